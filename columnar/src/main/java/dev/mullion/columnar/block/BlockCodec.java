@@ -1,0 +1,218 @@
+package dev.mullion.columnar.block;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Turns blocks into bytes for the network and for buffers. Numbers are stored as their distance
+ * from the column's smallest, in as few bytes as that needs, and dictionaries keep only the entries
+ * in use. The bytes never outlive a job, so this is not a stored format.
+ *
+ * <p>An instance reuses its scratch space and belongs to one thread.
+ */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is allocated or wrapped here.
+public final class BlockCodec {
+    private static final VarHandle WORD =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final int HAS_BYTES = 1;
+    private static final int HAS_NULLS = 2;
+    private static final int NUMBERS_HEADER = Long.BYTES + 1;
+
+    private ByteBuffer out = ByteBuffer.allocate(1024).order(ByteOrder.LITTLE_ENDIAN);
+    private long[] numbers = {};
+    private int[] usedIds = {};
+
+    /** For each id of the dictionary being written, 1 + its new id; all zeros between columns. */
+    private int[] newIds = {};
+
+    public byte[] encode(Block block) {
+        out.clear();
+        out.putInt(block.rows()).putInt(block.width());
+        for (Column column : block.columns()) {
+            boolean[] nulls = column.nulls();
+            reserve(1 + column.size());
+            int layout = column instanceof BytesColumn ? HAS_BYTES : 0;
+            out.put((byte) (nulls == null ? layout : layout | HAS_NULLS));
+            if (nulls != null) {
+                writeNulls(nulls);
+            }
+            if (column instanceof BytesColumn bytes) {
+                writeBytes(bytes);
+            } else {
+                writeNumbers(((LongColumn) column).values(), column.size());
+            }
+        }
+        // Numbers are read eight bytes at a time, so the last one needs room after it.
+        reserve(Long.BYTES);
+        return Arrays.copyOf(out.array(), out.position() + Long.BYTES);
+    }
+
+    public Block decode(byte[] encoded) {
+        return decode(List.of(encoded));
+    }
+
+    /** Decodes one or more blocks of the same types straight into one. */
+    public Block decode(List<byte[]> encoded) {
+        ByteBuffer[] parts = new ByteBuffer[encoded.size()];
+        int[] starts = new int[parts.length + 1];
+        int width = 0;
+        for (int part = 0; part < parts.length; part++) {
+            parts[part] = ByteBuffer.wrap(encoded.get(part)).order(ByteOrder.LITTLE_ENDIAN);
+            starts[part + 1] = Math.addExact(starts[part], parts[part].getInt());
+            width = parts[part].getInt();
+        }
+        Column[] columns = new Column[width];
+        Arrays.setAll(columns, index -> readColumn(parts, starts));
+        return new Block(starts[parts.length], columns);
+    }
+
+    private void writeNulls(boolean[] nulls) {
+        byte[] target = out.array();
+        int at = out.position();
+        for (int row = 0; row < nulls.length; row++) {
+            target[at + row] = (byte) (nulls[row] ? 1 : 0);
+        }
+        out.position(at + nulls.length);
+    }
+
+    private void writeNumbers(long[] values, int count) {
+        long min = count == 0 ? 0 : values[0];
+        long max = min;
+        for (int i = 0; i < count; i++) {
+            min = Math.min(min, values[i]);
+            max = Math.max(max, values[i]);
+        }
+        int width = (Long.SIZE - Long.numberOfLeadingZeros(max - min) + 7) / 8;
+        reserve(NUMBERS_HEADER + count * width + Long.BYTES);
+        out.putLong(min).put((byte) width);
+        byte[] target = out.array();
+        int at = out.position();
+        for (int i = 0; i < count; i++) {
+            WORD.set(target, at + i * width, values[i] - min);
+        }
+        out.position(at + count * width);
+    }
+
+    private void writeBytes(BytesColumn column) {
+        Dictionary dictionary = column.dictionary();
+        int[] ids = column.ids();
+        long[] scratch = numbers(ids.length);
+        usedIds = usedIds.length < ids.length ? new int[ids.length] : usedIds;
+        newIds = newIds.length < dictionary.size() ? new int[dictionary.size() * 2] : newIds;
+        int used = 0;
+        for (int row = 0; row < ids.length; row++) {
+            int id = ids[row];
+            if (newIds[id] == 0) {
+                usedIds[used++] = id;
+                newIds[id] = used;
+            }
+            scratch[row] = newIds[id] - 1L;
+        }
+        writeNumbers(scratch, ids.length);
+
+        int bytes = 0;
+        for (int entry = 0; entry < used; entry++) {
+            int length = dictionary.length(usedIds[entry]);
+            newIds[usedIds[entry]] = 0;
+            scratch[entry] = length;
+            bytes += length;
+        }
+        reserve(2 * Integer.BYTES);
+        out.putInt(used).putInt(bytes);
+        writeNumbers(scratch, used);
+        reserve(bytes);
+        for (int entry = 0; entry < used; entry++) {
+            int id = usedIds[entry];
+            out.put(dictionary.data(), dictionary.start(id), dictionary.length(id));
+        }
+    }
+
+    private Column readColumn(ByteBuffer[] parts, int[] starts) {
+        int rows = starts[parts.length];
+        boolean[] nulls = null;
+        int layout = 0;
+        for (int part = 0; part < parts.length; part++) {
+            layout = parts[part].get();
+            if ((layout & HAS_NULLS) != 0) {
+                nulls = nulls == null ? new boolean[rows] : nulls;
+                readNulls(parts[part], nulls, starts[part], starts[part + 1]);
+            }
+        }
+        if ((layout & HAS_BYTES) != 0) {
+            int[] ids = new int[rows];
+            return new BytesColumn(readBytes(parts, starts, ids), ids, nulls);
+        }
+        long[] values = new long[rows];
+        for (int part = 0; part < parts.length; part++) {
+            readNumbers(parts[part], values, starts[part], starts[part + 1] - starts[part]);
+        }
+        return new LongColumn(values, nulls);
+    }
+
+    private Dictionary readBytes(ByteBuffer[] parts, int[] starts, int[] ids) {
+        int[] firstEntries = new int[parts.length + 1];
+        int bytes = 0;
+        for (int part = 0; part < parts.length; part++) {
+            int count = starts[part + 1] - starts[part];
+            long[] scratch = numbers(count);
+            readNumbers(parts[part], scratch, 0, count);
+            for (int row = 0; row < count; row++) {
+                ids[starts[part] + row] = firstEntries[part] + (int) scratch[row];
+            }
+            firstEntries[part + 1] = firstEntries[part] + parts[part].getInt();
+            bytes = Math.addExact(bytes, parts[part].getInt());
+        }
+        byte[] data = new byte[bytes];
+        int[] offsets = new int[firstEntries[parts.length] + 1];
+        for (int part = 0; part < parts.length; part++) {
+            int first = firstEntries[part];
+            int count = firstEntries[part + 1] - first;
+            long[] lengths = numbers(count);
+            readNumbers(parts[part], lengths, 0, count);
+            for (int entry = 0; entry < count; entry++) {
+                offsets[first + entry + 1] = offsets[first + entry] + (int) lengths[entry];
+            }
+            parts[part].get(data, offsets[first], offsets[first + count] - offsets[first]);
+        }
+        return new Dictionary(data, offsets);
+    }
+
+    private static void readNulls(ByteBuffer in, boolean[] nulls, int from, int to) {
+        byte[] source = in.array();
+        int shift = in.position() - from;
+        for (int row = from; row < to; row++) {
+            nulls[row] = source[row + shift] != 0;
+        }
+        in.position(to + shift);
+    }
+
+    private static void readNumbers(ByteBuffer in, long[] values, int from, int count) {
+        long min = in.getLong();
+        int width = in.get();
+        long mask = width == Long.BYTES ? -1 : (1L << (8 * width)) - 1;
+        byte[] source = in.array();
+        int at = in.position();
+        for (int i = 0; i < count; i++) {
+            values[from + i] = min + ((long) WORD.get(source, at + i * width) & mask);
+        }
+        in.position(at + count * width);
+    }
+
+    private long[] numbers(int count) {
+        if (numbers.length < count) {
+            numbers = new long[count];
+        }
+        return numbers;
+    }
+
+    private void reserve(int bytes) {
+        if (out.remaining() < bytes) {
+            int capacity = Math.max(Math.addExact(out.position(), bytes), out.capacity() * 2);
+            out = ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN).put(out.flip());
+        }
+    }
+}
