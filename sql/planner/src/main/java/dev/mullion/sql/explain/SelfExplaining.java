@@ -1,0 +1,37 @@
+package dev.mullion.sql.explain;
+
+import java.util.List;
+
+/** A physical node with at most one input that writes its own lines of EXPLAIN. */
+public interface SelfExplaining {
+    /** The node's lines from the top down. Each is printed beneath the one before it. */
+    List<Step> steps(Surroundings surroundings);
+
+    /**
+     * Whether the input arrives as rows, which EXPLAIN ANALYZE can count on their way. A node that
+     * takes blocks reports its input's rows itself, under the step {@code "" + input.getId()}.
+     */
+    default boolean takesRows() {
+        return true;
+    }
+
+    /**
+     * One line.
+     *
+     * @param text such as {@code Sort: staff.team, staff.pay DESC}
+     * @param id the step under which operators report {@link dev.mullion.runtime.meter.Figure}s,
+     *     such as {@code getId() + ".sort"}
+     */
+    record Step(String text, String id) {}
+
+    /** What the rest of the plan tells a node. */
+    interface Surroundings {
+        /** The input's columns as the user knows them, such as {@code staff.team}. */
+        List<String> inputColumns();
+
+        /** Numbers the slice below an exchange, and returns {@code slice: 2; workers: 4}. */
+        String nextSlice();
+
+        int workers();
+    }
+}
