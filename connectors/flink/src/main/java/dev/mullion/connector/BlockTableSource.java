@@ -1,0 +1,16 @@
+package dev.mullion.connector;
+
+import dev.mullion.columnar.block.Block;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** A table source that can hand over column blocks in place of rows. */
+public interface BlockTableSource {
+    /**
+     * The rows as blocks, with the pushed projection applied. As in the row stream, pushed filters
+     * and limits only skip data: the plan applies them again.
+     */
+    DataStream<Block> blocks(StreamExecutionEnvironment env);
+
+    ScanDescription describe();
+}

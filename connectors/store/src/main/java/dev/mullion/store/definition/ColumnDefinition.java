@@ -1,0 +1,34 @@
+package dev.mullion.store.definition;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column as the user declared it.
+ *
+ * @param defaultValue null for no default, which is also what DEFAULT NULL means
+ * @param comment empty for none
+ * @param collation null for the table's
+ */
+public record ColumnDefinition(
+        String name,
+        SqlType type,
+        boolean nullable,
+        @Nullable DefaultValue defaultValue,
+        String comment,
+        @Nullable String collation)
+        implements Serializable {
+
+    /** A nullable column with nothing else declared. */
+    public static ColumnDefinition of(String name, SqlType type) {
+        return new ColumnDefinition(name, type, true, null, "", null);
+    }
+
+    public ColumnDefinition notNull() {
+        return new ColumnDefinition(name, type, false, defaultValue, comment, collation);
+    }
+
+    public ColumnDefinition withDefault(DefaultValue value) {
+        return new ColumnDefinition(name, type, nullable, value, comment, collation);
+    }
+}
