@@ -1,0 +1,89 @@
+package dev.mullion.sql.parse;
+
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import java.util.function.Function;
+import org.antlr.v4.runtime.misc.Interval;
+import java.util.List;
+import dev.mullion.sql.grammar.MullionLexer;
+import dev.mullion.sql.grammar.MullionParser;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import dev.mullion.sql.grammar.MullionParser.StatementContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenStream;
+import dev.mullion.columnar.UserError;
+
+/** Turns a statement's text into its parse tree. */
+public final class SqlText {
+    /** The deepest nesting of parentheses, CASE and operators that a statement may have. */
+    public static final int MAX_DEPTH = 200;
+
+    private SqlText() {}
+
+    /** Parses one statement, or throws a {@link UserError} with line, column and a likely fix. */
+    public static StatementContext parse(String sql) {
+        return parse(sql, MullionParser::singleStatement).statement();
+    }
+
+    /** Parses with any rule of the grammar; the rule should end in EOF. */
+    public static <T> T parse(String sql, Function<MullionParser, T> rule) {
+        CommonTokenStream tokens = tokens(sql);
+        checkNesting(tokens.getTokens());
+        try {
+            return rule.apply(parser(tokens, PredictionMode.SLL));
+        } catch (ParseCancellationException quickParseFailed) {
+            // SLL prediction is linear but incomplete: only full LL can call a statement wrong.
+            try {
+                return rule.apply(parser(tokens, PredictionMode.LL));
+            } catch (ParseCancellationException failure) {
+                throw new SyntaxErrors(tokens.getTokens(), rule).explain(failure);
+            }
+        }
+    }
+
+    /** Every token of the text. Comments are on the hidden channel. */
+    public static CommonTokenStream tokens(String sql) {
+        CommonTokenStream tokens = new CommonTokenStream(new MullionLexer(CharStreams.fromString(sql)));
+        tokens.fill();
+        return tokens;
+    }
+
+    /** The node's text as the user wrote it. */
+    public static String of(ParserRuleContext node) {
+        Token start = node.getStart();
+        return start.getInputStream().getText(Interval.of(start.getStartIndex(), node.getStop().getStopIndex()));
+    }
+
+    static MullionParser parser(TokenStream tokens, PredictionMode mode) {
+        tokens.seek(0);
+        MullionParser parser = new MullionParser(tokens);
+        parser.removeErrorListeners();
+        parser.setErrorHandler(new BailErrorStrategy());
+        parser.getInterpreter().setPredictionMode(mode);
+        return parser;
+    }
+
+    static UserError tooDeep(Token token) {
+        return Positions.error(token, "The statement is nested more than " + MAX_DEPTH + " levels deep. Split it with views or WITH.");
+    }
+
+    /** Bounds the parser's recursion: by brackets, by CASE, and by runs of prefix operators. */
+    private static void checkNesting(List<Token> tokens) {
+        int open = 0;
+        int prefixes = 0;
+        for (Token token : tokens) {
+            switch (token.getType()) {
+                case MullionLexer.LEFT_PAREN, MullionLexer.LEFT_BRACKET, MullionLexer.CASE -> open++;
+                case MullionLexer.RIGHT_PAREN, MullionLexer.RIGHT_BRACKET, MullionLexer.END -> open = Math.max(0, open - 1);
+                case MullionLexer.NOT, MullionLexer.BANG, MullionLexer.DASH, MullionLexer.PLUS, MullionLexer.TILDE, MullionLexer.INTERVAL -> prefixes++;
+                default -> prefixes = 0;
+            }
+            if (open + prefixes > MAX_DEPTH) {
+                throw tooDeep(token);
+            }
+        }
+    }
+}

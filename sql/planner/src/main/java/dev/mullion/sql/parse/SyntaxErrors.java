@@ -1,0 +1,136 @@
+package dev.mullion.sql.parse;
+
+import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.CommonTokenStream;
+import java.util.function.Function;
+import org.antlr.v4.runtime.misc.IntervalSet;
+import java.util.List;
+import org.antlr.v4.runtime.ListTokenSource;
+import dev.mullion.sql.grammar.MullionLexer;
+import dev.mullion.sql.grammar.MullionParser;
+import java.util.Optional;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import dev.mullion.columnar.UserError;
+
+/** Words a syntax error, and looks for the one small edit that lets the parser get further. */
+final class SyntaxErrors {
+    /** Trying a repair parses the statement again, so long statements get none. */
+    private static final int MAX_REPAIRED_TOKENS = 5_000;
+
+    /** A misspelt keyword is often taken for a name or an alias, so the error comes later. */
+    private static final int LOOK_BACK = 3;
+
+    private static final int MAX_LISTED = 6;
+    private static final int PARSED = Integer.MAX_VALUE;
+
+    private final List<Token> tokens;
+    private final Function<MullionParser, ?> rule;
+
+    SyntaxErrors(List<Token> tokens, Function<MullionParser, ?> rule) {
+        this.tokens = tokens.stream().filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL).toList();
+        this.rule = rule;
+    }
+
+    UserError explain(ParseCancellationException failure) {
+        RecognitionException cause = cause(failure);
+        Token found = cause.getOffendingToken();
+        Optional<Token> unterminated = tokens.stream().filter(token -> token.getType() == MullionLexer.UNTERMINATED).findFirst();
+        if (unterminated.isPresent()) {
+            return Positions.error(unterminated.get(), "Syntax error: this " + unterminated.get().getText() + " is never closed.");
+        }
+        int at = tokens.indexOf(found);
+        if (at > 0 && tokens.get(at - 1).getType() == MullionLexer.SEMICOLON) {
+            return Positions.error(found, "Syntax error: a second statement starts here. Send one statement at a time.");
+        }
+        Optional<UserError> repaired = tokens.size() > MAX_REPAIRED_TOKENS ? Optional.empty() : misspelling(at).or(() -> punctuation(at)).or(() -> reservedWord(at));
+        return repaired.orElseGet(() -> error(found, expectation(cause.getExpectedTokens())));
+    }
+
+    private Optional<UserError> misspelling(int at) {
+        UserError best = null;
+        int furthest = at + 1;
+        for (int index = at; index >= Math.max(0, at - LOOK_BACK); index--) {
+            Token word = tokens.get(index);
+            if (word.getType() != MullionLexer.IDENTIFIER) {
+                continue;
+            }
+            for (String keyword : Suggestions.near(word.getText(), Names.KEYWORDS.keySet())) {
+                int reach = reach(index, 1, requireNonNull(Names.KEYWORDS.get(keyword)));
+                if (reach > furthest) {
+                    furthest = reach;
+                    best = error(word, " Did you mean " + keyword + "?");
+                }
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    private Optional<UserError> reservedWord(int at) {
+        Token found = tokens.get(at);
+        if (Names.KEYWORDS.containsValue(found.getType()) && reach(at, 1, MullionLexer.IDENTIFIER) > at + 1) {
+            return Optional.of(error(found, " It is a reserved word; as a name, write `" + found.getText() + "`."));
+        }
+        return Optional.empty();
+    }
+
+    private Optional<UserError> punctuation(int at) {
+        Token found = tokens.get(at);
+        if (at > 0 && tokens.get(at - 1).getType() == MullionLexer.COMMA && reach(at - 1, 1) == PARSED) {
+            return Optional.of(error(found, " Remove the comma before it."));
+        }
+        for (int type : List.of(MullionLexer.RIGHT_PAREN, MullionLexer.COMMA, MullionLexer.BY, MullionLexer.END)) {
+            if (reach(at, 0, type) == PARSED) {
+                return Optional.of(error(found, " Is " + MullionLexer.VOCABULARY.getDisplayName(type) + " missing?"));
+            }
+        }
+        if (found.getType() == MullionLexer.RIGHT_PAREN && reach(at, 1) == PARSED) {
+            return Optional.of(error(found, " It closes nothing; remove it."));
+        }
+        return Optional.empty();
+    }
+
+    /** The index of the token at which parsing fails once some tokens are replaced by others. */
+    private int reach(int index, int removed, int... inserted) {
+        List<Token> edited = tokens.stream().<Token>map(CommonToken::new).collect(Collectors.toCollection(ArrayList::new));
+        edited.subList(index, index + removed).clear();
+        for (int type : inserted) {
+            edited.add(index, new CommonToken(type, ""));
+        }
+        try {
+            Object unused = rule.apply(SqlText.parser(new CommonTokenStream(new ListTokenSource(edited)), PredictionMode.LL));
+            return PARSED;
+        } catch (ParseCancellationException failure) {
+            return cause(failure).getOffendingToken().getTokenIndex();
+        }
+    }
+
+    private static String expectation(IntervalSet expected) {
+        if (expected.contains(Token.EOF) || expected.size() > MAX_LISTED) {
+            return "";
+        }
+        return expected.toList().stream().map(SyntaxErrors::describe).collect(Collectors.joining(" or ", " Expected ", "."));
+    }
+
+    private static String describe(int type) {
+        return switch (type) {
+            case MullionLexer.INTEGER_NUMBER -> "a whole number";
+            case MullionLexer.STRING -> "a quoted string";
+            default -> MullionLexer.VOCABULARY.getDisplayName(type);
+        };
+    }
+
+    private static UserError error(Token token, String advice) {
+        String what = token.getType() == Token.EOF ? "Syntax error: the statement ends too early." : "Syntax error near '" + org.apache.commons.lang3.StringUtils.abbreviate(token.getText(), 60) + "'.";
+        return Positions.error(token, what + advice);
+    }
+
+    private static RecognitionException cause(ParseCancellationException failure) {
+        return (RecognitionException) requireNonNull(failure.getCause());
+    }
+}

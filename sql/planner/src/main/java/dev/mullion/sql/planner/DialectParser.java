@@ -1,0 +1,66 @@
+package dev.mullion.sql.planner;
+
+import org.apache.flink.table.catalog.CatalogManager;
+import java.util.List;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.delegation.Parser;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.types.logical.RowType;
+import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.grammar.MullionParser.StatementContext;
+import dev.mullion.sql.statement.Statements;
+import java.util.function.Supplier;
+import org.apache.flink.table.catalog.UnresolvedIdentifier;
+import dev.mullion.columnar.UserError;
+
+/** Gives each statement to our grammar or to Flink's parser. */
+final class DialectParser implements Parser {
+    private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
+    private final PlannerBase planner;
+    private final Supplier<Parser> flink;
+    private final Views views;
+
+    DialectParser(PlannerBase planner, Supplier<Parser> flink) {
+        this.planner = planner;
+        this.flink = flink;
+        this.views = new Views(planner);
+    }
+
+    @Override
+    public List<Operation> parse(String sql) {
+        // The catalog sends the text of views through this same method, and a view keeps the
+        // dialect that it was written in, whatever the session speaks.
+        if (STACK.getCallerClass() == CatalogManager.class) {
+            return Views.isOurs(sql) ? List.of(views.plan(sql)) : flink.get().parse(sql);
+        }
+        if (!DialectOptions.isMullion(planner.getTableConfig())) {
+            return flink.get().parse(sql);
+        }
+        StatementContext statement;
+        try {
+            statement = SqlText.parse(sql);
+        } catch (UserError notOurs) {
+            return FlinkStatements.parse(sql, flink.get(), notOurs);
+        }
+        return List.of(Statements.convert(statement, new PlanningContext(planner, flink.get())));
+    }
+
+    @Override
+    public UnresolvedIdentifier parseIdentifier(String identifier) {
+        return flink.get().parseIdentifier(identifier);
+    }
+
+    @Override
+    public ResolvedExpression parseSqlExpression(String expression, RowType input, @Nullable LogicalType output) {
+        return flink.get().parseSqlExpression(expression, input, output);
+    }
+
+    @Override
+    public String[] getCompletionHints(String statement, int position) {
+        return flink.get().getCompletionHints(statement, position);
+    }
+}

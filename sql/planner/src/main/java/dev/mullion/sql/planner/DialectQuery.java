@@ -1,0 +1,21 @@
+package dev.mullion.sql.planner;
+
+import java.util.List;
+import org.apache.flink.table.planner.operations.PlannerQueryOperation;
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.calcite.rel.RelNode;
+
+/** A planned query. Flink needs unique field names, so MySQL's column names are kept beside them. */
+public final class DialectQuery extends PlannerQueryOperation {
+    private final List<String> labels;
+
+    DialectQuery(RelNode plan, List<String> labels, String sql) {
+        super(plan, () -> sql);
+        this.labels = List.copyOf(labels);
+    }
+
+    /** The names of any query's result columns. Two may be the same. */
+    public static List<String> labels(QueryOperation query) {
+        return query instanceof DialectQuery ours ? ours.labels : query.getResolvedSchema().getColumnNames();
+    }
+}

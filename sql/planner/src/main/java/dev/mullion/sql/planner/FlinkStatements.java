@@ -1,0 +1,60 @@
+package dev.mullion.sql.planner;
+
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.Locale;
+import dev.mullion.sql.grammar.MullionLexer;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.delegation.Parser;
+import java.util.regex.Pattern;
+import dev.mullion.sql.parse.SqlText;
+import org.antlr.v4.runtime.Token;
+import dev.mullion.columnar.UserError;
+import org.apache.calcite.tools.ValidationException;
+import org.apache.flink.table.api.SqlParserException;
+
+/** Decides whether a statement that our grammar refused is one of Flink's own. */
+final class FlinkStatements {
+    /** What only Flink's queries have: table functions, temporal joins and row patterns. */
+    private static final Pattern FLINK_QUERY = Pattern.compile(
+            " (TABLE \\(|\\( TABLE|=? ?> TABLE|FOR SYSTEM_TIME|MATCH_RECOGNIZE|JSON_(VALUE|QUERY|EXISTS|OBJECT|ARRAY|OBJECTAGG|ARRAYAGG) \\() ");
+
+    private static final Pattern QUERY = Pattern.compile(" (EXPLAIN |DESC |DESCRIBE )?(\\( )*(SELECT|WITH|VALUES|INSERT) .*| CREATE (OR REPLACE )?VIEW .*");
+
+    /** Statements that are surely meant for Flink, whose syntax errors Flink words better. */
+    private static final Pattern FLINK_STATEMENT = Pattern.compile(" (CREATE .* WITH \\(|EXECUTE|COMPILE) .*");
+
+    private FlinkStatements() {}
+
+    /**
+     * Hands the statement to Flink. A query goes there only if it uses a construct of Flink's: a
+     * slip must not silently change what {@code 7 / 2} means.
+     */
+    static List<Operation> parse(String sql, Parser flink, UserError notOurs) {
+        String words = words(sql);
+        boolean flinkQuery = FLINK_QUERY.matcher(words).find();
+        if (QUERY.matcher(words).matches() && !flinkQuery) {
+            throw notOurs;
+        }
+        try {
+            return flink.parse(sql);
+        } catch (SqlParserException notFlinksEither) {
+            if (flinkQuery || FLINK_STATEMENT.matcher(words).matches()) {
+                throw new UserError(String.valueOf(notFlinksEither.getMessage()).lines().findFirst().orElse(""), notFlinksEither);
+            }
+            throw notOurs;
+        } catch (ValidationException invalid) {
+            throw PlanningErrors.explain(invalid);
+        } catch (IllegalArgumentException severalStatements) {
+            throw notOurs;
+        }
+    }
+
+    /** The statement in upper case, with a space around each token and no quoted text. */
+    private static String words(String sql) {
+        return SqlText.tokens(sql).getTokens().stream()
+                .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
+                .map(token -> token.getType() == MullionLexer.STRING || token.getType() == MullionLexer.QUOTED_IDENTIFIER ? "?" : token.getText().toUpperCase(Locale.ROOT))
+                .collect(Collectors.joining(" ", " ", " "));
+    }
+}

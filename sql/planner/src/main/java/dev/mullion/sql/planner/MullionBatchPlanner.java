@@ -1,0 +1,55 @@
+package dev.mullion.sql.planner;
+
+import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
+import org.apache.flink.table.planner.delegation.BatchPlanner;
+import org.apache.flink.table.planner.calcite.CalciteConfigBuilder;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.plan.optimize.Optimizer;
+import org.apache.flink.table.delegation.Parser;
+import org.apache.flink.table.api.PlannerConfig;
+import org.apache.flink.table.delegation.PlannerFactory;
+import org.apache.calcite.rel.RelNode;
+import org.apache.flink.table.api.TableConfig;
+import dev.mullion.sql.window.WindowPrograms;
+import scala.collection.Seq;
+
+/** Flink's batch planner with our parser and, in our dialect, our rules. */
+final class MullionBatchPlanner extends BatchPlanner {
+    private final Parser parser = new DialectParser(this, super::getParser);
+
+    MullionBatchPlanner(PlannerFactory.Context context) {
+        super(context.getExecutor(), context.getTableConfig(), context.getModuleManager(), context.getFunctionCatalog(), context.getCatalogManager(), context.getClassLoader());
+    }
+
+    @Override
+    public Parser getParser() {
+        return parser;
+    }
+
+    @Override
+    public Optimizer getOptimizer() {
+        return this::optimizeInDialect;
+    }
+
+    /** Flink reads its program from the session, so ours is there for this one statement. */
+    private Seq<RelNode> optimizeInDialect(Seq<RelNode> roots) {
+        TableConfig config = getTableConfig();
+        if (!DialectOptions.isMullion(config)) {
+            return super.getOptimizer().optimize(roots);
+        }
+        PlannerConfig sessions = config.getPlannerConfig();
+        config.setPlannerConfig(new CalciteConfigBuilder().replaceBatchProgram(program(config)).build());
+        try {
+            return super.getOptimizer().optimize(roots);
+        } finally {
+            config.setPlannerConfig(sessions);
+        }
+    }
+
+    private static FlinkChainedProgram<BatchOptimizeContext> program(TableConfig config) {
+        FlinkChainedProgram<BatchOptimizeContext> program = FlinkBatchProgram.buildProgram(config);
+        WindowPrograms.install(program, config);
+        return program;
+    }
+}

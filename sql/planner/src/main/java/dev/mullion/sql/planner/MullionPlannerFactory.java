@@ -1,0 +1,36 @@
+package dev.mullion.sql.planner;
+
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.calcite.plan.Context;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.calcite.tools.Planner;
+import org.apache.flink.table.delegation.PlannerFactory;
+import java.util.Set;
+import dev.mullion.columnar.UserError;
+
+/** Stands in for Flink's planner factory, under the same identifier. */
+public final class MullionPlannerFactory implements PlannerFactory {
+    @Override
+    public String factoryIdentifier() {
+        return DEFAULT_IDENTIFIER;
+    }
+
+    @Override
+    public Set<ConfigOption<?>> requiredOptions() {
+        return Set.of();
+    }
+
+    @Override
+    public Set<ConfigOption<?>> optionalOptions() {
+        return Set.of();
+    }
+
+    @Override
+    public Planner create(Context context) {
+        return switch (context.getTableConfig().get(ExecutionOptions.RUNTIME_MODE)) {
+            case BATCH -> new MullionBatchPlanner(context);
+            case STREAMING -> new MullionStreamPlanner(context);
+            case AUTOMATIC -> throw new UserError("SQL cannot choose its own runtime mode. Set '" + ExecutionOptions.RUNTIME_MODE.key() + "' to 'batch' or 'streaming'.");
+        };
+    }
+}

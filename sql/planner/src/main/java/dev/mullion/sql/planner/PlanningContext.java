@@ -1,0 +1,52 @@
+package dev.mullion.sql.planner;
+
+import org.apache.flink.table.catalog.CatalogManager;
+import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
+import java.util.List;
+import org.apache.flink.table.delegation.Parser;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import org.apache.flink.table.api.TableConfig;
+
+/** What a statement needs of its session: the catalogs, the settings and a query planner. */
+public final class PlanningContext {
+    private final PlannerBase planner;
+    private final Parser flink;
+
+    PlanningContext(PlannerBase planner, Parser flink) {
+        this.planner = planner;
+        this.flink = flink;
+    }
+
+    public PlannerBase planner() {
+        return planner;
+    }
+
+    public CatalogManager catalogs() {
+        return planner.catalogManager();
+    }
+
+    public TableConfig config() {
+        return planner.getTableConfig();
+    }
+
+    /** Flink's own parser, for a statement that both grammars accept and Flink should run. */
+    public Parser flinkParser() {
+        return flink;
+    }
+
+    /** Resolves, validates and converts a query. */
+    public DialectQuery query(QueryContext query) {
+        return new QueryPlanner(planner).plan(query);
+    }
+
+    /** Plans rows of expressions without FROM, all of one width, as VALUES does. */
+    public DialectQuery values(List<List<ExpressionContext>> rows) {
+        return new QueryPlanner(planner).plan(rows);
+    }
+
+    /** The expanded text under which a view of this query is stored. */
+    public String viewText(QueryContext query) {
+        return Views.text(catalogs(), query);
+    }
+}
