@@ -40,6 +40,13 @@
       <artifactId>commons-text</artifactId>
       <version>1.10.0</version>
     </dependency>
+    <!-- Calcite is annotated with it, and javac warns if it is absent. -->
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,13 +1,13 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
-import org.antlr.v4.runtime.ParserRuleContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import dev.mullion.columnar.UserError;
 
 /** Builds the Calcite tree of an expression. */
 public abstract class ExpressionBuilder {

@@ -1,14 +1,14 @@
 package dev.mullion.sql.parse;
 
-import java.util.HashMap;
+import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.IdentifierListContext;
+import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mullion.sql.grammar.MullionLexer;
-import org.antlr.v4.runtime.ParserRuleContext;
-import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.Vocabulary;
 
@@ -25,7 +25,9 @@ public final class Names {
     }
 
     public static List<String> parts(QualifiedNameContext name) {
-        return Stream.concat(Stream.of(name.identifier()), name.word().stream()).map(Names::of).toList();
+        return Stream.concat(Stream.of(name.identifier()), name.word().stream())
+                .map(Names::of)
+                .toList();
     }
 
     public static List<String> list(IdentifierListContext names) {

@@ -1,9 +1,9 @@
 package dev.mullion.sql.parse;
 
-import org.antlr.v4.runtime.ParserRuleContext;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.antlr.v4.runtime.Token;
 import dev.mullion.columnar.UserError;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Places in a statement. Lines and columns count from 1. */
 public final class Positions {
@@ -26,6 +26,12 @@ public final class Positions {
     }
 
     public static UserError error(SqlParserPos position, String message) {
-        return new UserError("At line " + position.getLineNum() + ", column " + position.getColumnNum() + ": " + message);
+        return new UserError(
+                "At line "
+                        + position.getLineNum()
+                        + ", column "
+                        + position.getColumnNum()
+                        + ": "
+                        + message);
     }
 }

@@ -1,20 +1,20 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionLexer;
+import dev.mullion.sql.grammar.MullionParser;
+import dev.mullion.sql.grammar.MullionParser.StatementContext;
+import java.util.List;
+import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
-import java.util.function.Function;
-import org.antlr.v4.runtime.misc.Interval;
-import java.util.List;
-import dev.mullion.sql.grammar.MullionLexer;
-import dev.mullion.sql.grammar.MullionParser;
-import org.antlr.v4.runtime.misc.ParseCancellationException;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.atn.PredictionMode;
-import dev.mullion.sql.grammar.MullionParser.StatementContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
-import dev.mullion.columnar.UserError;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.Interval;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
 
 /** Turns a statement's text into its parse tree. */
 public final class SqlText {
@@ -46,7 +46,8 @@ public final class SqlText {
 
     /** Every token of the text. Comments are on the hidden channel. */
     public static CommonTokenStream tokens(String sql) {
-        CommonTokenStream tokens = new CommonTokenStream(new MullionLexer(CharStreams.fromString(sql)));
+        CommonTokenStream tokens =
+                new CommonTokenStream(new MullionLexer(CharStreams.fromString(sql)));
         tokens.fill();
         return tokens;
     }
@@ -54,7 +55,8 @@ public final class SqlText {
     /** The node's text as the user wrote it. */
     public static String of(ParserRuleContext node) {
         Token start = node.getStart();
-        return start.getInputStream().getText(Interval.of(start.getStartIndex(), node.getStop().getStopIndex()));
+        return start.getInputStream()
+                .getText(Interval.of(start.getStartIndex(), node.getStop().getStopIndex()));
     }
 
     static MullionParser parser(TokenStream tokens, PredictionMode mode) {
@@ -67,7 +69,11 @@ public final class SqlText {
     }
 
     static UserError tooDeep(Token token) {
-        return Positions.error(token, "The statement is nested more than " + MAX_DEPTH + " levels deep. Split it with views or WITH.");
+        return Positions.error(
+                token,
+                "The statement is nested more than "
+                        + MAX_DEPTH
+                        + " levels deep. Split it with views or WITH.");
     }
 
     /** Bounds the parser's recursion: by brackets, by CASE, and by runs of prefix operators. */
@@ -76,9 +82,17 @@ public final class SqlText {
         int prefixes = 0;
         for (Token token : tokens) {
             switch (token.getType()) {
-                case MullionLexer.LEFT_PAREN, MullionLexer.LEFT_BRACKET, MullionLexer.CASE -> open++;
-                case MullionLexer.RIGHT_PAREN, MullionLexer.RIGHT_BRACKET, MullionLexer.END -> open = Math.max(0, open - 1);
-                case MullionLexer.NOT, MullionLexer.BANG, MullionLexer.DASH, MullionLexer.PLUS, MullionLexer.TILDE, MullionLexer.INTERVAL -> prefixes++;
+                case MullionLexer.LEFT_PAREN, MullionLexer.LEFT_BRACKET, MullionLexer.CASE ->
+                        open++;
+                case MullionLexer.RIGHT_PAREN, MullionLexer.RIGHT_BRACKET, MullionLexer.END ->
+                        open = Math.max(0, open - 1);
+                case MullionLexer.NOT,
+                        MullionLexer.BANG,
+                        MullionLexer.DASH,
+                        MullionLexer.PLUS,
+                        MullionLexer.TILDE,
+                        MullionLexer.INTERVAL ->
+                        prefixes++;
                 default -> prefixes = 0;
             }
             if (open + prefixes > MAX_DEPTH) {

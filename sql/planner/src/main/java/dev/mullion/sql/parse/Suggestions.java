@@ -12,7 +12,10 @@ public final class Suggestions {
 
     /** A sentence to append to an error, with a leading space; empty if no name is near. */
     public static String didYouMean(String written, Collection<String> known) {
-        return near(written, known).stream().findFirst().map(name -> " Did you mean '" + name + "'?").orElse("");
+        return near(written, known).stream()
+                .findFirst()
+                .map(name -> " Did you mean '" + name + "'?")
+                .orElse("");
     }
 
     /** The known names within a few typing slips of the written one, nearest first. */
@@ -23,7 +26,10 @@ public final class Suggestions {
         ToIntFunction<String> distance = name -> levenshtein.apply(folded, Names.fold(name));
         return known.stream()
                 .filter(name -> distance.applyAsInt(name) >= 0)
-                .sorted(Comparator.comparingInt(distance).thenComparing(name -> Math.abs(name.length() - written.length())).thenComparing(Comparator.naturalOrder()))
+                .sorted(
+                        Comparator.comparingInt(distance)
+                                .thenComparing(name -> Math.abs(name.length() - written.length()))
+                                .thenComparing(Comparator.naturalOrder()))
                 .toList();
     }
 }

@@ -1,22 +1,23 @@
 package dev.mullion.sql.parse;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionLexer;
+import dev.mullion.sql.grammar.MullionParser;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
-import java.util.function.Function;
-import org.antlr.v4.runtime.misc.IntervalSet;
-import java.util.List;
 import org.antlr.v4.runtime.ListTokenSource;
-import dev.mullion.sql.grammar.MullionLexer;
-import dev.mullion.sql.grammar.MullionParser;
-import java.util.Optional;
-import org.antlr.v4.runtime.misc.ParseCancellationException;
-import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
-import dev.mullion.columnar.UserError;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.IntervalSet;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
 
 /** Words a syntax error, and looks for the one small edit that lets the parser get further. */
 final class SyntaxErrors {
@@ -33,22 +34,35 @@ final class SyntaxErrors {
     private final Function<MullionParser, ?> rule;
 
     SyntaxErrors(List<Token> tokens, Function<MullionParser, ?> rule) {
-        this.tokens = tokens.stream().filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL).toList();
+        this.tokens =
+                tokens.stream()
+                        .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
+                        .toList();
         this.rule = rule;
     }
 
     UserError explain(ParseCancellationException failure) {
         RecognitionException cause = cause(failure);
         Token found = cause.getOffendingToken();
-        Optional<Token> unterminated = tokens.stream().filter(token -> token.getType() == MullionLexer.UNTERMINATED).findFirst();
+        Optional<Token> unterminated =
+                tokens.stream()
+                        .filter(token -> token.getType() == MullionLexer.UNTERMINATED)
+                        .findFirst();
         if (unterminated.isPresent()) {
-            return Positions.error(unterminated.get(), "Syntax error: this " + unterminated.get().getText() + " is never closed.");
+            return Positions.error(
+                    unterminated.get(),
+                    "Syntax error: this " + unterminated.get().getText() + " is never closed.");
         }
         int at = tokens.indexOf(found);
         if (at > 0 && tokens.get(at - 1).getType() == MullionLexer.SEMICOLON) {
-            return Positions.error(found, "Syntax error: a second statement starts here. Send one statement at a time.");
+            return Positions.error(
+                    found,
+                    "Syntax error: a second statement starts here. Send one statement at a time.");
         }
-        Optional<UserError> repaired = tokens.size() > MAX_REPAIRED_TOKENS ? Optional.empty() : misspelling(at).or(() -> punctuation(at)).or(() -> reservedWord(at));
+        Optional<UserError> repaired =
+                tokens.size() > MAX_REPAIRED_TOKENS
+                        ? Optional.empty()
+                        : misspelling(at).or(() -> punctuation(at)).or(() -> reservedWord(at));
         return repaired.orElseGet(() -> error(found, expectation(cause.getExpectedTokens())));
     }
 
@@ -73,20 +87,36 @@ final class SyntaxErrors {
 
     private Optional<UserError> reservedWord(int at) {
         Token found = tokens.get(at);
-        if (Names.KEYWORDS.containsValue(found.getType()) && reach(at, 1, MullionLexer.IDENTIFIER) > at + 1) {
-            return Optional.of(error(found, " It is a reserved word; as a name, write `" + found.getText() + "`."));
+        if (Names.KEYWORDS.containsValue(found.getType())
+                && reach(at, 1, MullionLexer.IDENTIFIER) > at + 1) {
+            return Optional.of(
+                    error(
+                            found,
+                            " It is a reserved word; as a name, write `" + found.getText() + "`."));
         }
         return Optional.empty();
     }
 
     private Optional<UserError> punctuation(int at) {
         Token found = tokens.get(at);
-        if (at > 0 && tokens.get(at - 1).getType() == MullionLexer.COMMA && reach(at - 1, 1) == PARSED) {
+        if (at > 0
+                && tokens.get(at - 1).getType() == MullionLexer.COMMA
+                && reach(at - 1, 1) == PARSED) {
             return Optional.of(error(found, " Remove the comma before it."));
         }
-        for (int type : List.of(MullionLexer.RIGHT_PAREN, MullionLexer.COMMA, MullionLexer.BY, MullionLexer.END)) {
+        for (int type :
+                List.of(
+                        MullionLexer.RIGHT_PAREN,
+                        MullionLexer.COMMA,
+                        MullionLexer.BY,
+                        MullionLexer.END)) {
             if (reach(at, 0, type) == PARSED) {
-                return Optional.of(error(found, " Is " + MullionLexer.VOCABULARY.getDisplayName(type) + " missing?"));
+                return Optional.of(
+                        error(
+                                found,
+                                " Is "
+                                        + MullionLexer.VOCABULARY.getDisplayName(type)
+                                        + " missing?"));
             }
         }
         if (found.getType() == MullionLexer.RIGHT_PAREN && reach(at, 1) == PARSED) {
@@ -97,13 +127,20 @@ final class SyntaxErrors {
 
     /** The index of the token at which parsing fails once some tokens are replaced by others. */
     private int reach(int index, int removed, int... inserted) {
-        List<Token> edited = tokens.stream().<Token>map(CommonToken::new).collect(Collectors.toCollection(ArrayList::new));
+        List<Token> edited =
+                tokens.stream()
+                        .<Token>map(CommonToken::new)
+                        .collect(Collectors.toCollection(ArrayList::new));
         edited.subList(index, index + removed).clear();
         for (int type : inserted) {
             edited.add(index, new CommonToken(type, ""));
         }
         try {
-            Object unused = rule.apply(SqlText.parser(new CommonTokenStream(new ListTokenSource(edited)), PredictionMode.LL));
+            Object unused =
+                    rule.apply(
+                            SqlText.parser(
+                                    new CommonTokenStream(new ListTokenSource(edited)),
+                                    PredictionMode.LL));
             return PARSED;
         } catch (ParseCancellationException failure) {
             return cause(failure).getOffendingToken().getTokenIndex();
@@ -114,7 +151,9 @@ final class SyntaxErrors {
         if (expected.contains(Token.EOF) || expected.size() > MAX_LISTED) {
             return "";
         }
-        return expected.toList().stream().map(SyntaxErrors::describe).collect(Collectors.joining(" or ", " Expected ", "."));
+        return expected.toList().stream()
+                .map(SyntaxErrors::describe)
+                .collect(Collectors.joining(" or ", " Expected ", "."));
     }
 
     private static String describe(int type) {
@@ -126,7 +165,13 @@ final class SyntaxErrors {
     }
 
     private static UserError error(Token token, String advice) {
-        String what = token.getType() == Token.EOF ? "Syntax error: the statement ends too early." : "Syntax error near '" + org.apache.commons.lang3.StringUtils.abbreviate(token.getText(), 60) + "'.";
+        String what =
+                token.getType() == Token.EOF
+                        ? "Syntax error: the statement ends too early."
+                        : "Syntax error near '"
+                                + org.apache.commons.lang3.StringUtils.abbreviate(
+                                        token.getText(), 60)
+                                + "'.";
         return Positions.error(token, what + advice);
     }
 

@@ -13,8 +13,11 @@ public final class DialectOptions {
     }
 
     public static final ConfigOption<Dialect> DIALECT =
-            ConfigOptions.key("mullion.dialect").enumType(Dialect.class).defaultValue(Dialect.FLINK)
-                    .withDescription("'mullion' for MySQL-style SQL, 'flink' for Flink's own. Read for each statement.");
+            ConfigOptions.key("mullion.dialect")
+                    .enumType(Dialect.class)
+                    .defaultValue(Dialect.FLINK)
+                    .withDescription(
+                            "'mullion' for MySQL-style SQL, 'flink' for Flink's own. Read for each statement.");
 
     private DialectOptions() {}
 

@@ -1,24 +1,25 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.table.catalog.CatalogManager;
-import java.util.List;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.operations.Operation;
-import org.apache.flink.table.delegation.Parser;
-import org.apache.flink.table.planner.delegation.PlannerBase;
-import org.apache.flink.table.expressions.ResolvedExpression;
-import org.apache.flink.table.types.logical.RowType;
-import dev.mullion.sql.parse.SqlText;
-import dev.mullion.sql.grammar.MullionParser.StatementContext;
-import dev.mullion.sql.statement.Statements;
-import java.util.function.Supplier;
-import org.apache.flink.table.catalog.UnresolvedIdentifier;
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionParser.StatementContext;
+import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.statement.Statements;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.catalog.UnresolvedIdentifier;
+import org.apache.flink.table.delegation.Parser;
+import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each statement to our grammar or to Flink's parser. */
 final class DialectParser implements Parser {
-    private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+    private static final StackWalker STACK =
+            StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
     private final PlannerBase planner;
     private final Supplier<Parser> flink;
@@ -55,7 +56,8 @@ final class DialectParser implements Parser {
     }
 
     @Override
-    public ResolvedExpression parseSqlExpression(String expression, RowType input, @Nullable LogicalType output) {
+    public ResolvedExpression parseSqlExpression(
+            String expression, RowType input, @Nullable LogicalType output) {
         return flink.get().parseSqlExpression(expression, input, output);
     }
 

@@ -1,11 +1,13 @@
 package dev.mullion.sql.planner;
 
 import java.util.List;
-import org.apache.flink.table.planner.operations.PlannerQueryOperation;
-import org.apache.flink.table.operations.QueryOperation;
 import org.apache.calcite.rel.RelNode;
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.planner.operations.PlannerQueryOperation;
 
-/** A planned query. Flink needs unique field names, so MySQL's column names are kept beside them. */
+/**
+ * A planned query. Flink needs unique field names, so MySQL's column names are kept beside them.
+ */
 public final class DialectQuery extends PlannerQueryOperation {
     private final List<String> labels;
 
@@ -16,6 +18,8 @@ public final class DialectQuery extends PlannerQueryOperation {
 
     /** The names of any query's result columns. Two may be the same. */
     public static List<String> labels(QueryOperation query) {
-        return query instanceof DialectQuery ours ? ours.labels : query.getResolvedSchema().getColumnNames();
+        return query instanceof DialectQuery ours
+                ? ours.labels
+                : query.getResolvedSchema().getColumnNames();
     }
 }

@@ -1,28 +1,32 @@
 package dev.mullion.sql.planner;
 
-import java.util.stream.Collectors;
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionLexer;
+import dev.mullion.sql.parse.SqlText;
 import java.util.List;
 import java.util.Locale;
-import dev.mullion.sql.grammar.MullionLexer;
-import org.apache.flink.table.operations.Operation;
-import org.apache.flink.table.delegation.Parser;
 import java.util.regex.Pattern;
-import dev.mullion.sql.parse.SqlText;
+import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
-import dev.mullion.columnar.UserError;
-import org.apache.calcite.tools.ValidationException;
 import org.apache.flink.table.api.SqlParserException;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.delegation.Parser;
+import org.apache.flink.table.operations.Operation;
 
 /** Decides whether a statement that our grammar refused is one of Flink's own. */
 final class FlinkStatements {
     /** What only Flink's queries have: table functions, temporal joins and row patterns. */
-    private static final Pattern FLINK_QUERY = Pattern.compile(
-            " (TABLE \\(|\\( TABLE|=? ?> TABLE|FOR SYSTEM_TIME|MATCH_RECOGNIZE|JSON_(VALUE|QUERY|EXISTS|OBJECT|ARRAY|OBJECTAGG|ARRAYAGG) \\() ");
+    private static final Pattern FLINK_QUERY =
+            Pattern.compile(
+                    " (TABLE \\(|\\( TABLE|=? ?> TABLE|FOR SYSTEM_TIME|MATCH_RECOGNIZE|JSON_(VALUE|QUERY|EXISTS|OBJECT|ARRAY|OBJECTAGG|ARRAYAGG) \\() ");
 
-    private static final Pattern QUERY = Pattern.compile(" (EXPLAIN |DESC |DESCRIBE )?(\\( )*(SELECT|WITH|VALUES|INSERT) .*| CREATE (OR REPLACE )?VIEW .*");
+    private static final Pattern QUERY =
+            Pattern.compile(
+                    " (EXPLAIN |DESC |DESCRIBE )?(\\( )*(SELECT|WITH|VALUES|INSERT) .*| CREATE (OR REPLACE )?VIEW .*");
 
     /** Statements that are surely meant for Flink, whose syntax errors Flink words better. */
-    private static final Pattern FLINK_STATEMENT = Pattern.compile(" (CREATE .* WITH \\(|EXECUTE|COMPILE) .*");
+    private static final Pattern FLINK_STATEMENT =
+            Pattern.compile(" (CREATE .* WITH \\(|EXECUTE|COMPILE) .*");
 
     private FlinkStatements() {}
 
@@ -40,7 +44,9 @@ final class FlinkStatements {
             return flink.parse(sql);
         } catch (SqlParserException notFlinksEither) {
             if (flinkQuery || FLINK_STATEMENT.matcher(words).matches()) {
-                throw new UserError(String.valueOf(notFlinksEither.getMessage()).lines().findFirst().orElse(""), notFlinksEither);
+                throw new UserError(
+                        String.valueOf(notFlinksEither.getMessage()).lines().findFirst().orElse(""),
+                        notFlinksEither);
             }
             throw notOurs;
         } catch (ValidationException invalid) {
@@ -54,7 +60,12 @@ final class FlinkStatements {
     private static String words(String sql) {
         return SqlText.tokens(sql).getTokens().stream()
                 .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
-                .map(token -> token.getType() == MullionLexer.STRING || token.getType() == MullionLexer.QUOTED_IDENTIFIER ? "?" : token.getText().toUpperCase(Locale.ROOT))
+                .map(
+                        token ->
+                                token.getType() == MullionLexer.STRING
+                                                || token.getType() == MullionLexer.QUOTED_IDENTIFIER
+                                        ? "?"
+                                        : token.getText().toUpperCase(Locale.ROOT))
                 .collect(Collectors.joining(" ", " ", " "));
     }
 }

@@ -1,17 +1,17 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
-import org.apache.flink.table.planner.delegation.BatchPlanner;
+import dev.mullion.sql.window.WindowPrograms;
+import org.apache.calcite.rel.RelNode;
+import org.apache.flink.table.api.PlannerConfig;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.delegation.Parser;
+import org.apache.flink.table.delegation.PlannerFactory;
 import org.apache.flink.table.planner.calcite.CalciteConfigBuilder;
+import org.apache.flink.table.planner.delegation.BatchPlanner;
+import org.apache.flink.table.planner.plan.optimize.Optimizer;
+import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
-import org.apache.flink.table.planner.plan.optimize.Optimizer;
-import org.apache.flink.table.delegation.Parser;
-import org.apache.flink.table.api.PlannerConfig;
-import org.apache.flink.table.delegation.PlannerFactory;
-import org.apache.calcite.rel.RelNode;
-import org.apache.flink.table.api.TableConfig;
-import dev.mullion.sql.window.WindowPrograms;
 import scala.collection.Seq;
 
 /** Flink's batch planner with our parser and, in our dialect, our rules. */
@@ -19,7 +19,13 @@ final class MullionBatchPlanner extends BatchPlanner {
     private final Parser parser = new DialectParser(this, super::getParser);
 
     MullionBatchPlanner(PlannerFactory.Context context) {
-        super(context.getExecutor(), context.getTableConfig(), context.getModuleManager(), context.getFunctionCatalog(), context.getCatalogManager(), context.getClassLoader());
+        super(
+                context.getExecutor(),
+                context.getTableConfig(),
+                context.getModuleManager(),
+                context.getFunctionCatalog(),
+                context.getCatalogManager(),
+                context.getClassLoader());
     }
 
     @Override
@@ -39,7 +45,8 @@ final class MullionBatchPlanner extends BatchPlanner {
             return super.getOptimizer().optimize(roots);
         }
         PlannerConfig sessions = config.getPlannerConfig();
-        config.setPlannerConfig(new CalciteConfigBuilder().replaceBatchProgram(program(config)).build());
+        config.setPlannerConfig(
+                new CalciteConfigBuilder().replaceBatchProgram(program(config)).build());
         try {
             return super.getOptimizer().optimize(roots);
         } finally {

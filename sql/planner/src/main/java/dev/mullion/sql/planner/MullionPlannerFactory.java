@@ -1,12 +1,12 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.calcite.plan.Context;
-import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.calcite.tools.Planner;
-import org.apache.flink.table.delegation.PlannerFactory;
-import java.util.Set;
 import dev.mullion.columnar.UserError;
+import java.util.Set;
+import org.apache.calcite.plan.Context;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.table.delegation.Planner;
+import org.apache.flink.table.delegation.PlannerFactory;
 
 /** Stands in for Flink's planner factory, under the same identifier. */
 public final class MullionPlannerFactory implements PlannerFactory {
@@ -30,7 +30,11 @@ public final class MullionPlannerFactory implements PlannerFactory {
         return switch (context.getTableConfig().get(ExecutionOptions.RUNTIME_MODE)) {
             case BATCH -> new MullionBatchPlanner(context);
             case STREAMING -> new MullionStreamPlanner(context);
-            case AUTOMATIC -> throw new UserError("SQL cannot choose its own runtime mode. Set '" + ExecutionOptions.RUNTIME_MODE.key() + "' to 'batch' or 'streaming'.");
+            case AUTOMATIC ->
+                    throw new UserError(
+                            "SQL cannot choose its own runtime mode. Set '"
+                                    + ExecutionOptions.RUNTIME_MODE.key()
+                                    + "' to 'batch' or 'streaming'.");
         };
     }
 }

@@ -9,7 +9,13 @@ final class MullionStreamPlanner extends StreamPlanner {
     private final Parser parser = new DialectParser(this, super::getParser);
 
     MullionStreamPlanner(PlannerFactory.Context context) {
-        super(context.getExecutor(), context.getTableConfig(), context.getModuleManager(), context.getFunctionCatalog(), context.getCatalogManager(), context.getClassLoader());
+        super(
+                context.getExecutor(),
+                context.getTableConfig(),
+                context.getModuleManager(),
+                context.getFunctionCatalog(),
+                context.getCatalogManager(),
+                context.getClassLoader());
     }
 
     @Override

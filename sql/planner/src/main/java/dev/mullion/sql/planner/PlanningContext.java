@@ -1,12 +1,12 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.table.catalog.CatalogManager;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import java.util.List;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.delegation.Parser;
 import org.apache.flink.table.planner.delegation.PlannerBase;
-import dev.mullion.sql.grammar.MullionParser.QueryContext;
-import org.apache.flink.table.api.TableConfig;
 
 /** What a statement needs of its session: the catalogs, the settings and a query planner. */
 public final class PlanningContext {

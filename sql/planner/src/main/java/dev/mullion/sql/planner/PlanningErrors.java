@@ -1,10 +1,10 @@
 package dev.mullion.sql.planner;
 
-import org.apache.calcite.runtime.CalciteContextException;
-import java.util.List;
-import dev.mullion.sql.parse.Positions;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.parse.Positions;
+import java.util.List;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Turns what Calcite and Flink throw at a wrong query into a user's error. */
 final class PlanningErrors {
@@ -15,11 +15,13 @@ final class PlanningErrors {
     }
 
     private static UserError reword(RuntimeException failure) {
-        List<Throwable> causes = org.apache.commons.lang3.exception.ExceptionUtils.getThrowableList(failure);
+        List<Throwable> causes =
+                org.apache.commons.lang3.exception.ExceptionUtils.getThrowableList(failure);
         String message = String.valueOf(causes.get(causes.size() - 1).getMessage());
         for (Throwable cause : causes) {
             if (cause instanceof CalciteContextException placed && placed.getPosLine() > 0) {
-                return Positions.error(new SqlParserPos(placed.getPosLine(), placed.getPosColumn()), message);
+                return Positions.error(
+                        new SqlParserPos(placed.getPosLine(), placed.getPosColumn()), message);
             }
         }
         return new UserError(message, failure);

@@ -1,13 +1,13 @@
 package dev.mullion.sql.planner;
 
-import java.util.stream.Collectors;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
-import org.apache.flink.table.planner.calcite.FlinkPlannerImpl;
-import java.util.List;
-import org.apache.flink.table.planner.delegation.PlannerBase;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
-import org.apache.calcite.rel.RelNode;
 import dev.mullion.sql.parse.SqlText;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelNode;
+import org.apache.flink.table.planner.calcite.FlinkPlannerImpl;
+import org.apache.flink.table.planner.delegation.PlannerBase;
 
 /** Takes a query from its parse tree to a logical plan. */
 final class QueryPlanner {
@@ -22,7 +22,14 @@ final class QueryPlanner {
     }
 
     DialectQuery plan(List<List<ExpressionContext>> rows) {
-        return plan(rows.stream().map(row -> row.stream().map(SqlText::of).collect(Collectors.joining(", ", "(", ")"))).collect(Collectors.joining(", ", "VALUES ", "")));
+        return plan(
+                rows.stream()
+                        .map(
+                                row ->
+                                        row.stream()
+                                                .map(SqlText::of)
+                                                .collect(Collectors.joining(", ", "(", ")")))
+                        .collect(Collectors.joining(", ", "VALUES ", "")));
     }
 
     private DialectQuery plan(String sql) {

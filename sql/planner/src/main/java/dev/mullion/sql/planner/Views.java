@@ -1,11 +1,11 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.table.catalog.CatalogManager;
-import dev.mullion.sql.parse.Names;
-import org.apache.flink.table.planner.delegation.PlannerBase;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
+import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.SqlText;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.planner.delegation.PlannerBase;
 
 /**
  * A view of ours is stored as the user's text after a header that records the dialect and the
@@ -21,7 +21,12 @@ public final class Views {
     }
 
     static String text(CatalogManager catalogs, QueryContext query) {
-        return HEADER + Names.quote(catalogs.getCurrentCatalog()) + "." + Names.quote(catalogs.getCurrentDatabase()) + " " + SqlText.of(query);
+        return HEADER
+                + Names.quote(catalogs.getCurrentCatalog())
+                + "."
+                + Names.quote(catalogs.getCurrentDatabase())
+                + " "
+                + SqlText.of(query);
     }
 
     static boolean isOurs(String text) {
@@ -29,6 +34,7 @@ public final class Views {
     }
 
     DialectQuery plan(String text) {
-        return new QueryPlanner(planner).plan(((QueryStatementContext) SqlText.parse(text)).query());
+        return new QueryPlanner(planner)
+                .plan(((QueryStatementContext) SqlText.parse(text)).query());
     }
 }

@@ -1,9 +1,9 @@
 package dev.mullion.sql.statement;
 
-import org.apache.flink.table.operations.Operation;
-import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
 import dev.mullion.sql.grammar.MullionParser.StatementContext;
+import dev.mullion.sql.planner.PlanningContext;
+import org.apache.flink.table.operations.Operation;
 
 /** Turns a parsed statement into the operation that runs it. */
 public final class Statements {
