@@ -1,10 +1,11 @@
 package dev.mullion.columnar.block;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 
 /** Rows held as columns, each with exactly {@code rows} values. A block may have no columns. */
-public record Block(int rows, Column... columns) {
+public record Block(int rows, Column... columns) implements Serializable {
     public Column column(int index) {
         return columns[index];
     }

@@ -53,6 +53,19 @@ public final class BytesColumnBuilder extends ColumnBuilder {
     }
 
     @Override
+    boolean holdsValue(int index, Column column, int row) {
+        BytesColumn bytes = (BytesColumn) column;
+        int start = bytes.start(row);
+        return Arrays.equals(
+                data,
+                offsets[index],
+                offsets[index + 1],
+                bytes.data(),
+                start,
+                start + bytes.length(row));
+    }
+
+    @Override
     Column build(boolean @Nullable [] nullFlags) {
         Dictionary entries =
                 new Dictionary(

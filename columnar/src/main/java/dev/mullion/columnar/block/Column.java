@@ -1,9 +1,10 @@
 package dev.mullion.columnar.block;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one column for a run of rows. Nothing changes a column once it is built. */
-public sealed interface Column permits LongColumn, BytesColumn {
+public sealed interface Column extends Serializable permits LongColumn, BytesColumn {
     int size();
 
     /** One flag per row, or null if no row is NULL. The value under a set flag means nothing. */

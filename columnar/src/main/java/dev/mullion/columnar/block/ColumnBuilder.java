@@ -37,6 +37,12 @@ public abstract sealed class ColumnBuilder permits LongColumnBuilder, BytesColum
         }
     }
 
+    /** Whether the value appended at {@code index} is the same as a column's. NULLs are alike. */
+    public final boolean holds(int index, Column column, int row) {
+        boolean isNull = index < nulls.length && nulls[index];
+        return isNull == column.isNull(row) && (isNull || holdsValue(index, column, row));
+    }
+
     public final Column build() {
         Column column = build(nulls.length == 0 ? null : Arrays.copyOf(nulls, size));
         nulls = NO_NULLS;
@@ -50,6 +56,8 @@ public abstract sealed class ColumnBuilder permits LongColumnBuilder, BytesColum
     abstract void appendPlaceholder();
 
     abstract void appendValueFrom(Column column, int row);
+
+    abstract boolean holdsValue(int index, Column column, int row);
 
     abstract Column build(boolean @Nullable [] nullFlags);
 }

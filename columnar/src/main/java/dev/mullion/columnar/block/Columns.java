@@ -1,6 +1,7 @@
 package dev.mullion.columnar.block;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,52 @@ public final class Columns {
         return parts.get(0) instanceof LongColumn
                 ? concatLongs(parts, rows, nulls)
                 : concatBytes(parts, rows, nulls);
+    }
+
+    /** A column that is NULL in every row. */
+    public static Column allNull(ColumnType type, int rows) {
+        boolean[] nulls = new boolean[rows];
+        Arrays.fill(nulls, true);
+        return type.isLong()
+                ? new LongColumn(new long[rows], nulls)
+                : new BytesColumn(new Dictionary(new byte[0], new int[2]), new int[rows], nulls);
+    }
+
+    /** The same values, but NULL in each flagged row. */
+    public static Column alsoNullWhere(Column column, boolean @Nullable [] flags) {
+        if (flags == null) {
+            return column;
+        }
+        boolean[] nulls = new boolean[flags.length];
+        for (int row = 0; row < nulls.length; row++) {
+            nulls[row] = flags[row] || column.isNull(row);
+        }
+        return column instanceof BytesColumn bytes
+                ? new BytesColumn(bytes.dictionary(), bytes.ids(), nulls)
+                : new LongColumn(((LongColumn) column).values(), nulls);
+    }
+
+    /** Row i is {@code source[picks[i]]}, or {@code fallback[i]} where the pick is negative. */
+    public static Column choose(Column source, int[] picks, Column fallback) {
+        int[] rows = new int[picks.length];
+        int fallbackStart = source.size();
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] = picks[i] + ((fallbackStart + i - picks[i]) & (picks[i] >> 31));
+        }
+        return concat(List.of(source, fallback)).gather(rows);
+    }
+
+    /** The same values, holding on to no dictionary that is far larger than they are. */
+    public static Column compact(Column column) {
+        if (!(column instanceof BytesColumn bytes)
+                || bytes.dictionary().size() <= 4L * column.size()) {
+            return column;
+        }
+        BytesColumnBuilder copy = new BytesColumnBuilder();
+        for (int row = 0; row < column.size(); row++) {
+            copy.appendFrom(column, row);
+        }
+        return copy.build();
     }
 
     static boolean @Nullable [] gatherNulls(

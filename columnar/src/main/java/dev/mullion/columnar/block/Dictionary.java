@@ -1,5 +1,9 @@
 package dev.mullion.columnar.block;
 
+import java.io.Serializable;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -7,7 +11,10 @@ import java.util.Arrays;
  *
  * @param offsets where each entry starts in {@code data}, then where the last one ends
  */
-public record Dictionary(byte[] data, int[] offsets) {
+public record Dictionary(byte[] data, int[] offsets) implements Serializable {
+    private static final VarHandle WORD =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
     public int size() {
         return offsets.length - 1;
     }
@@ -22,6 +29,20 @@ public record Dictionary(byte[] data, int[] offsets) {
 
     public long byteSize() {
         return offsets[size()] + (long) Integer.BYTES * size();
+    }
+
+    /** The eight bytes of an entry after the first {@code skipped}, big-endian and zero-padded. */
+    public long word(int id, int skipped) {
+        int start = offsets[id] + skipped;
+        int length = Math.min(Long.BYTES, offsets[id + 1] - start);
+        if (length > 0 && start + Long.BYTES <= data.length) {
+            return (long) WORD.get(data, start) & -1L << (Long.SIZE - length * Byte.SIZE);
+        }
+        long word = 0;
+        for (int i = 0; i < length; i++) {
+            word |= (data[start + i] & 0xFFL) << (Long.SIZE - (i + 1) * Byte.SIZE);
+        }
+        return word;
     }
 
     /** Compares two entries as unsigned bytes. */

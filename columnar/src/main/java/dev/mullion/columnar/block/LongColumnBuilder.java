@@ -30,6 +30,11 @@ public final class LongColumnBuilder extends ColumnBuilder {
     }
 
     @Override
+    boolean holdsValue(int index, Column column, int row) {
+        return values[index] == ((LongColumn) column).values()[row];
+    }
+
+    @Override
     Column build(boolean @Nullable [] nullFlags) {
         return new LongColumn(Arrays.copyOf(values, size), nullFlags);
     }

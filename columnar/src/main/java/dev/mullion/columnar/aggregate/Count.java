@@ -1,0 +1,34 @@
+package dev.mullion.columnar.aggregate;
+
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.LongColumn;
+
+/** COUNT of the values that are not NULL. */
+final class Count extends LongSlots {
+    Count() {
+        super(1);
+    }
+
+    @Override
+    public void load(Column input, int from, int to) {
+        resize(to - from);
+        boolean[] nulls = input.nulls();
+        for (int row = from; row < to; row++) {
+            state[row - from] = countOf(nulls, row);
+        }
+    }
+
+    @Override
+    public void merge(int[] targets, Accumulator source, int[] sources, int count) {
+        long[] into = state;
+        long[] other = ((Count) source).state;
+        for (int i = 0; i < count; i++) {
+            into[targets[i]] += other[sources[i]];
+        }
+    }
+
+    @Override
+    public Column finish() {
+        return new LongColumn(lane(0), null);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.mullion.columnar.aggregate;
+
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.Doubles;
+import dev.mullion.columnar.block.LongColumn;
+
+/**
+ * MIN, MAX and the bitwise aggregates of 64-bit values. A slot is the count and the value, XORed
+ * with the operation's identity. That makes zero the identity of all five, and turns MIN into an
+ * unsigned maximum and AND into OR.
+ */
+final class LongFold extends LongSlots {
+    private static final int WIDTH = 2;
+
+    private final AggregateKind kind;
+    private final boolean isDouble;
+    private final long identity;
+
+    LongFold(AggregateKind kind, ColumnType input) {
+        super(WIDTH);
+        this.kind = kind;
+        isDouble = input.kind() == ColumnType.Kind.DOUBLE;
+        identity =
+                switch (kind) {
+                    case MIN -> Long.MAX_VALUE;
+                    case MAX -> Long.MIN_VALUE;
+                    case BIT_AND -> -1;
+                    default -> 0;
+                };
+    }
+
+    @Override
+    public void load(Column input, int from, int to) {
+        resize(to - from);
+        long[] values = ((LongColumn) input).values();
+        boolean[] nulls = input.nulls();
+        for (int row = from; row < to; row++) {
+            long count = countOf(nulls, row);
+            long value = isDouble ? Doubles.toOrdered(values[row]) : values[row];
+            state[(row - from) * WIDTH] = count;
+            state[(row - from) * WIDTH + 1] = (value ^ identity) & -count;
+        }
+    }
+
+    @Override
+    public void merge(int[] targets, Accumulator source, int[] sources, int count) {
+        long[] into = state;
+        long[] other = ((LongFold) source).state;
+        boolean extreme = kind == AggregateKind.MIN || kind == AggregateKind.MAX;
+        boolean xor = kind == AggregateKind.BIT_XOR;
+        for (int i = 0; i < count; i++) {
+            int to = targets[i] * WIDTH;
+            int from = sources[i] * WIDTH;
+            long left = into[to + 1];
+            long right = other[from + 1];
+            into[to] += other[from];
+            into[to + 1] = extreme ? unsignedMax(left, right) : xor ? left ^ right : left | right;
+        }
+    }
+
+    /** Has no branch, which random input would mispredict. */
+    private static long unsignedMax(long left, long right) {
+        long leftIsSmaller = ((~left & right) | (~(left ^ right) & (left - right))) >> 63;
+        return left ^ ((left ^ right) & leftIsSmaller);
+    }
+
+    @Override
+    public Column finish() {
+        long[] values = new long[slots];
+        for (int slot = 0; slot < values.length; slot++) {
+            long value = state[slot * WIDTH + 1] ^ identity;
+            values[slot] = isDouble ? Doubles.fromOrdered(value) : value;
+        }
+        return new LongColumn(values, slotsWithFewerThan(1));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.mullion.columnar.aggregate;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.LongColumn;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** An accumulator whose slot is a few longs, the count of values first. Empty is all zeros. */
+abstract class LongSlots implements Accumulator {
+    private final int width;
+    long[] state = {};
+    int slots;
+
+    LongSlots(int width) {
+        this.width = width;
+    }
+
+    @Override
+    public final void reset(int count) {
+        resize(count);
+        Arrays.fill(state, 0, count * width, 0);
+    }
+
+    /** Makes room for slots that the caller will write in full. */
+    final void resize(int count) {
+        slots = count;
+        if (state.length < count * width) {
+            state = new long[(count + count / 4) * width];
+        }
+    }
+
+    /** Flags the slots with fewer values than the aggregate needs, or is null if there are none. */
+    final boolean @Nullable [] slotsWithFewerThan(int values) {
+        boolean[] nulls = new boolean[slots];
+        boolean any = false;
+        for (int slot = 0; slot < nulls.length; slot++) {
+            nulls[slot] = state[slot * width] < values;
+            any |= nulls[slot];
+        }
+        return any ? nulls : null;
+    }
+
+    final long[] lane(int lane) {
+        long[] values = new long[slots];
+        for (int slot = 0; slot < values.length; slot++) {
+            values[slot] = state[slot * width + lane];
+        }
+        return values;
+    }
+
+    @Override
+    public final Block save() {
+        Column[] lanes = new Column[width];
+        Arrays.setAll(lanes, lane -> new LongColumn(lane(lane), null));
+        return new Block(slots, lanes);
+    }
+
+    @Override
+    public final void restore(Block saved) {
+        resize(saved.rows());
+        for (int lane = 0; lane < width; lane++) {
+            long[] values = ((LongColumn) saved.column(lane)).values();
+            for (int slot = 0; slot < slots; slot++) {
+                state[slot * width + lane] = values[slot];
+            }
+        }
+    }
+
+    static long countOf(boolean @Nullable [] nulls, int row) {
+        return nulls != null && nulls[row] ? 0 : 1;
+    }
+}

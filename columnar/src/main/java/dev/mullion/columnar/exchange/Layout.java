@@ -1,0 +1,95 @@
+package dev.mullion.columnar.exchange;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.hash.RowHasher;
+import dev.mullion.columnar.sort.SortKey;
+import dev.mullion.columnar.window.WindowPlan;
+import java.io.Serializable;
+import java.util.stream.Stream;
+
+/**
+ * How a window's rows are divided, on which all its workers agree. Sizes are weights: the heap that
+ * rows take while they are sorted and evaluated.
+ *
+ * @param sharesBins whether the later stages exist, so that a hot bin can be spread over all
+ *     workers
+ * @param maxWeight the most that is evaluated in one piece
+ */
+public record Layout(WindowPlan plan, int workers, boolean sharesBins, long maxWeight)
+        implements Serializable {
+    static final int SAMPLES_PER_RANGE = 32;
+
+    private static final int MIN_BINS = 256;
+    private static final int BINS_PER_WORKER = 16;
+    private static final int SORT_BYTES_PER_ROW = 40;
+    private static final int CALL_BYTES_PER_ROW = 24;
+
+    /** About what the processor's caches hold. */
+    private static final long CACHE_WEIGHT = 6 << 20;
+
+    /** Each worker that may read any row of a split partition needs its own copy of all of them. */
+    private static final int MAX_COPIES = 4;
+
+    int bins() {
+        return plan.partition().isEmpty() ? 1 : Math.max(MIN_BINS, BINS_PER_WORKER * workers);
+    }
+
+    int[] binsOf(long[] hashes) {
+        int bins = bins();
+        int[] binOfRow = new int[hashes.length];
+        for (int row = 0; row < hashes.length; row++) {
+            binOfRow[row] = RowHasher.choose(hashes[row], bins);
+        }
+        return binOfRow;
+    }
+
+    /** The columns that a sample keeps: the partition keys, then the sort keys. */
+    int[] keyColumns() {
+        return Stream.concat(plan.partition().stream(), plan.order().stream())
+                .mapToInt(SortKey::column)
+                .toArray();
+    }
+
+    long rowWeight(Block block) {
+        return 2 * block.byteSize() / block.rows()
+                + SORT_BYTES_PER_ROW
+                + (long) CALL_BYTES_PER_ROW * plan.calls().size();
+    }
+
+    /** The best size to sort at once. A sample predicts sizes only roughly, hence the margin. */
+    long rangeWeight() {
+        return Math.max(1, Math.min(CACHE_WEIGHT, maxWeight / 4));
+    }
+
+    /** How much is scattered at once: enough to give each bin a block worth sending. */
+    long batchWeight() {
+        return maxWeight / 4;
+    }
+
+    /** The weight that one sampled row stands for. */
+    long sampleWeight() {
+        return Math.max(1, rangeWeight() / SAMPLES_PER_RANGE);
+    }
+
+    /** How many workers evaluate one split partition. */
+    int evaluators() {
+        if (plan.reach().sequential()) {
+            return 1;
+        }
+        return plan.reach().needsAnyRow() ? Math.min(workers, MAX_COPIES) : workers;
+    }
+
+    /** The worker that is a split partition's evaluator number {@code index}. */
+    int evaluator(int partition, int index) {
+        return evaluators() == workers ? index : (partition * evaluators() + index) % workers;
+    }
+
+    int evaluatorOfRange(int partition, int range) {
+        return evaluator(partition, range % evaluators());
+    }
+
+    /** The same plan, for one worker to split a bin by itself. */
+    Layout alone() {
+        return new Layout(plan, 1, false, maxWeight);
+    }
+}

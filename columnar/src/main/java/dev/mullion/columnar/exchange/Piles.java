@@ -1,0 +1,83 @@
+package dev.mullion.columnar.exchange;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BlockCodec;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** The parcels that a stage has received, one pile for each slot, held in a {@link BlockStore}. */
+final class Piles {
+    private final BlockStore store;
+    private final BlockCodec codec = new BlockCodec();
+    private final TreeMap<Integer, Pile> piles = new TreeMap<>();
+
+    static final class Pile {
+        final int slot;
+        final int partition;
+        private final int list;
+        long weight;
+        private long bytes;
+
+        private Pile(Parcel first, int list) {
+            slot = first.slot();
+            partition = first.partition();
+            this.list = list;
+        }
+    }
+
+    Piles(BlockStore store) {
+        this.store = store;
+    }
+
+    void add(Parcel parcel) {
+        Pile pile = piles.computeIfAbsent(parcel.slot(), slot -> new Pile(parcel, store.newList()));
+        store.append(pile.list, parcel.bytes());
+        pile.weight += parcel.weight();
+        pile.bytes += parcel.bytes().length;
+    }
+
+    /** In the order of their slots. */
+    Collection<Pile> all() {
+        return piles.values();
+    }
+
+    Block read(int slot) {
+        Pile pile = piles.get(slot);
+        if (pile == null) {
+            throw new IllegalStateException("Chunk " + slot + " was not sent to this worker");
+        }
+        return read(List.of(pile));
+    }
+
+    /** Reads piles as one block, for the last time. */
+    Block take(List<Pile> taken) {
+        Block block = read(taken);
+        taken.forEach(pile -> store.release(pile.list));
+        return block;
+    }
+
+    /** Reads piles of any size for the last time, in blocks of about the given weight. */
+    void takeInBatches(List<Pile> taken, long weight, Consumer<Block> consumer) {
+        Batcher<byte[]> batcher =
+                new Batcher<>(weight, parts -> consumer.accept(codec.decode(parts)));
+        for (Pile pile : taken) {
+            double weightPerByte = (double) pile.weight / pile.bytes;
+            store.read(pile.list, part -> batcher.add(part, (long) (part.length * weightPerByte)));
+            store.release(pile.list);
+        }
+        batcher.flush();
+    }
+
+    void releaseAll() {
+        piles.values().forEach(pile -> store.release(pile.list));
+    }
+
+    private Block read(List<Pile> wanted) {
+        List<byte[]> parts = new ArrayList<>();
+        wanted.forEach(pile -> store.read(pile.list, parts::add));
+        return codec.decode(parts);
+    }
+}

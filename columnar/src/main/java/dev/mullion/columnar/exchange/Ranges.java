@@ -1,0 +1,143 @@
+package dev.mullion.columnar.exchange;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.hash.RowHasher;
+import dev.mullion.columnar.sort.BlockSorter;
+import dev.mullion.columnar.sort.Ordering;
+import dev.mullion.columnar.sort.RowOrder;
+import dev.mullion.columnar.sort.SortKey;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * Divides the rows of oversized bins into ranges that fit the caches. A partition that fills a
+ * range or more is split on its sort key; the others are hashed, whole, into ranges of their own.
+ * Workers that have the same sample arrive at the same ranges, in whatever order they received it.
+ */
+final class Ranges {
+    /** Beyond this many, ranges grow instead, so that a batch still has some rows for each. */
+    private static final int PREFERRED_RANGES = 512;
+
+    private final Layout layout;
+    private final List<SortKey> partitionKeys;
+    private final RowOrder partitionOrder;
+    private final RowOrder sortOrder;
+    private final Block sample;
+
+    /** The partitions that are split, in the order of their hashes. */
+    private final List<Splitters> split = new ArrayList<>();
+
+    private final long[] splitHashes;
+    private final List<Integer> partitionOfRange = new ArrayList<>();
+    private final int firstHashedRange;
+    private final int hashedRanges;
+    private int batches;
+
+    /**
+     * @param keys a sample of all rows, with the layout's key columns
+     */
+    Ranges(Layout layout, Block keys, IntPredicate wantedBins) {
+        this.layout = layout;
+        partitionKeys = SortKey.renumber(layout.plan().partition(), 0);
+        List<SortKey> sortKeys = SortKey.renumber(layout.plan().order(), partitionKeys.size());
+        partitionOrder = new RowOrder(partitionKeys);
+        sortOrder = new RowOrder(sortKeys);
+
+        int[] bins = layout.binsOf(RowHasher.hash(keys, partitionKeys));
+        Block wanted =
+                keys.gather(
+                        IntStream.range(0, bins.length)
+                                .filter(row -> wantedBins.test(bins[row]))
+                                .toArray());
+        Ordering ordering = new BlockSorter().sort(wanted, partitionKeys, sortKeys);
+        sample = wanted.gather(ordering.rows());
+
+        int perRange = samplesPerRange(sample.rows());
+        long[] hashes = RowHasher.hash(sample, partitionKeys);
+        long[] prefixes = sortOrder.prefixes(sample);
+        int unsplitSamples = 0;
+        for (int from = 0, to = 1; from < sample.rows(); to++) {
+            if (to == sample.rows() || ordering.groupStarts()[to]) {
+                if (to - from >= perRange) {
+                    Splitters splitters =
+                            new Splitters(
+                                    hashes[from],
+                                    prefixes,
+                                    ordering.peerStarts(),
+                                    from,
+                                    to,
+                                    perRange,
+                                    partitionOfRange.size());
+                    partitionOfRange.addAll(Collections.nCopies(splitters.ranges(), split.size()));
+                    split.add(splitters);
+                } else {
+                    unsplitSamples += to - from;
+                }
+                from = to;
+            }
+        }
+        split.sort(Comparator.comparingLong(Splitters::hash));
+        splitHashes = split.stream().mapToLong(Splitters::hash).toArray();
+        firstHashedRange = partitionOfRange.size();
+        hashedRanges = unsplitSamples / perRange + 1;
+    }
+
+    int count() {
+        return firstHashedRange + hashedRanges;
+    }
+
+    /** The number of the partition that a range is part of, or {@link Parcel#WHOLE_PARTITIONS}. */
+    int partitionOf(int range) {
+        return range < firstHashedRange ? partitionOfRange.get(range) : Parcel.WHOLE_PARTITIONS;
+    }
+
+    int[] rangesOf(Block batch) {
+        Block keys = batch.project(layout.keyColumns());
+        long[] hashes = RowHasher.hash(keys, partitionKeys);
+        long[] prefixes = sortOrder.prefixes(keys);
+        int[] ranges = new int[keys.rows()];
+        batches++;
+        for (int row = 0; row < ranges.length; row++) {
+            int at = Splitters.firstAtLeast(splitHashes, hashes[row]);
+            while (hasHash(at, hashes[row])
+                    && partitionOrder.compare(sample, split.get(at).firstSample(), keys, row)
+                            != 0) {
+                at++;
+            }
+            ranges[row] =
+                    hasHash(at, hashes[row])
+                            ? rangeIn(split.get(at), prefixes[row], keys, row)
+                            : firstHashedRange
+                                    + RowHasher.choose(RowHasher.mix(hashes[row]), hashedRanges);
+        }
+        return ranges;
+    }
+
+    private boolean hasHash(int at, long hash) {
+        return at < splitHashes.length && splitHashes[at] == hash;
+    }
+
+    private int rangeIn(Splitters splitters, long prefix, Block keys, int row) {
+        int low = Splitters.firstAtLeast(splitters.prefixes(), prefix);
+        int high = splitters.endOfPrefix(low, prefix);
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            int order = sortOrder.compare(sample, splitters.sampleRow(middle), keys, row);
+            if (order == 0) {
+                return splitters.rangeAt(middle, batches + row / Splitters.DEALT_ROWS);
+            }
+            low = order < 0 ? middle + 1 : low;
+            high = order < 0 ? high : middle;
+        }
+        return splitters.rangeBefore(low);
+    }
+
+    private int samplesPerRange(int samples) {
+        long most = layout.maxWeight() / 4 / layout.sampleWeight();
+        return (int) Math.max(Layout.SAMPLES_PER_RANGE, Math.min(most, samples / PREFERRED_RANGES));
+    }
+}

@@ -1,0 +1,143 @@
+package dev.mullion.columnar.exchange;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BlockCodec;
+import dev.mullion.columnar.hash.RowHasher;
+import dev.mullion.columnar.sort.Buckets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * The first stage. It hashes rows into bins and sends each bin to its owner, with a sample for all
+ * workers. Once a bin holds too much of this worker's input, its later rows are dealt out to all
+ * workers in turn, and they are told that it is shared.
+ */
+public final class Scatter {
+    /** A bin is hot when it holds more than one part in this many of a worker's fair share. */
+    private static final int HOT_PARTS = 4;
+
+    private final Layout layout;
+    private final int self;
+    private final Consumer<Parcel> out;
+    private final Batcher<Block> batcher;
+    private final BlockCodec codec = new BlockCodec();
+    private final SplittableRandom random;
+    private final long[] binWeights;
+    private final boolean[] shared;
+    private final int[] dealt;
+    private final List<byte[]> samples = new ArrayList<>();
+    private long totalWeight;
+    private long untilNextSample;
+
+    /**
+     * @param pruner drops rows that cannot be in the result
+     */
+    public Scatter(Layout layout, int worker, UnaryOperator<Block> pruner, Consumer<Parcel> out) {
+        this.layout = layout;
+        this.out = out;
+        batcher =
+                new Batcher<>(
+                        layout.batchWeight(),
+                        blocks -> scatter(pruner.apply(Block.concat(blocks))));
+        random = new SplittableRandom(worker);
+        binWeights = new long[layout.bins()];
+        shared = new boolean[layout.bins()];
+        dealt = new int[layout.bins()];
+        self = worker;
+    }
+
+    public void add(Block block) {
+        if (block.rows() == 0) {
+            return;
+        }
+        long rowWeight = layout.rowWeight(block);
+        int step = (int) Math.max(1, Math.min(block.rows(), layout.batchWeight() / rowWeight));
+        for (int from = 0; from < block.rows(); from += step) {
+            Block part = block.slice(from, Math.min(block.rows(), from + step));
+            batcher.add(part, rowWeight * part.rows());
+        }
+    }
+
+    public void finish() {
+        batcher.flush();
+        if (!samples.isEmpty()) {
+            broadcast(Parcel.Kind.SAMPLE, 0, codec.encode(codec.decode(samples)));
+        }
+    }
+
+    private void scatter(Block batch) {
+        if (batch.rows() == 0) {
+            return;
+        }
+        long rowWeight = layout.rowWeight(batch);
+        totalWeight += rowWeight * batch.rows();
+        sample(batch, rowWeight);
+        if (layout.bins() == 1) {
+            send(0, rowWeight * batch.rows(), codec.encode(batch));
+            return;
+        }
+        Buckets bins =
+                Buckets.of(
+                        layout.binsOf(RowHasher.hash(batch, layout.plan().partition())),
+                        layout.bins());
+        for (int bin = 0; bin < layout.bins(); bin++) {
+            if (bins.size(bin) > 0) {
+                send(
+                        bin,
+                        rowWeight * bins.size(bin),
+                        codec.encode(batch.gather(bins.rows(), bins.start(bin), bins.end(bin))));
+            }
+        }
+    }
+
+    private void send(int bin, long weight, byte[] rows) {
+        binWeights[bin] += weight;
+        if (!shared[bin] && isHot(bin)) {
+            shared[bin] = true;
+            broadcast(Parcel.Kind.SHARED_BIN, bin, new byte[0]);
+        }
+        int worker = bin % layout.workers();
+        if (shared[bin]) {
+            worker = (self + dealt[bin]++) % layout.workers();
+        }
+        out.accept(
+                new Parcel(
+                        worker,
+                        Parcel.Kind.ROWS,
+                        bin,
+                        Parcel.WHOLE_PARTITIONS,
+                        Math.toIntExact(weight),
+                        rows));
+    }
+
+    private boolean isHot(int bin) {
+        return layout.sharesBins()
+                && binWeights[bin] > layout.maxWeight() / 2
+                && binWeights[bin] > totalWeight / ((long) HOT_PARTS * layout.workers());
+    }
+
+    /** The gaps are random, so that input with a period cannot hide a key from the sample. */
+    private void sample(Block batch, long rowWeight) {
+        long weight = rowWeight * batch.rows();
+        List<Integer> rows = new ArrayList<>();
+        for (;
+                untilNextSample < weight;
+                untilNextSample += 1 + random.nextLong(2 * layout.sampleWeight())) {
+            rows.add((int) (untilNextSample / rowWeight));
+        }
+        untilNextSample -= weight;
+        if (!rows.isEmpty()) {
+            Block keys = batch.project(layout.keyColumns());
+            samples.add(codec.encode(keys.gather(rows.stream().mapToInt(row -> row).toArray())));
+        }
+    }
+
+    private void broadcast(Parcel.Kind kind, int slot, byte[] bytes) {
+        for (int worker = 0; worker < layout.workers(); worker++) {
+            out.accept(Parcel.of(worker, kind, slot, bytes));
+        }
+    }
+}

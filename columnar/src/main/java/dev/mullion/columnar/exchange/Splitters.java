@@ -1,0 +1,114 @@
+package dev.mullion.columnar.exchange;
+
+import java.util.Arrays;
+
+/**
+ * The sort keys at which one partition is cut. A range runs up to and including its splitter. But
+ * if the splitter's key is frequent, its rows get ranges to themselves, so that a peer group of any
+ * size can be divided and yet never shares a boundary's two sides with other keys.
+ */
+final class Splitters {
+    /** Peers are dealt to their ranges this many at a time. */
+    static final int DEALT_ROWS = 64;
+
+    private final long hash;
+    private final int firstSample;
+    private final int[] sampleRows;
+    private final long[] prefixes;
+
+    /** For each splitter, the first one after it that has another prefix. */
+    private final int[] prefixEnds;
+
+    /** The range that leads up to each splitter, then the range after the last. */
+    private final int[] rangesBefore;
+
+    /** Takes the splitters from rows {@code from} to {@code to} of the sorted sample. */
+    Splitters(
+            long hash,
+            long[] samplePrefixes,
+            boolean[] peerStarts,
+            int from,
+            int to,
+            int perRange,
+            int firstRange) {
+        this.hash = hash;
+        firstSample = from;
+        int[] rows = new int[to - from];
+        int[] ranges = new int[to - from + 1];
+        ranges[0] = firstRange;
+        int count = 0;
+        for (int cut = from, peers = from, end = from + 1; end <= to; end++) {
+            if (end == to || peerStarts[end]) {
+                if (end - cut >= perRange) {
+                    int ownRanges =
+                            2 * (end - peers) >= perRange
+                                    ? (end - peers + perRange - 1) / perRange
+                                    : 0;
+                    rows[count] = peers;
+                    ranges[count + 1] = ranges[count] + 1 + ownRanges;
+                    count++;
+                    cut = end;
+                }
+                peers = end;
+            }
+        }
+        sampleRows = Arrays.copyOf(rows, count);
+        rangesBefore = Arrays.copyOf(ranges, count + 1);
+        prefixes = Arrays.stream(sampleRows).mapToLong(row -> samplePrefixes[row]).toArray();
+        prefixEnds = new int[count];
+        for (int i = count - 1; i >= 0; i--) {
+            prefixEnds[i] =
+                    i + 1 < count && prefixes[i + 1] == prefixes[i] ? prefixEnds[i + 1] : i + 1;
+        }
+    }
+
+    long hash() {
+        return hash;
+    }
+
+    /** A row of the sample that has this partition's key. */
+    int firstSample() {
+        return firstSample;
+    }
+
+    int ranges() {
+        return rangesBefore[sampleRows.length] - rangesBefore[0] + 1;
+    }
+
+    long[] prefixes() {
+        return prefixes;
+    }
+
+    /** The end of the splitters with this prefix, given the first that has it or a greater one. */
+    int endOfPrefix(int first, long prefix) {
+        return first < prefixes.length && prefixes[first] == prefix ? prefixEnds[first] : first;
+    }
+
+    int sampleRow(int splitter) {
+        return sampleRows[splitter];
+    }
+
+    int rangeBefore(int splitter) {
+        return rangesBefore[splitter];
+    }
+
+    /** The range for a row equal to a splitter. {@code turn} picks one if there are several. */
+    int rangeAt(int splitter, int turn) {
+        int ownRanges = rangesBefore[splitter + 1] - rangesBefore[splitter] - 1;
+        return rangesBefore[splitter] + (ownRanges == 0 ? 0 : 1 + turn % ownRanges);
+    }
+
+    /** A binary search with no branch on the data, which would be mispredicted half the time. */
+    static int firstAtLeast(long[] ascending, long value) {
+        int low = 0;
+        for (int size = ascending.length; size > 0; ) {
+            int half = size >>> 1;
+            long probe = ascending[low + half];
+            long difference = probe - value;
+            int isLess = (int) ((difference ^ ((probe ^ value) & (difference ^ probe))) >> 63);
+            low += (size - half) & isLess;
+            size = half;
+        }
+        return low;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.mullion.columnar.sort;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BytesColumn;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.Dictionary;
+import dev.mullion.columnar.block.Doubles;
+import dev.mullion.columnar.block.LongColumn;
+import java.util.List;
+
+/** Sorts a block by keys of any type. An instance reuses its scratch space, on one thread. */
+public final class BlockSorter {
+    private final WordSorter wordSorter = new WordSorter();
+
+    /** Sorts by {@code grouping} and then by {@code order}. */
+    public Ordering sort(Block block, List<SortKey> grouping, List<SortKey> order) {
+        PackedWords words = new PackedWords(block.rows());
+        if (block.rows() > 0) {
+            grouping.forEach(key -> pack(block.column(key.column()), key, words));
+            words.endGrouping();
+            order.forEach(key -> pack(block.column(key.column()), key, words));
+        }
+        return wordSorter.sort(words, block.rows());
+    }
+
+    private void pack(Column column, SortKey key, PackedWords words) {
+        long[] values =
+                column instanceof BytesColumn bytes
+                        ? ranks(bytes)
+                        : Doubles.ordered((LongColumn) column, key.type());
+        words.add(values, column.nulls(), key);
+    }
+
+    /** Replaces each string by its place among the distinct entries of the dictionary. */
+    private long[] ranks(BytesColumn column) {
+        Dictionary dictionary = column.dictionary();
+        Ordering entries = wordSorter.sort(new DictionaryWords(dictionary), dictionary.size());
+        int[] rankOfEntry = new int[dictionary.size()];
+        int rank = 0;
+        for (int i = 0; i < rankOfEntry.length; i++) {
+            rank += entries.peerStarts()[i] ? 1 : 0;
+            rankOfEntry[entries.rows()[i]] = rank;
+        }
+        int[] ids = column.ids();
+        long[] ranks = new long[ids.length];
+        for (int row = 0; row < ids.length; row++) {
+            ranks[row] = rankOfEntry[ids[row]];
+        }
+        return ranks;
+    }
+}

@@ -1,0 +1,43 @@
+package dev.mullion.columnar.sort;
+
+import dev.mullion.columnar.block.Dictionary;
+
+/** Dictionary entries as words: a few bytes each, then how many of those bytes are real. */
+final class DictionaryWords implements KeyWords {
+    private static final int LENGTH_BITS = 3;
+    private static final int LENGTH_MASK = (1 << LENGTH_BITS) - 1;
+
+    private final Dictionary dictionary;
+    private final int bytesPerWord;
+
+    DictionaryWords(Dictionary dictionary) {
+        this.dictionary = dictionary;
+        bytesPerWord = (WordSorter.wordBits(dictionary.size()) - LENGTH_BITS) / Byte.SIZE;
+    }
+
+    @Override
+    public void read(int level, int[] ids, long[] words, int from, int to) {
+        int skipped = level * bytesPerWord;
+        for (int i = from; i < to; i++) {
+            long bytes =
+                    dictionary.word(ids[i], skipped) >>> (Long.SIZE - bytesPerWord * Byte.SIZE);
+            int real = Math.min(bytesPerWord, dictionary.length(ids[i]) - skipped);
+            words[i] = bytes << LENGTH_BITS | real;
+        }
+    }
+
+    @Override
+    public boolean hasLevel(int level) {
+        return true;
+    }
+
+    @Override
+    public boolean endsWith(long word) {
+        return (word & LENGTH_MASK) < bytesPerWord;
+    }
+
+    @Override
+    public long groupBits(int level) {
+        return 0;
+    }
+}

@@ -1,0 +1,105 @@
+package dev.mullion.columnar.sort;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BytesColumn;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.Doubles;
+import dev.mullion.columnar.block.Int128;
+import dev.mullion.columnar.block.LongColumn;
+import java.util.List;
+
+/** Compares single rows, also of different blocks, in the order that {@link BlockSorter} gives. */
+public final class RowOrder {
+    private final SortKey[] keys;
+
+    public RowOrder(List<SortKey> keys) {
+        this.keys = keys.toArray(SortKey[]::new);
+    }
+
+    public int compare(Block left, int leftRow, Block right, int rightRow) {
+        for (SortKey key : keys) {
+            int order =
+                    compare(
+                            key,
+                            left.column(key.column()),
+                            leftRow,
+                            right.column(key.column()),
+                            rightRow);
+            if (order != 0) {
+                return order;
+            }
+        }
+        return 0;
+    }
+
+    public static int compare(SortKey key, Column left, int leftRow, Column right, int rightRow) {
+        boolean leftNull = left.isNull(leftRow);
+        boolean rightNull = right.isNull(rightRow);
+        if (leftNull || rightNull) {
+            return Boolean.compare(leftNull, rightNull) * (key.nullsFirst() ? -1 : 1);
+        }
+        int order;
+        if (left instanceof BytesColumn bytes) {
+            BytesColumn other = (BytesColumn) right;
+            order =
+                    bytes.dictionary()
+                            .compare(
+                                    bytes.ids()[leftRow],
+                                    other.dictionary(),
+                                    other.ids()[rightRow]);
+        } else {
+            long leftValue = ((LongColumn) left).values()[leftRow];
+            long rightValue = ((LongColumn) right).values()[rightRow];
+            order =
+                    key.type().kind() == ColumnType.Kind.DOUBLE
+                            ? Long.compare(
+                                    Doubles.toOrdered(leftValue), Doubles.toOrdered(rightValue))
+                            : Long.compare(leftValue, rightValue);
+        }
+        return key.descending() ? -order : order;
+    }
+
+    /**
+     * A long for each row that settles most comparisons: a row with a smaller one comes first, and
+     * rows with equal ones may come in either order.
+     */
+    public long[] prefixes(Block block) {
+        long[] prefixes = new long[block.rows()];
+        if (keys.length == 0) {
+            return prefixes;
+        }
+        SortKey key = keys[0];
+        Column column = block.column(key.column());
+        long[] ascending =
+                column instanceof BytesColumn bytes
+                        ? bytePrefixes(bytes, key.type())
+                        : Doubles.ordered((LongColumn) column, key.type());
+        long flip = key.descending() ? -1 : 0;
+        for (int row = 0; row < prefixes.length; row++) {
+            prefixes[row] = ascending[row] ^ flip;
+        }
+        boolean[] nulls = column.nulls();
+        if (nulls != null) {
+            long nullPrefix = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
+            for (int row = 0; row < prefixes.length; row++) {
+                prefixes[row] = nulls[row] ? nullPrefix : prefixes[row];
+            }
+        }
+        return prefixes;
+    }
+
+    private static long[] bytePrefixes(BytesColumn column, ColumnType type) {
+        long[] prefixes = new long[column.size()];
+        for (int row = 0; row < prefixes.length; row++) {
+            if (type.kind() == ColumnType.Kind.BYTES) {
+                prefixes[row] = column.dictionary().word(column.ids()[row], 0) ^ Long.MIN_VALUE;
+            } else if (!column.isNull(row)) {
+                long high = Int128.high(column.data(), column.start(row));
+                long low = Int128.low(column.data(), column.start(row));
+                prefixes[row] = Int128.fitsLong(high, low) ? low : (high >> 63) ^ Long.MAX_VALUE;
+            }
+        }
+        return prefixes;
+    }
+}
