@@ -56,7 +56,8 @@ interface RangeTargets {
                         keys.isNull(row)
                                 ? 0
                                 : daysAway(Math.floorDiv(values[row], perDay), key, bound);
-                limits[row] = ((values[row] + days * perDay) ^ flip) + past;
+                long target = values[row] + days * perDay;
+ limits[row] = (target ^ flip) + past;
             }
         } else {
             long step = step(key.type(), bound, side).longValueExact();
