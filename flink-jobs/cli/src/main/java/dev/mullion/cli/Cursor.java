@@ -1,0 +1,72 @@
+package dev.mullion.cli;
+
+import dev.mullion.sql.job.ResultColumn;
+import dev.mullion.sql.statement.Answer;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The result of a statement, read as it arrives. Closing it early cancels the query. */
+public final class Cursor implements AutoCloseable {
+    /** Where the rows come from. */
+    interface Source {
+        /** Waits for more rows; returns none at the end. */
+        List<@Nullable Object[]> nextBatch();
+
+        default void close() {}
+    }
+
+    private final long startNanos;
+    private final List<ResultColumn> columns;
+    private final Answer.Done summary;
+    private final Source source;
+    private Iterator<@Nullable Object[]> batch = Collections.emptyIterator();
+
+    Cursor(long startNanos, List<ResultColumn> columns, Answer.Done summary, Source source) {
+        this.startNanos = startNanos;
+        this.columns = columns;
+        this.summary = summary;
+        this.source = source;
+    }
+
+    static Cursor over(long startNanos, Answer answer) {
+        if (answer instanceof Answer.Rows result) {
+            Cursor cursor = new Cursor(startNanos, result.columns(), Answer.OK, List::of);
+            cursor.batch = result.rows().iterator();
+            return cursor;
+        }
+        return new Cursor(startNanos, List.of(), (Answer.Done) answer, List::of);
+    }
+
+    /** None for a statement that returns no rows. */
+    public List<ResultColumn> columns() {
+        return columns;
+    }
+
+    /** The next row, or null after the last. Throws a {@link UserError} if the query fails. */
+    public @Nullable Object @Nullable [] next() {
+        if (!batch.hasNext()) {
+            batch = source.nextBatch().iterator();
+        }
+        return batch.hasNext() ? batch.next() : null;
+    }
+
+    public long affected() {
+        return summary.affected();
+    }
+
+    public List<String> warnings() {
+        return summary.warnings();
+    }
+
+    /** The time since the session got the statement's text. */
+    public double seconds() {
+        return (System.nanoTime() - startNanos) / 1e9;
+    }
+
+    @Override
+    public void close() {
+        source.close();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.mullion.cli;
+
+import dev.mullion.cli.output.Format;
+import dev.mullion.cli.output.Printer;
+import dev.mullion.columnar.UserError;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.Locale;
+
+/**
+ * Runs a script's statements: results go to standard output and everything else to standard error.
+ */
+final class ScriptRunner {
+    private final Session session;
+    private final Format format;
+    private final Streams streams;
+    private final boolean interactive;
+
+    ScriptRunner(Session session, Format format, Streams streams, boolean interactive) {
+        this.session = session;
+        this.format = format;
+        this.streams = streams;
+        this.interactive = interactive;
+    }
+
+    /** Returns whether every statement succeeded. */
+    boolean run(Reader script, boolean force) throws IOException {
+        StatementReader statements = new StatementReader(script);
+        boolean succeeded = true;
+        for (Statement next = statements.next(); next != null; next = statements.next()) {
+            succeeded &= run(next);
+            if (!succeeded && !force) {
+                break;
+            }
+        }
+        return succeeded;
+    }
+
+    private boolean run(Statement statement) throws IOException {
+        Printer printer = format.printer(streams.out(), statement.vertical());
+        try (Cursor cursor = session.stream(statement)) {
+            String summary = print(cursor, printer);
+            streams.out().flush();
+            cursor.warnings().forEach(warning -> streams.err().println("Warning: " + warning));
+            if (interactive) {
+                streams.err().printf(Locale.ROOT, "%s (%.2f sec)%n%n", summary, cursor.seconds());
+            }
+            return true;
+        } catch (UserError error) {
+            String message = Failures.message(error);
+            printer.failed(message);
+            streams.out().flush();
+            boolean placed = interactive || Statement.hasPosition(message);
+            String place = placed ? "" : " in the statement at line " + statement.line();
+            streams.err().println("ERROR" + place + ": " + message);
+            return false;
+        }
+    }
+
+    private static String print(Cursor cursor, Printer printer) throws IOException {
+        if (cursor.columns().isEmpty()) {
+            printer.affected(cursor.affected(), cursor.seconds());
+            return "Query OK, " + rows(cursor.affected()) + " affected";
+        }
+        printer.columns(cursor.columns());
+        long count = 0;
+        for (var row = cursor.next(); row != null; row = cursor.next()) {
+            printer.row(row);
+            count++;
+        }
+        printer.end(cursor.seconds());
+        return rows(count) + " in set";
+    }
+
+    static String rows(long count) {
+        return String.format(Locale.ROOT, count == 1 ? "%d row" : "%,d rows", count);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.mullion.cli;
+
+import dev.mullion.cli.cluster.EmbeddedEnvironment;
+import dev.mullion.cli.cluster.ResultChannel;
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.job.JobPlan;
+import dev.mullion.sql.job.ResultColumn;
+import dev.mullion.sql.planner.MullionEnvironment;
+import dev.mullion.sql.statement.Answer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.QueryOperation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to a warehouse from within this process, with its own settings and current database.
+ * All sessions share one embedded cluster. Every failure is a {@link UserError} whose message can
+ * be shown as it is. Only {@link #cancel} may be called from another thread.
+ */
+public final class Session implements AutoCloseable {
+    private static final String CATALOG = "internal";
+
+    private final EmbeddedEnvironment jobs = new EmbeddedEnvironment();
+    private final MullionEnvironment tables = MullionEnvironment.create(jobs);
+    private final Operations operations = new Operations(tables);
+    private @Nullable Cursor latest;
+
+    private Session(Path warehouse) {
+        // WAREHOUSE
+    }
+
+    /** Opens the warehouse in a directory, or starts a new one there. */
+    public static Session open(Path warehouse) {
+        return new Session(warehouse);
+    }
+
+    /** Runs one statement and holds its whole result. */
+    public Result execute(String sql) {
+        try (Cursor cursor = stream(sql)) {
+            List<List<@Nullable Object>> rows = new ArrayList<>();
+            for (var row = cursor.next(); row != null; row = cursor.next()) {
+                rows.add(Arrays.asList(row));
+            }
+            List<String> names = cursor.columns().stream().map(ResultColumn::name).toList();
+            return new Result(names, rows, cursor.affected(), cursor.warnings());
+        }
+    }
+
+    /** Starts one statement. Until its cursor is read or closed, other sessions' jobs may wait. */
+    public Cursor stream(String sql) {
+        return stream(new Statement(sql, 1, 1, false));
+    }
+
+    /** Makes the running statement fail. */
+    public void cancel() {
+        jobs.cancel("The statement was cancelled.");
+    }
+
+    /** The Flink side of the session, for registering functions and catalogs. */
+    public TableEnvironment tableEnvironment() {
+        return tables;
+    }
+
+    @Override
+    public void close() {
+        if (latest != null) {
+            latest.close();
+            latest = null;
+        }
+    }
+
+    EmbeddedEnvironment jobs() {
+        return jobs;
+    }
+
+    Cursor stream(Statement statement) {
+        long start = System.nanoTime();
+        close();
+        jobs.beginStatement();
+        latest =
+                explaining(
+                        statement,
+                        () -> {
+                            Operation operation = tables.getParser().parse(statement.sql()).get(0);
+                            return operation instanceof QueryOperation query
+                                    ? query(statement, query, start)
+                                    : Cursor.over(start, operations.run(operation));
+                        });
+        return latest;
+    }
+
+    private Cursor query(Statement statement, QueryOperation query, long start) {
+        List<ResultColumn> columns = ResultColumn.of(query);
+        ResultChannel channel = new ResultChannel();
+        JobPlan plan =
+                JobPlan.of(
+                        tables.getPlanner(),
+                        query,
+                        channel.sink(tables.getConfig().getLocalTimeZone()));
+        if (plan.isConstant()) {
+            return Cursor.over(start, new Answer.Rows(columns, plan.constantRows()));
+        }
+        operations.shipJars();
+        channel.open(plan::start);
+        return new Cursor(
+                start,
+                columns,
+                Answer.OK,
+                new Cursor.Source() {
+                    @Override
+                    public List<@Nullable Object[]> nextBatch() {
+                        return explaining(
+                                statement,
+                                () -> {
+                                    jobs.checkNotCancelled();
+                                    return channel.take();
+                                });
+                    }
+
+                    @Override
+                    public void close() {
+                        channel.close();
+                    }
+                });
+    }
+
+    private <T> T explaining(Statement statement, Callable<T> work) {
+        try {
+            return work.call();
+        } catch (Exception | VirtualMachineError | AssertionError | LinkageError failure) {
+            jobs.checkNotCancelled();
+            UserError error = new UserError(statement.relocate(Failures.message(failure)));
+            error.addSuppressed(failure);
+            throw error;
+        }
+    }
+}

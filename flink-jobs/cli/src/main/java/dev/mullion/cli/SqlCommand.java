@@ -1,0 +1,89 @@
+package dev.mullion.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mullion.cli.output.Format;
+import dev.mullion.columnar.UserError;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "sql",
+        sortOptions = false,
+        description = "Run SQL from -e, -f or standard input, or in a shell on a terminal.")
+final class SqlCommand implements Callable<Integer> {
+    private final Streams streams;
+
+    @Mixin WarehouseOption warehouse = new WarehouseOption();
+
+    @ArgGroup Script script = new Script();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "table (the default), csv, tsv or json.")
+    Format format = Format.TABLE;
+
+    @Option(names = "--force", description = "Go on after an error.")
+    boolean force;
+
+    static final class Script {
+        @Option(
+                names = {"-e", "--execute"},
+                paramLabel = "SQL",
+                description = "The statements to run.")
+        @Nullable String text;
+
+        @Option(
+                names = {"-f", "--file"},
+                paramLabel = "FILE",
+                description = "A script, in UTF-8.")
+        @Nullable Path file;
+    }
+
+    SqlCommand(Streams streams) {
+        this.streams = streams;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (Reader input = input();
+                Session session = Session.open(warehouse.directory)) {
+            boolean interactive = streams.terminal() && script.text == null && script.file == null;
+            ScriptRunner runner = new ScriptRunner(session, format, streams, interactive);
+            if (interactive) {
+                Shell.run(session, runner);
+                return 0;
+            }
+            return runner.run(input, force) ? 0 : 1;
+        } catch (CharacterCodingException e) {
+            throw new UserError("The script is not valid UTF-8. Save it in that encoding.", e);
+        }
+    }
+
+    private Reader input() throws IOException {
+        if (script.text != null) {
+            return new StringReader(script.text);
+        }
+        if (script.file == null) {
+            return new BufferedReader(new InputStreamReader(streams.in(), UTF_8.newDecoder()));
+        }
+        if (!Files.isReadable(script.file) || Files.isDirectory(script.file)) {
+            throw new UserError(
+                    "Cannot read the script '%s'. Check its path.".formatted(script.file));
+        }
+        return Files.newBufferedReader(script.file);
+    }
+}

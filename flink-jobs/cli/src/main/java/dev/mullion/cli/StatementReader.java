@@ -1,0 +1,146 @@
+package dev.mullion.cli;
+
+import java.io.IOException;
+import java.io.PushbackReader;
+import java.io.Reader;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits a script at {@code ;}, {@code \g} and {@code \G} outside quotes and comments. It reads no
+ * further than the terminator, so a statement that arrives through a pipe runs at once.
+ */
+final class StatementReader {
+    private static final int END = -1;
+    private static final char BYTE_ORDER_MARK = '\uFEFF';
+
+    /** Flink's statement set holds semicolons of its own, up to its END. */
+    private static final Pattern STATEMENT_SET =
+            Pattern.compile("(?i)((EXPLAIN|EXECUTE)\\s+)+STATEMENT\\s+SET\\s+BEGIN\\b");
+
+    private static final Pattern SET_END = Pattern.compile("(?i)\\s*END\\s*");
+
+    private final PushbackReader in;
+    private final StringBuilder text = new StringBuilder();
+    private int line = 1;
+    private int column = 1;
+    private boolean unfinished;
+
+    StatementReader(Reader script) {
+        this.in = new PushbackReader(script, 2);
+    }
+
+    /** The next statement, or null at the end. Comments before a statement are left out. */
+    @Nullable Statement next() throws IOException {
+        int firstLine = 0;
+        int firstColumn = 0;
+        StringBuilder sinceSemicolon = new StringBuilder();
+        text.setLength(0);
+        while (true) {
+            if (firstLine == 0) {
+                text.setLength(0);
+            }
+            int start = text.length();
+            int atLine = line;
+            int atColumn = column;
+            int c = take();
+            boolean vertical = c == '\\' && takeIf('G');
+            if (c == END || c == ';' || vertical || (c == '\\' && takeIf('g'))) {
+                if (c == ';' && insideStatementSet(sinceSemicolon)) {
+                    sinceSemicolon.setLength(0);
+                } else if (firstLine != 0) {
+                    unfinished |= c == END;
+                    return new Statement(
+                            text.substring(0, start), firstLine, firstColumn, vertical);
+                } else if (c == END) {
+                    return null;
+                }
+            } else if (c == BYTE_ORDER_MARK && atLine == 1 && atColumn == 1) {
+                column = 1;
+            } else if (!Character.isWhitespace(c) && !skipComment(c)) {
+                if (firstLine == 0) {
+                    firstLine = atLine;
+                    firstColumn = atColumn;
+                }
+                sinceSemicolon.append((char) c);
+                if (c == '\'' || c == '"' || c == '`') {
+                    skipQuoted(c);
+                }
+            }
+        }
+    }
+
+    /** Whether the script ended in the middle of a statement. */
+    boolean unfinished() {
+        return unfinished;
+    }
+
+    private boolean insideStatementSet(CharSequence sinceSemicolon) {
+        return STATEMENT_SET.matcher(text).lookingAt()
+                && !SET_END.matcher(sinceSemicolon).matches();
+    }
+
+    /** A comment that never closes is no comment: the parser will report it. */
+    private boolean skipComment(int first) throws IOException {
+        if (first == '#' || (first == '-' && dashCommentFollows())) {
+            int c;
+            do {
+                c = take();
+            } while (c != '\n' && c != END);
+            return true;
+        }
+        if (first == '/' && takeIf('*')) {
+            for (int c = take(); c != END; c = take()) {
+                if (c == '*' && takeIf('/')) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** As in the lexer, {@code --note} is a comment and {@code 5--3} a subtraction. */
+    private boolean dashCommentFollows() throws IOException {
+        if (peek() != '-') {
+            return false;
+        }
+        int dash = in.read();
+        int after = peek();
+        in.unread(dash);
+        return after < '0' || after > '9';
+    }
+
+    private void skipQuoted(int quote) throws IOException {
+        for (int c = take(); c != quote && c != END; c = take()) {
+            if (c == '\\' && quote != '`') {
+                take();
+            }
+        }
+    }
+
+    private boolean takeIf(char expected) throws IOException {
+        return peek() == expected && take() == expected;
+    }
+
+    private int peek() throws IOException {
+        int c = in.read();
+        if (c != END) {
+            in.unread(c);
+        }
+        return c;
+    }
+
+    private int take() throws IOException {
+        int c = in.read();
+        if (c == '\n') {
+            line++;
+            column = 1;
+        } else if (!Character.isLowSurrogate((char) c)) {
+            column++;
+        }
+        if (c != END) {
+            text.append((char) c);
+        }
+        return c;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.mullion.cli;
+
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
+
+/** The option that all commands share. */
+final class WarehouseOption {
+    @Option(
+            names = "--warehouse",
+            paramLabel = "DIR",
+            defaultValue = "${env:MULLION_WAREHOUSE:-warehouse}",
+            description = "Where the tables are kept (default: ${DEFAULT-VALUE}).")
+    Path directory = Path.of("");
+}

@@ -1,0 +1,168 @@
+package dev.mullion.cli.cluster;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import org.apache.flink.api.common.BatchShuffleMode;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.client.deployment.executors.PipelineExecutorUtils;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.HeartbeatManagerOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.NettyShuffleEnvironmentOptions;
+import org.apache.flink.configuration.ResourceManagerOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.RpcOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
+import org.apache.flink.runtime.minicluster.MiniClusterJobClient.JobFinalizationBehavior;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.util.FileUtils;
+
+/**
+ * The Flink cluster inside this process. It starts in the background when first asked for and lives
+ * until the process ends. Jobs take turns, and each gets all of the memory.
+ */
+public final class EmbeddedCluster {
+    private static final String LOOPBACK = "127.0.0.1";
+
+    /** Nothing is lost inside one process, but it may be paused or suspended for long. */
+    private static final Duration NEVER = Duration.ofDays(20);
+
+    private static final EmbeddedCluster SHARED = new EmbeddedCluster();
+
+    private final ClusterSize size = ClusterSize.ofThisProcess();
+    private final Semaphore turn = new Semaphore(1, true);
+    private final CompletableFuture<MiniCluster> started = new CompletableFuture<>();
+
+    private EmbeddedCluster() {
+        File scratch = scratchDirectory();
+        Thread starter = new Thread(() -> start(scratch), "mullion-cluster-start");
+        // Flink's threads inherit this, so the cluster keeps no program from ending.
+        starter.setDaemon(true);
+        starter.start();
+    }
+
+    public static EmbeddedCluster shared() {
+        return SHARED;
+    }
+
+    /** The settings with which a session starts. */
+    public Configuration jobDefaults() {
+        return new Configuration()
+                .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
+                .set(ExecutionOptions.BATCH_SHUFFLE_MODE, BatchShuffleMode.ALL_EXCHANGES_PIPELINED)
+                .set(JobManagerOptions.SCHEDULER, JobManagerOptions.SchedulerType.Default)
+                .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
+                .set(CoreOptions.DEFAULT_PARALLELISM, size.cores())
+                .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, new MemorySize(size.managedBytes()));
+    }
+
+    /** Waits for the job's turn and starts it. */
+    JobClient submit(StreamGraph job, Configuration settings, ClassLoader loader) throws Exception {
+        long managedBytes =
+                Math.min(
+                        size.managedBytes(),
+                        settings.get(TaskManagerOptions.MANAGED_MEMORY_SIZE).getBytes());
+        JobGraph graph =
+                SlotPlan.fit(
+                        PipelineExecutorUtils.getStreamGraph(job, settings),
+                        size,
+                        managedBytes,
+                        loader);
+        MiniCluster cluster = started.get();
+        turn.acquire();
+        CompletableFuture<JobClient> client =
+                CompletableFuture.completedFuture(graph)
+                        .thenCompose(cluster::submitJob)
+                        .thenApply(
+                                submitted ->
+                                        new MiniClusterJobClient(
+                                                submitted.getJobID(),
+                                                cluster,
+                                                loader,
+                                                JobFinalizationBehavior.NOTHING));
+        var unused =
+                client.thenCompose(JobClient::getJobExecutionResult)
+                        .whenComplete((result, failure) -> turn.release());
+        return client.get();
+    }
+
+    private void start(File scratch) {
+        try {
+            MiniCluster cluster =
+                    new HeadlessMiniCluster(
+                            new MiniClusterConfiguration.Builder()
+                                    .setConfiguration(clusterSettings(scratch))
+                                    .setCommonBindAddress(LOOPBACK)
+                                    .build());
+            cluster.start();
+            started.complete(cluster);
+        } catch (Exception | Error failure) {
+            started.completeExceptionally(failure);
+        }
+    }
+
+    private Configuration clusterSettings(File scratch) {
+        MemorySize network = new MemorySize(size.networkBytes());
+        return new Configuration()
+                .set(CoreOptions.TMP_DIRS, scratch.getPath())
+                .set(WebOptions.TMP_DIR, scratch.getPath())
+                .set(JobManagerOptions.BIND_HOST, LOOPBACK)
+                .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
+                .set(RestOptions.BIND_ADDRESS, LOOPBACK)
+                .set(RestOptions.BIND_PORT, "0")
+                .set(JobManagerOptions.SCHEDULER, JobManagerOptions.SchedulerType.Default)
+                .set(TaskManagerOptions.CPU_CORES, SlotPlan.CPUS)
+                // Memory is taken only when used. On paper there is more, so that a job need not
+                // wait until the slots of the one before it have been handed back.
+                .set(
+                        TaskManagerOptions.MANAGED_MEMORY_SIZE,
+                        new MemorySize(size.managedBytes() * 4))
+                .set(TaskManagerOptions.NETWORK_MEMORY_MIN, network)
+                .set(TaskManagerOptions.NETWORK_MEMORY_MAX, network)
+                .set(TaskManagerOptions.NETWORK_BATCH_SHUFFLE_READ_MEMORY, MemorySize.parse("32m"))
+                .set(
+                        NettyShuffleEnvironmentOptions.NETWORK_SORT_SHUFFLE_MIN_BUFFERS,
+                        (int) Math.max(8, size.networkBuffers() / size.cores() / 8))
+                // The defaults of these three put pauses of 20 to 100 ms into every job.
+                .set(ResourceManagerOptions.REQUIREMENTS_CHECK_DELAY, Duration.ZERO)
+                .set(JobManagerOptions.SLOT_REQUEST_MAX_INTERVAL, Duration.ZERO)
+                .set(NettyShuffleEnvironmentOptions.NETWORK_REQUEST_BACKOFF_INITIAL, 1)
+                .set(NettyShuffleEnvironmentOptions.NETWORK_REQUEST_BACKOFF_MAX, 600_000)
+                .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, NEVER)
+                .set(RpcOptions.ASK_TIMEOUT_DURATION, NEVER)
+                // By default a task that is slow to cancel takes the whole cluster down with it.
+                .set(TaskManagerOptions.TASK_CANCELLATION_TIMEOUT, Duration.ZERO);
+    }
+
+    /** Spill files and the like. An orderly stop of the cluster would only delay the exit. */
+    private static File scratchDirectory() {
+        try {
+            File directory = Files.createTempDirectory("mullion-").toFile();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(directory)));
+            return directory;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Renames first, so that threads which still run can add no files. */
+    private static void remove(File directory) {
+        File doomed = new File(directory + ".removed");
+        FileUtils.deleteDirectoryQuietly(directory.renameTo(doomed) ? doomed : directory);
+    }
+}

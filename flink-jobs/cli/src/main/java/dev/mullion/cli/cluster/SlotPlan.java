@@ -1,0 +1,90 @@
+package dev.mullion.cli.cluster;
+
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.runtime.clusterframework.types.ResourceProfile;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.streaming.api.graph.GlobalStreamExchangeMode;
+import org.apache.flink.streaming.api.graph.StreamEdge;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+
+/**
+ * Cuts the cluster's memory into slots for one job. A fixed number of slots would either limit the
+ * parallelism or leave most of the memory in slots that the job does not use.
+ *
+ * <p>A pipelined job runs all at once, in one slot per worker. One that is too wide for the network
+ * buffers or the memory runs like a job with blocking shuffles: stage by stage, on one slot per
+ * core.
+ */
+final class SlotPlan {
+    /** The cluster's nominal processors. They only serve to limit the slots of a staged job. */
+    static final double CPUS = 1000;
+
+    /** What Flink's hash join and sort need before they can spill. */
+    private static final long OPERATOR_MIN_BYTES = MemorySize.parse("4m").getBytes();
+
+    private static final int MAX_PIPELINED_WORKERS = 128;
+
+    private SlotPlan() {}
+
+    static JobGraph fit(StreamGraph job, ClusterSize size, long managedBytes, ClassLoader loader) {
+        int workers =
+                job.getStreamNodes().stream().mapToInt(StreamNode::getParallelism).max().orElse(1);
+        boolean staged =
+                job.getJobType() == JobType.BATCH
+                        && (job.getGlobalStreamExchangeMode()
+                                        != GlobalStreamExchangeMode.ALL_EDGES_PIPELINED
+                                || workers > Math.max(MAX_PIPELINED_WORKERS, size.cores())
+                                || leastBuffers(job) > size.networkBuffers() * 3 / 4
+                                || leastManagedBytes(job) * workers > managedBytes);
+        if (staged) {
+            job.setGlobalStreamExchangeMode(GlobalStreamExchangeMode.ALL_EDGES_BLOCKING);
+        }
+        job.setAllVerticesInSameSlotSharingGroupByDefault(!staged);
+        int slots = staged ? Math.min(workers, size.cores()) : workers;
+        ResourceProfile slot =
+                ResourceProfile.newBuilder()
+                        .setCpuCores(CPUS / (staged ? slots + 0.5 : slots * 4.0))
+                        .setTaskHeapMemory(new MemorySize(1))
+                        // Left at zero, the scheduler would reserve the most that a task could use.
+                        .setNetworkMemory(new MemorySize(1))
+                        .setManagedMemory(new MemorySize(managedBytes / slots))
+                        .build();
+        JobGraph graph = job.getJobGraph(loader);
+        for (JobVertex vertex : graph.getVertices()) {
+            vertex.getSlotSharingGroup().setResourceProfile(slot);
+        }
+        return graph;
+    }
+
+    /** A producer holds a buffer for each of its consumers and one more; a consumer holds one. */
+    private static long leastBuffers(StreamGraph job) {
+        long buffers = 0;
+        for (StreamNode node : job.getStreamNodes()) {
+            for (StreamEdge edge : node.getOutEdges()) {
+                long consumers = job.getTargetVertex(edge).getParallelism();
+                long fanOut = edge.getPartitioner().isPointwise() ? 1 : consumers;
+                buffers += node.getParallelism() * (fanOut + 1) + consumers;
+            }
+        }
+        return buffers;
+    }
+
+    /** The size of a slot in which the operator with the least weight gets what it needs. */
+    private static long leastManagedBytes(StreamGraph job) {
+        var weights =
+                job.getStreamNodes().stream()
+                        .flatMap(
+                                node ->
+                                        node
+                                                .getManagedMemoryOperatorScopeUseCaseWeights()
+                                                .values()
+                                                .stream())
+                        .mapToLong(Integer::longValue)
+                        .filter(weight -> weight > 0)
+                        .summaryStatistics();
+        return OPERATOR_MIN_BYTES * weights.getSum() / weights.getMin();
+    }
+}

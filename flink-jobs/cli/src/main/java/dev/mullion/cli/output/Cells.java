@@ -1,0 +1,90 @@
+package dev.mullion.cli.output;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.mullion.sql.job.ValueText;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Array;
+import java.util.Map;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.MapType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Spells a result's values. Arrays, maps and rows are JSON in every format. */
+public final class Cells {
+    static final JsonFactory JSON =
+            JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_CONTENT).build();
+
+    private Cells() {}
+
+    public static @Nullable String text(@Nullable Object value, LogicalType type) {
+        if (value == null) {
+            return null;
+        }
+        if (!nested(value)) {
+            return ValueText.of(value, type);
+        }
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = JSON.createGenerator(text)) {
+            write(json, value, type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    static void write(JsonGenerator json, @Nullable Object value, LogicalType type)
+            throws IOException {
+        if (value == null) {
+            json.writeNull();
+        } else if (nested(value)) {
+            writeNested(json, value, type);
+        } else if (value instanceof Long || value instanceof Integer) {
+            json.writeNumber(((Number) value).longValue());
+        } else if (value instanceof Boolean
+                || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
+            json.writeNumber(ValueText.of(value, type));
+        } else {
+            json.writeString(ValueText.of(value, type));
+        }
+    }
+
+    private static void writeNested(JsonGenerator json, Object value, LogicalType type)
+            throws IOException {
+        LogicalType first = type.getChildren().get(0);
+        if (value instanceof Map<?, ?> map) {
+            LogicalType values = type instanceof MapType of ? of.getValueType() : new IntType();
+            json.writeStartObject();
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                json.writeFieldName(String.valueOf(text(entry.getKey(), first)));
+                write(json, entry.getValue(), values);
+            }
+            json.writeEndObject();
+        } else if (value instanceof Row row) {
+            json.writeStartObject();
+            for (int i = 0; i < row.getArity(); i++) {
+                json.writeFieldName(LogicalTypeChecks.getFieldNames(type).get(i));
+                write(json, row.getField(i), type.getChildren().get(i));
+            }
+            json.writeEndObject();
+        } else {
+            json.writeStartArray();
+            for (int i = 0; i < Array.getLength(value); i++) {
+                write(json, Array.get(value, i), first);
+            }
+            json.writeEndArray();
+        }
+    }
+
+    private static boolean nested(Object value) {
+        return value.getClass().isArray()
+                ? !(value instanceof byte[])
+                : value instanceof Row || value instanceof Map;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.mullion.cli.output;
+
+import dev.mullion.sql.job.ResultColumn;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Prints the result of one statement as it arrives, in bounded memory. */
+public interface Printer {
+    void columns(List<ResultColumn> columns) throws IOException;
+
+    void row(@Nullable Object[] values) throws IOException;
+
+    /** Follows the last row. */
+    default void end(double seconds) throws IOException {}
+
+    /** The only call for a statement that returns no rows. */
+    default void affected(long rows, double seconds) throws IOException {}
+
+    /** May come at any point, and is the last call. */
+    default void failed(String message) throws IOException {}
+}

@@ -1,0 +1,91 @@
+parser grammar TableDefinition;
+
+// The parts of CREATE TABLE, as Doris and MySQL write them. Their order is free.
+
+tableElement
+    : (CONSTRAINT identifier??)? kind=(PRIMARY | UNIQUE | FOREIGN | CHECK) (KEY | INDEX)? identifier?
+      bracketed elementRest                                                     # constraint
+    | (FULLTEXT | SPATIAL)? (INDEX | KEY) identifier? (USING word)?
+      '(' indexPart (',' indexPart)* ')' (USING word)? properties? comment?     # index
+    | identifier columnType columnAttribute*                                    # columnDefinition
+    ;
+
+indexPart
+    : identifier ('(' INTEGER_NUMBER ')')? (ASC | DESC)?
+    ;
+
+// The names of types are not keywords; dev.mullion.sql.statement.table.DeclaredTypes knows them.
+columnType
+    : NATIONAL? identifier (PRECISION | VARYING)?
+      ('(' sizes+=(INTEGER_NUMBER | '*' | STRING) (',' sizes+=(INTEGER_NUMBER | STRING))* ')' | angled)?
+      (SIGNED | UNSIGNED | ZEROFILL)*
+    ;
+
+columnAttribute
+    : NOT? NULL                                                                 # nullability
+    | DEFAULT (currentTime | value)                                             # columnDefault
+    | ON UPDATE currentTime                                                     # onUpdate
+    | comment                                                                   # columnComment
+    | charsetOption                                                             # columnCharset
+    | collateOption                                                             # columnCollation
+    | (PRIMARY KEY | UNIQUE KEY? | CHECK bracketed | REFERENCES qualifiedName bracketed) # columnConstraint
+    | KEY                                                                       # columnKey
+    | (AUTO_INCREMENT bracketed? | (GENERATED word)? AS bracketed)              # computed
+    | (REPLACE | IDENTIFIER)                                                    # aggregation
+    ;
+
+currentTime
+    : (CURRENT_DATE | CURRENT_TIMESTAMP | LOCALTIME | LOCALTIMESTAMP) ('(' INTEGER_NUMBER? ')')?
+    | IDENTIFIER '(' INTEGER_NUMBER? ')'
+    | '(' currentTime ')'
+    ;
+
+tableClause
+    : ENGINE '='? alias                                                         # engine
+    | model=(DUPLICATE | AGGREGATE | UNIQUE | PRIMARY) KEY identifierList (CLUSTER BY identifierList)? # key
+    | comment                                                                   # tableComment
+    | DISTRIBUTED BY (HASH identifierList | RANDOM) (BUCKETS (INTEGER_NUMBER | AUTO))? # distribution
+    | properties                                                                # tableProperties
+    | charsetOption                                                             # tableCharset
+    | collateOption                                                             # tableCollation
+    | (AUTO? PARTITION BY | ROLLUP '(') rest                                    # layout
+    | name=(AUTO_INCREMENT | IDENTIFIER) '=' word                               # storageOption
+    | name=(AUTO_INCREMENT | IDENTIFIER) '=' (INTEGER_NUMBER | STRING)          # storageOption
+    ;
+
+charsetOption
+    : DEFAULT? (CHARSET | CHARACTER SET) '='? alias
+    ;
+
+collateOption
+    : DEFAULT? COLLATE '='? alias
+    ;
+
+comment
+    : COMMENT '='? STRING
+    ;
+
+properties
+    : PROPERTIES '(' (property (',' property)* ','?)? ')'
+    ;
+
+property
+    : name=alias '=' setting=~(',' | ')')
+    ;
+
+// These four skip text that belongs to something we refuse.
+bracketed
+    : '(' (bracketed | ~('(' | ')'))* ')'
+    ;
+
+angled
+    : '<' (angled | ~('<' | '>'))* '>'
+    ;
+
+elementRest
+    : (bracketed | ~('(' | ')' | ','))*
+    ;
+
+rest
+    : ~(';' | VERTICAL)*
+    ;

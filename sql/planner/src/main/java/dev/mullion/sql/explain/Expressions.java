@@ -1,0 +1,116 @@
+package dev.mullion.sql.explain;
+
+import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.statement.SqlStrings;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDigestIncludeType;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Writes the expressions of a plan as SQL, over the names of their input's columns. */
+record Expressions(List<String> columns, RexBuilder builder) {
+    String text(RexNode node) {
+        if (node instanceof RexInputRef column) {
+            return columns.get(column.getIndex());
+        } else if (node instanceof RexLiteral literal) {
+            return literal(literal);
+        } else if (node instanceof RexFieldAccess field) {
+            return field.getField().getName();
+        } else if (node.isA(SqlKind.SEARCH)) {
+            return text(RexUtil.expandSearch(builder, null, node));
+        }
+        return node instanceof RexCall call ? call(call) : node.toString();
+    }
+
+    String names(Iterable<Integer> positions) {
+        StringJoiner names = new StringJoiner(", ");
+        positions.forEach(position -> names.add(columns.get(position)));
+        return names.toString();
+    }
+
+    String order(RelCollation collation) {
+        return collation.getFieldCollations().stream()
+                .map(this::sortKey)
+                .collect(Collectors.joining(", "));
+    }
+
+    String aggregate(AggregateCall call) {
+        return name(call.getAggregation())
+                + "("
+                + (call.isDistinct() ? "DISTINCT " : "")
+                + (call.getArgList().isEmpty() ? "*" : names(call.getArgList()))
+                + ")"
+                + (call.filterArg < 0 ? "" : " FILTER (WHERE " + columns.get(call.filterArg) + ")");
+    }
+
+    private String sortKey(RelFieldCollation key) {
+        boolean descending = key.getDirection().isDescending();
+        boolean nullsFirst = key.nullDirection == RelFieldCollation.NullDirection.FIRST;
+        return columns.get(key.getFieldIndex())
+                + (descending ? " DESC" : "")
+                + (nullsFirst != descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+    }
+
+    private String call(RexCall call) {
+        SqlOperator operator = call.getOperator();
+        List<String> operands = call.getOperands().stream().map(o -> operand(call, o)).toList();
+        if (call.isA(SqlKind.CAST)) {
+            return "cast(" + operands.get(0) + " AS " + call.getType() + ")";
+        }
+        if (call.isA(SqlKind.LIKE)) {
+            return operands.get(0) + " " + operator.getName() + " " + operands.get(1);
+        }
+        return switch (operator.getSyntax()) {
+            case BINARY -> String.join(" " + operator.getName() + " ", operands);
+            case PREFIX -> operator.getName() + " " + operands.get(0);
+            case POSTFIX -> operands.get(0) + " " + operator.getName();
+            default -> name(operator) + "(" + String.join(", ", operands) + ")";
+        };
+    }
+
+    private String operand(RexCall parent, RexNode operand) {
+        RexNode plain = RexUtil.expandSearch(builder, null, operand);
+        boolean needsBrackets =
+                isOperator(parent)
+                        && plain instanceof RexCall call
+                        && isOperator(call)
+                        && call.getOperator().getLeftPrec() <= parent.getOperator().getRightPrec();
+        return needsBrackets ? "(" + text(plain) + ")" : text(plain);
+    }
+
+    private static boolean isOperator(RexCall call) {
+        SqlSyntax syntax = call.getOperator().getSyntax();
+        return syntax == SqlSyntax.BINARY
+                || syntax == SqlSyntax.PREFIX
+                || syntax == SqlSyntax.POSTFIX;
+    }
+
+    private static String name(SqlOperator operator) {
+        return Names.fold(operator.getName());
+    }
+
+    private static String literal(RexLiteral literal) {
+        if (literal.isNull()) {
+            return "NULL";
+        }
+        if (SqlTypeUtil.isCharacter(literal.getType())) {
+            return SqlStrings.quote(String.valueOf(literal.getValueAs(String.class)));
+        }
+        String text = literal.computeDigest(RexDigestIncludeType.NO_TYPE);
+        return SqlTypeUtil.isDatetime(literal.getType()) ? SqlStrings.quote(text) : text;
+    }
+}

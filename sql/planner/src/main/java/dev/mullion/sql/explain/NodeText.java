@@ -1,0 +1,190 @@
+package dev.mullion.sql.explain;
+
+import dev.mullion.connector.BlockTableSource;
+import dev.mullion.connector.ScanDescription;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelDistribution;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.Exchange;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgram;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.flink.table.planner.plan.nodes.calcite.Expand;
+import org.apache.flink.table.planner.plan.nodes.physical.FlinkPhysicalRel;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalGroupAggregateBase;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalHashAggregateBase;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalHashJoin;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalLimit;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalNestedLoopJoin;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalRank;
+import org.apache.flink.table.planner.plan.schema.TableSourceTable;
+
+/** The words for each of Flink's batch nodes. */
+final class NodeText {
+    private final ColumnNames names;
+    private final Supplier<String> nextSlice;
+
+    NodeText(ColumnNames names, Supplier<String> nextSlice) {
+        this.names = names;
+        this.nextSlice = nextSlice;
+    }
+
+    /** Empty for a node that only picks or renames columns. */
+    Optional<String> of(RelNode node) {
+        return node instanceof Calc calc ? calc(calc) : Optional.of(line(node));
+    }
+
+    private String line(RelNode node) {
+        Expressions input = names.over(node);
+        if (node instanceof TableScan scan) {
+            return scan(scan);
+        } else if (node instanceof Exchange exchange) {
+            return exchange(exchange.getDistribution(), input);
+        } else if (node instanceof Join join) {
+            return join(join, input);
+        } else if (node instanceof BatchPhysicalGroupAggregateBase aggregate) {
+            return aggregate(aggregate, input);
+        } else if (node instanceof Sort sort) {
+            return sort(sort, input);
+        } else if (node instanceof BatchPhysicalRank rank) {
+            return "Top ranks: %s (%s%s)"
+                    .formatted(
+                            input.order(rank.orderKey()),
+                            rank.partitionKey().isEmpty()
+                                    ? ""
+                                    : "per: " + input.names(rank.partitionKey()) + "; ",
+                            rank.rankRange());
+        } else if (node instanceof Expand expand) {
+            return "Expand to " + expand.projects().size() + " grouping sets";
+        } else if (node instanceof Union) {
+            return "Append";
+        } else if (node instanceof Values) {
+            return "Constant rows";
+        }
+        // Table functions, lookups, row patterns, time windows and runtime filters: Flink's words.
+        return ((FlinkPhysicalRel) node)
+                .getRelDetailedDescription()
+                .replaceFirst("\\((.*)\\)$", ": $1");
+    }
+
+    private Optional<String> calc(Calc calc) {
+        Expressions input = names.over(calc);
+        RexProgram program = calc.getProgram();
+        String computed =
+                ColumnNames.outputs(calc).stream()
+                        .filter(output -> !(output instanceof RexInputRef))
+                        .map(input::text)
+                        .collect(Collectors.joining(", "));
+        if (program.getCondition() == null) {
+            return computed.isEmpty() ? Optional.empty() : Optional.of("Compute: " + computed);
+        }
+        String filter = "Filter: " + input.text(program.expandLocalRef(program.getCondition()));
+        return Optional.of(computed.isEmpty() ? filter : filter + "; compute: " + computed);
+    }
+
+    static Optional<ScanDescription> description(RelNode node) {
+        TableSourceTable table =
+                node instanceof TableScan scan
+                        ? scan.getTable().unwrap(TableSourceTable.class)
+                        : null;
+        return table != null && table.tableSource() instanceof BlockTableSource source
+                ? Optional.of(source.describe())
+                : Optional.empty();
+    }
+
+    private static String scan(TableScan scan) {
+        ScanDescription description = description(scan).orElse(null);
+        if (description instanceof ScanDescription.Stored stored) {
+            return "Parallel table scan on %s (rollup: %s; partitions=%d/%d; buckets=%d/%d)"
+                    .formatted(
+                            stored.table(),
+                            stored.index(),
+                            stored.partitionsRead(),
+                            stored.partitions(),
+                            stored.bucketsRead(),
+                            stored.buckets());
+        }
+        if (description instanceof ScanDescription.Function function) {
+            return "Parallel scan of " + function.call();
+        }
+        return "Table scan on " + Objects.requireNonNullElse(ColumnNames.table(scan), "a stream");
+    }
+
+    private String exchange(RelDistribution distribution, Expressions input) {
+        String keys = input.names(distribution.getKeys());
+        return switch (distribution.getType()) {
+                    case SINGLETON -> "Gather (";
+                    case BROADCAST_DISTRIBUTED -> "Broadcast (";
+                    case HASH_DISTRIBUTED -> "Repartition (hash keys: " + keys + "; ";
+                    case RANGE_DISTRIBUTED -> "Repartition (range keys: " + keys + "; ";
+                    default -> "Repartition (round robin; ";
+                }
+                + nextSlice.get()
+                + ")";
+    }
+
+    private static String join(Join join, Expressions input) {
+        boolean loop = join instanceof BatchPhysicalNestedLoopJoin;
+        boolean hash = join instanceof BatchPhysicalHashJoin;
+        boolean broadcast = loop || (join instanceof BatchPhysicalHashJoin of && of.isBroadcast());
+        return "%s %s join%s (%s; colocate: false, reason: %s)"
+                .formatted(
+                        StringUtils.capitalize(join.getJoinType().lowerName),
+                        loop ? "nested loop" : hash ? "hash" : "merge",
+                        join.getCondition().isAlwaysTrue()
+                                ? ""
+                                : ": " + input.text(join.getCondition()),
+                        broadcast ? "BROADCAST" : "PARTITIONED",
+                        loop
+                                ? "no equality between the inputs"
+                                : "the tables are in no colocation group");
+    }
+
+    private String aggregate(BatchPhysicalGroupAggregateBase aggregate, Expressions input) {
+        List<String> calls = names.calls(aggregate);
+        String keys = input.names(IntStream.of(aggregate.grouping()).boxed().toList());
+        String method = aggregate instanceof BatchPhysicalHashAggregateBase ? "hash" : "sorted";
+        return (!aggregate.isFinal()
+                        ? "Partial aggregate"
+                        : aggregate.isMerge() ? "Final aggregate" : "Aggregate")
+                + (calls.isEmpty() ? "" : ": " + String.join(", ", calls))
+                + (keys.isEmpty() ? "" : " (" + method + " group by: " + keys + ")");
+    }
+
+    private static String sort(Sort sort, Expressions input) {
+        String order = input.order(sort.getCollation());
+        long offset = sort.offset == null ? 0 : count(sort.offset);
+        if (sort.fetch == null && offset == 0) {
+            return "Sort: " + order;
+        }
+        // Beneath the Gather, each worker keeps the rows that the offset will skip too.
+        boolean last = PlanTree.onOneWorker(sort);
+        String limit =
+                sort.fetch == null
+                        ? "all"
+                        : last
+                                ? String.valueOf(count(sort.fetch))
+                                : count(sort.fetch) + offset + " per worker";
+        String range = limit + (last && offset > 0 ? " after " + offset : "");
+        return sort instanceof BatchPhysicalLimit
+                ? "Limit: " + range
+                : "Sort: " + order + " (limit: " + range + ")";
+    }
+
+    private static long count(RexNode literal) {
+        return Objects.requireNonNull(((RexLiteral) literal).getValueAs(Long.class));
+    }
+}

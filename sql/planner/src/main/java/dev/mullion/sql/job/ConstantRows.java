@@ -1,0 +1,132 @@
+package dev.mullion.sql.job;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgram;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.api.common.TaskInfoImpl;
+import org.apache.flink.api.common.functions.DefaultOpenContext;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.functions.util.CopyingListCollector;
+import org.apache.flink.api.common.functions.util.FunctionUtils;
+import org.apache.flink.api.common.functions.util.RuntimeUDFContext;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.codegen.CalcCodeGenerator$;
+import org.apache.flink.table.planner.codegen.ValuesCodeGenerator;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalCalc;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalUnion;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalValues;
+import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** Works out a plan of literals and expressions on the spot, with the code that a job would run. */
+final class ConstantRows {
+    private final TableConfig config;
+    private final ClassLoader loader;
+
+    ConstantRows(TableConfig config, ClassLoader loader) {
+        this.config = config;
+        this.loader = loader;
+    }
+
+    static boolean canEvaluate(RelNode plan) {
+        return (plan instanceof BatchPhysicalValues
+                        || plan instanceof BatchPhysicalCalc
+                        || plan instanceof BatchPhysicalUnion)
+                && plan.getInputs().stream().allMatch(ConstantRows::canEvaluate);
+    }
+
+    List<RowData> evaluate(RelNode plan) throws Exception {
+        List<RowData> rows = new ArrayList<>();
+        RowType type = rowType(plan);
+        if (plan instanceof BatchPhysicalValues values) {
+            rows.addAll(literals(values, type));
+        } else if (plan instanceof BatchPhysicalCalc calc) {
+            RexProgram program = calc.getProgram();
+            RexNode condition =
+                    program.getCondition() == null
+                            ? null
+                            : program.expandLocalRef(program.getCondition());
+            rows.addAll(
+                    calculate(
+                            calc,
+                            program.getProjectList().stream().map(program::expandLocalRef).toList(),
+                            condition));
+        } else {
+            for (RelNode input : plan.getInputs()) {
+                rows.addAll(evaluate(input));
+            }
+        }
+        return rows;
+    }
+
+    private List<RowData> literals(BatchPhysicalValues values, RowType type) throws Exception {
+        List<List<RexLiteral>> tuples = new ArrayList<>(((Values) values).getTuples());
+        var source =
+                ValuesCodeGenerator.generatorInputFormat(config, loader, type, tuples, "Values");
+        source.setRuntimeContext(runtime());
+        source.open(source.createInputSplits(1)[0]);
+        RowDataSerializer copier = new RowDataSerializer(type);
+        List<RowData> rows = new ArrayList<>();
+        while (!source.reachedEnd()) {
+            rows.add(copier.copy(source.nextRecord(null)));
+        }
+        return rows;
+    }
+
+    private List<RowData> calculate(
+            BatchPhysicalCalc calc, List<RexNode> outputs, @Nullable RexNode condition)
+            throws Exception {
+        FlatMapFunction<RowData, RowData> function =
+                CalcCodeGenerator$.MODULE$
+                        .generateFunction(
+                                rowType(calc.getInput()),
+                                "Constants",
+                                rowType(calc),
+                                GenericRowData.class,
+                                JavaScalaConversionUtil.toScala(outputs),
+                                Option.apply(condition),
+                                config,
+                                loader)
+                        .newInstance(loader);
+        FunctionUtils.setFunctionRuntimeContext(function, runtime());
+        FunctionUtils.openFunction(function, DefaultOpenContext.INSTANCE);
+        List<RowData> rows = new ArrayList<>();
+        var collector = new CopyingListCollector<>(rows, new RowDataSerializer(rowType(calc)));
+        try {
+            for (RowData row : evaluate(calc.getInput())) {
+                function.flatMap(row, collector);
+            }
+        } finally {
+            FunctionUtils.closeFunction(function);
+        }
+        return rows;
+    }
+
+    private RuntimeUDFContext runtime() {
+        return new RuntimeUDFContext(
+                new TaskInfoImpl("Constants", 1, 0, 1, 0),
+                loader,
+                new ExecutionConfig(),
+                Map.of(),
+                new HashMap<>(),
+                UnregisteredMetricsGroup.createOperatorMetricGroup());
+    }
+
+    private static RowType rowType(RelNode node) {
+        return FlinkTypeFactory.toLogicalRowType(node.getRowType());
+    }
+}

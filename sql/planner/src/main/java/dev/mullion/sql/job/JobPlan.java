@@ -1,0 +1,192 @@
+package dev.mullion.sql.job;
+
+import dev.mullion.columnar.UserError;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import org.apache.calcite.rel.RelNode;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.api.TableException;
+import org.apache.flink.table.api.internal.ResultProvider;
+import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.delegation.Executor;
+import org.apache.flink.table.delegation.Planner;
+import org.apache.flink.table.operations.CollectModifyOperation;
+import org.apache.flink.table.operations.ModifyOperation;
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.operations.StagedSinkModifyOperation;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.delegation.DefaultExecutor;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.util.CloseableIterator;
+import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The physical plan of a statement, which can be explained, evaluated in place, or run as a job.
+ */
+public final class JobPlan {
+    public static final ConfigOption<Boolean> CONSTANTS_IN_PLACE =
+            ConfigOptions.key("mullion.constants-in-place")
+                    .booleanType()
+                    .defaultValue(true)
+                    .withDescription(
+                            "Whether a query that reads no table is answered with no job.");
+
+    private final PlannerBase planner;
+    private final List<RelNode> sinks;
+
+    private JobPlan(PlannerBase planner, List<RelNode> sinks) {
+        this.planner = planner;
+        this.sinks = sinks;
+    }
+
+    public static JobPlan of(Planner anyPlanner, List<? extends ModifyOperation> writes) {
+        PlannerBase planner = (PlannerBase) anyPlanner;
+        return translating(
+                planner,
+                () -> {
+                    List<RelNode> logical = writes.stream().map(planner::translateToRel).toList();
+                    var physical = planner.optimize(JavaScalaConversionUtil.toScala(logical));
+                    return new JobPlan(planner, JavaScalaConversionUtil.toJava(physical));
+                });
+    }
+
+    /** Plans a query whose rows go to a sink that belongs to no table. */
+    public static JobPlan of(Planner planner, QueryOperation query, DynamicTableSink sink) {
+        ResolvedSchema result = query.getResolvedSchema();
+        ResolvedSchema schema =
+                ResolvedSchema.physical(
+                        result.getColumnNames(),
+                        result.getColumnDataTypes().stream().map(DataType::nullable).toList());
+        CatalogTable table =
+                CatalogTable.newBuilder()
+                        .schema(Schema.newBuilder().fromResolvedSchema(schema).build())
+                        .build();
+        var target =
+                ContextResolvedTable.anonymous("result", new ResolvedCatalogTable(table, schema));
+        return of(
+                planner,
+                List.of(
+                        new StagedSinkModifyOperation(
+                                target, query, Map.of(), null, false, Map.of(), sink)));
+    }
+
+    /** The first rows of a query that is expected to be small. */
+    public static List<@Nullable Object[]> collect(
+            Planner planner, QueryOperation query, int limit) {
+        CollectModifyOperation collect = new CollectModifyOperation(query);
+        JobPlan plan = of(planner, List.of(collect));
+        if (plan.isConstant()) {
+            return plan.constantRows();
+        }
+        JobClient job = plan.start();
+        ResultProvider result = collect.getSelectResultProvider().setJobClient(job);
+        try (CloseableIterator<RowData> rows = result.toInternalIterator()) {
+            return plan.values(rows, limit);
+        } catch (Exception e) {
+            throw unchecked(e);
+        }
+    }
+
+    public List<RelNode> sinks() {
+        return sinks;
+    }
+
+    /** Whether {@link #constantRows} can stand in for the job of a query. */
+    public boolean isConstant() {
+        return planner.getTableConfig().get(CONSTANTS_IN_PLACE)
+                && ConstantRows.canEvaluate(query());
+    }
+
+    public List<@Nullable Object[]> constantRows() {
+        ConstantRows constants = new ConstantRows(planner.getTableConfig(), classLoader());
+        return translating(
+                planner, () -> values(constants.evaluate(query()).iterator(), Integer.MAX_VALUE));
+    }
+
+    public JobClient start() {
+        var transformations =
+                translating(
+                        planner,
+                        () ->
+                                planner.translateToPlan(
+                                        planner.translateToExecNodeGraph(
+                                                JavaScalaConversionUtil.toScala(sinks), false)));
+        Executor executor = new DefaultExecutor(planner.getExecEnv());
+        TableConfig config = planner.getTableConfig();
+        try {
+            return executor.executeAsync(
+                    executor.createPipeline(transformations, config.getConfiguration(), "Mullion"));
+        } catch (Exception e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** Runs the job to its end, and returns its accumulators. */
+    public Map<String, Object> run() {
+        JobClient job = start();
+        try {
+            return job.getJobExecutionResult().get().getAllAccumulatorResults();
+        } catch (InterruptedException e) {
+            job.cancel().join();
+            throw unchecked(e);
+        } catch (ExecutionException e) {
+            throw unchecked(e);
+        }
+    }
+
+    private RelNode query() {
+        return sinks.get(0).getInput(0);
+    }
+
+    private ClassLoader classLoader() {
+        return planner.getFlinkContext().getClassLoader();
+    }
+
+    private List<@Nullable Object[]> values(Iterator<RowData> rows, int limit) {
+        RowValues values =
+                new RowValues(
+                        FlinkTypeFactory.toLogicalRowType(query().getRowType()),
+                        planner.getTableConfig().getLocalTimeZone());
+        values.open(classLoader());
+        List<@Nullable Object[]> copies = new ArrayList<>();
+        while (copies.size() < limit && rows.hasNext()) {
+            copies.add(values.of(rows.next()));
+        }
+        return copies;
+    }
+
+    /** Generated code reads the query's start time from settings that exist only meanwhile. */
+    private static <T> T translating(PlannerBase planner, Callable<T> work) {
+        planner.beforeTranslation();
+        try {
+            return work.call();
+        } catch (Exception e) {
+            throw unchecked(e);
+        } finally {
+            planner.afterTranslation();
+        }
+    }
+
+    private static RuntimeException unchecked(Exception failure) {
+        ExceptionUtils.checkInterrupted(failure);
+        return UserError.within(failure)
+                .<RuntimeException>map(error -> error)
+                .orElseGet(() -> new TableException("The statement failed.", failure));
+    }
+}
