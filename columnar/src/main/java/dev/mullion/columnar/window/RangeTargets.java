@@ -57,7 +57,7 @@ interface RangeTargets {
                                 ? 0
                                 : daysAway(Math.floorDiv(values[row], perDay), key, bound);
                 long target = values[row] + days * perDay;
- limits[row] = (target ^ flip) + past;
+                limits[row] = (target ^ flip) + past;
             }
         } else {
             long step = step(key.type(), bound, side).longValueExact();
@@ -75,7 +75,7 @@ interface RangeTargets {
             long[] values = Doubles.ordered((LongColumn) keys, key.type());
             boolean[] nulls = keys.nulls();
             return (keyRow, targetRow) ->
-                    nulls != null && nulls[keyRow]
+                    (nulls != null && nulls[keyRow])
                             ? nullsFirst
                             : (values[keyRow] ^ flip) < limits[targetRow];
         };

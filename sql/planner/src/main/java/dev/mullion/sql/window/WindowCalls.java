@@ -1,19 +1,195 @@
 package dev.mullion.sql.window;
 
+import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
 import dev.mullion.sql.grammar.MullionParser.WindowClauseContext;
 import dev.mullion.sql.parse.ExpressionBuilder;
+import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.window.WindowFunction.Family;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the Calcite tree of a call with an OVER clause. */
 public final class WindowCalls {
-    private WindowCalls() {}
+    private final FunctionCallContext call;
+    private final ExpressionBuilder expressions;
+    private final SqlParserPos position;
+    private final String name;
+    private final @Nullable WindowFunction function;
+
+    private WindowCalls(FunctionCallContext call, ExpressionBuilder expressions) {
+        this.call = call;
+        this.expressions = expressions;
+        position = expressions.position(call);
+        name = call.functionName().getText().replace("`", "").toLowerCase(Locale.ROOT);
+        function = WindowFunction.named(name).orElse(null);
+    }
 
     public static SqlNode build(
             FunctionCallContext call,
             @Nullable WindowClauseContext windows,
             ExpressionBuilder expressions) {
-        throw expressions.error(call, "Window functions are not supported.");
+        return new WindowCalls(call, expressions).over(NamedWindows.resolve(call.over(), windows));
+    }
+
+    /** The names of the functions that mean nothing without an OVER clause. */
+    public static List<String> namesThatNeedOver() {
+        return Arrays.stream(WindowFunction.values())
+                .filter(function -> function.family != Family.AGGREGATE)
+                .flatMap(WindowFunction::names)
+                .toList();
+    }
+
+    private SqlNode over(NamedWindows.Window window) {
+        List<SqlNode> partition =
+                new ArrayList<>(window.partition().stream().map(expressions::expression).toList());
+        List<SqlNode> filter =
+                call.filterClause() == null
+                        ? List.of()
+                        : List.of(expressions.condition(call.filterClause().expression()));
+        partition.add(
+                new CallDetails(FrameSyntax.read(window.frame(), expressions), flags(), position)
+                        .createCall(position, filter));
+        // Calcite is shown a frame that may be empty, so that it takes every result to be nullable.
+        SqlNode before =
+                SqlWindow.createPreceding(SqlLiteral.createExactNumeric("1", position), position);
+        SqlWindow shown =
+                SqlWindow.create(
+                        null,
+                        null,
+                        new SqlNodeList(partition, position),
+                        new SqlNodeList(
+                                window.order().stream().map(expressions::sortItem).toList(),
+                                position),
+                        SqlLiteral.createBoolean(true, position),
+                        SqlWindow.createUnboundedPreceding(position),
+                        before,
+                        null,
+                        position);
+        return SqlStdOperatorTable.OVER.createCall(
+                position, function == null ? foreignCall() : ownCall(function), shown);
+    }
+
+    private CallDetails.Flags flags() {
+        Family family = function == null ? Family.AGGREGATE : function.family;
+        boolean distinct = call.quantifier() != null && call.quantifier().DISTINCT() != null;
+        refuseIf(distinct && family != Family.AGGREGATE, "DISTINCT", "aggregates");
+        refuseIf(call.filterClause() != null && family != Family.AGGREGATE, "FILTER", "aggregates");
+        refuseIf(
+                !call.nullTreatment().isEmpty() && family != Family.SHIFT && family != Family.VALUE,
+                "IGNORE NULLS or RESPECT NULLS",
+                "lag, lead, first_value, last_value and nth_value");
+        refuseIf(
+                call.edge != null && function != WindowFunction.NTH_VALUE,
+                "FROM FIRST or FROM LAST",
+                "nth_value");
+        refuseIf(
+                call.orderBy() != null,
+                "ORDER BY among its arguments",
+                "aggregates with no OVER clause");
+        return new CallDetails.Flags(
+                distinct,
+                call.nullTreatment().stream().anyMatch(treatment -> treatment.IGNORE() != null),
+                call.edge != null && call.edge.getType() == MullionParser.LAST);
+    }
+
+    private void refuseIf(boolean misused, String clause, String rightfulUsers) {
+        if (misused) {
+            throw Positions.error(
+                    call,
+                    name
+                            + " cannot take "
+                            + clause
+                            + ", which is for "
+                            + rightfulUsers
+                            + ". Leave it out.");
+        }
+    }
+
+    private SqlCall ownCall(WindowFunction own) {
+        List<SqlNode> arguments = arguments();
+        boolean star =
+                call.children.stream()
+                        .anyMatch(
+                                child ->
+                                        child instanceof TerminalNode
+                                                && child.getText().equals("*"));
+        if (own == WindowFunction.COUNT ? arguments.isEmpty() && !star : star) {
+            throw Positions.error(
+                    call, "Only count takes *, and it needs * or a value, as in count(*).");
+        }
+        if (arguments.size() < own.minArguments || arguments.size() > own.maxArguments) {
+            String wanted =
+                    own.minArguments
+                            + (own.maxArguments > own.minArguments
+                                    ? " to " + own.maxArguments
+                                    : "");
+            throw Positions.error(
+                    call,
+                    name
+                            + " takes "
+                            + wanted
+                            + " argument(s), and was given "
+                            + arguments.size()
+                            + ".");
+        }
+        switch (own) {
+            case NTILE -> requireAtLeast(1, arguments.get(0), "number of buckets");
+            case NTH_VALUE -> requireAtLeast(1, arguments.get(1), "row number");
+            case LAG, LEAD ->
+                    arguments.stream()
+                            .skip(1)
+                            .limit(1)
+                            .forEach(offset -> requireAtLeast(0, offset, "offset"));
+            default -> {}
+        }
+        return new WindowOperator(own).createCall(position, arguments);
+    }
+
+    private void requireAtLeast(int least, SqlNode argument, String role) {
+        if (argument instanceof SqlNumericLiteral number
+                && number.getValueAs(BigDecimal.class).compareTo(BigDecimal.valueOf(least)) < 0) {
+            throw Positions.error(
+                    argument.getParserPosition(),
+                    "The "
+                            + role
+                            + " of "
+                            + name
+                            + " is "
+                            + number.toValue()
+                            + ". It must be "
+                            + least
+                            + " or more.");
+        }
+    }
+
+    private SqlCall foreignCall() {
+        return switch (name) {
+            case "json_arrayagg" ->
+                    FlinkSqlOperatorTable.JSON_ARRAYAGG_NULL_ON_NULL.createCall(
+                            position, arguments());
+            case "json_objectagg" ->
+                    FlinkSqlOperatorTable.JSON_OBJECTAGG_NULL_ON_NULL.createCall(
+                            position, arguments());
+            default -> expressions.aggregateCall(call);
+        };
+    }
+
+    private List<SqlNode> arguments() {
+        return call.arguments.stream().map(expressions::expression).toList();
     }
 }

@@ -1,0 +1,65 @@
+package dev.mullion.columnar.sort;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mullion.columnar.RandomBlocks;
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.hash.KeyTable;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class BlockSorterTest {
+    private final BlockSorter sorter = new BlockSorter();
+
+    @Property(tries = 500, seed = "1")
+    void agreesWithAStableComparisonSort(@ForAll Random random) {
+        List<ColumnType> types = RandomBlocks.types(random);
+        Block block = RandomBlocks.block(random, types);
+        List<SortKey> keys =
+                IntStream.range(0, types.size())
+                        .mapToObj(
+                                column ->
+                                        new SortKey(
+                                                column,
+                                                types.get(column),
+                                                random.nextBoolean(),
+                                                random.nextBoolean()))
+                        .toList();
+        List<SortKey> grouping = keys.subList(0, random.nextInt(keys.size() + 1));
+        RowOrder order = new RowOrder(keys);
+        RowOrder groupOrder = new RowOrder(grouping);
+        int[] expected =
+                IntStream.range(0, block.rows())
+                        .boxed()
+                        .sorted((left, right) -> order.compare(block, left, block, right))
+                        .mapToInt(row -> row)
+                        .toArray();
+
+        Ordering ordering =
+                sorter.sort(block, grouping, keys.subList(grouping.size(), keys.size()));
+
+        assertThat(ordering.rows()).isEqualTo(expected);
+        assertThat(ordering.peerStarts()).isEqualTo(changes(block, expected, order));
+        assertThat(ordering.groupStarts()).isEqualTo(changes(block, expected, groupOrder));
+        assertThat(order.prefixes(block.gather(expected))).isSorted();
+
+        int[] ids = new KeyTable(keys).idsOf(block.gather(expected));
+        int[] peerGroups = new int[ids.length];
+        for (int i = 1; i < ids.length; i++) {
+            peerGroups[i] = peerGroups[i - 1] + (ordering.peerStarts()[i] ? 1 : 0);
+        }
+        assertThat(ids).as("hashing finds the groups that sorting does").isEqualTo(peerGroups);
+    }
+
+    private static boolean[] changes(Block block, int[] rows, RowOrder order) {
+        boolean[] changes = new boolean[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            changes[i] = i == 0 || order.compare(block, rows[i - 1], block, rows[i]) != 0;
+        }
+        return changes;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.mullion.sql.window;
+
+import dev.mullion.columnar.window.Frame;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One window function with its operands. In a {@link WindowSpec} each operand is a column of the
+ * input or a literal.
+ *
+ * @param function our function, or null if {@code operator} is one that runs as Flink's code
+ */
+record Call(
+        @Nullable WindowFunction function,
+        SqlAggFunction operator,
+        List<RexNode> arguments,
+        @Nullable RexNode filter,
+        CallDetails.Flags flags,
+        Frame frame,
+        RelDataType type) {
+
+    List<RexNode> operands() {
+        List<RexNode> operands = new ArrayList<>(arguments);
+        if (filter != null) {
+            operands.add(filter);
+        }
+        return operands;
+    }
+
+    Call withOperands(UnaryOperator<RexNode> change) {
+        return new Call(
+                function,
+                operator,
+                arguments.stream().map(change).toList(),
+                filter == null ? null : change.apply(filter),
+                flags,
+                frame,
+                type);
+    }
+
+    /** Whether the call gives the same in whatever order a partition is sorted. */
+    boolean ignoresOrder() {
+        return function != null
+                && function.family == WindowFunction.Family.AGGREGATE
+                && frame.equals(Frame.WHOLE_PARTITION);
+    }
+
+    /** Whether the call is a rank that the rows after it have no part in. */
+    boolean isPlainRank() {
+        return arguments.isEmpty()
+                && (function == WindowFunction.ROW_NUMBER
+                        || function == WindowFunction.RANK
+                        || function == WindowFunction.DENSE_RANK);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.mullion.sql.window;
+
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+
+/** Points expressions at columns that have moved. */
+final class Renumbering extends RexShuttle {
+    private final IntUnaryOperator move;
+
+    Renumbering(IntUnaryOperator move) {
+        this.move = move;
+    }
+
+    @Override
+    public RexNode visitInputRef(RexInputRef column) {
+        return new RexInputRef(move.applyAsInt(column.getIndex()), column.getType());
+    }
+}

@@ -1,0 +1,62 @@
+package dev.mullion.sql.window;
+
+import dev.mullion.columnar.exchange.TopRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexInputRef;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one window node does. It puts out the {@code passed} columns of its input, then its calls.
+ * All of this is in the node's digest, so nodes that differ in any detail are never merged.
+ *
+ * @param limit set if a filter above keeps only the first rows of each partition
+ */
+record WindowSpec(
+        List<Integer> partition,
+        List<RelFieldCollation> order,
+        List<Call> calls,
+        List<Integer> passed,
+        TopRows.@Nullable Limit limit) {
+
+    RelDataType rowType(RelNode input) {
+        RelDataTypeFactory.Builder row = input.getCluster().getTypeFactory().builder();
+        passed.forEach(column -> row.add(input.getRowType().getFieldList().get(column)));
+        calls.forEach(call -> row.add(call.operator().getName(), call.type()));
+        return row.uniquify().build();
+    }
+
+    /** The columns of the input that are read, in ascending order. */
+    List<Integer> usedColumns() {
+        TreeSet<Integer> used = new TreeSet<>(passed);
+        used.addAll(partition);
+        order.forEach(key -> used.add(key.getFieldIndex()));
+        for (Call call : calls) {
+            call.operands().stream()
+                    .filter(RexInputRef.class::isInstance)
+                    .forEach(operand -> used.add(((RexInputRef) operand).getIndex()));
+        }
+        // Calcite has no rows without columns.
+        return used.isEmpty() ? List.of(0) : new ArrayList<>(used);
+    }
+
+    /** The same over an input whose columns have moved. */
+    WindowSpec renumber(IntUnaryOperator move) {
+        return new WindowSpec(
+                partition.stream().map(move::applyAsInt).toList(),
+                order.stream()
+                        .map(key -> key.withFieldIndex(move.applyAsInt(key.getFieldIndex())))
+                        .toList(),
+                calls.stream()
+                        .map(call -> call.withOperands(new Renumbering(move)::apply))
+                        .toList(),
+                passed.stream().map(move::applyAsInt).toList(),
+                limit);
+    }
+}

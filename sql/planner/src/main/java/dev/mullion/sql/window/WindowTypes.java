@@ -1,0 +1,137 @@
+package dev.mullion.sql.window;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.aggregate.AggregateKind;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** The types that a {@link WindowFunction} takes and gives. Sums and averages widen as in Doris. */
+final class WindowTypes {
+    private static final int MAX_PRECISION = 38;
+
+    private final RelDataTypeFactory factory;
+    private final WindowFunction function;
+
+    WindowTypes(RelDataTypeFactory factory, WindowFunction function) {
+        this.factory = factory;
+        this.function = function;
+    }
+
+    /** The types to which the arguments are cast for the kernel. */
+    List<RelDataType> parameters(List<RelDataType> arguments) {
+        List<RelDataType> types = new ArrayList<>(arguments);
+        types.replaceAll(type -> SqlTypeUtil.isNull(type) ? nullable(SqlTypeName.INTEGER) : type);
+        switch (function) {
+            case NTILE, BIT_AND, BIT_OR, BIT_XOR -> requireWhole(types.get(0), "its argument");
+            case NTH_VALUE -> requireWhole(types.get(1), "its second argument");
+            case LAG, LEAD -> {
+                if (types.size() > 1) {
+                    requireWhole(types.get(1), "its offset");
+                }
+                if (types.size() > 2) {
+                    RelDataType common = common(arguments.get(0), arguments.get(2));
+                    types.set(0, common);
+                    types.set(2, common);
+                }
+            }
+            case SUM, AVG, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
+                    types.set(0, numeric(types.get(0)));
+            case MIN, MAX -> {
+                if (!SqlTypeUtil.isAtomic(types.get(0)) && !SqlTypeUtil.isInterval(types.get(0))) {
+                    throw mismatch(
+                            types.get(0), "a number, a string, a date or a time", "its argument");
+                }
+            }
+            default -> {}
+        }
+        return types;
+    }
+
+    RelDataType result(List<RelDataType> arguments) {
+        List<RelDataType> parameters = parameters(arguments);
+        return switch (function) {
+            case ROW_NUMBER, RANK, DENSE_RANK, COUNT -> factory.createSqlType(SqlTypeName.BIGINT);
+            case PERCENT_RANK, CUME_DIST -> factory.createSqlType(SqlTypeName.DOUBLE);
+            case NTILE ->
+                    factory.createTypeWithNullability(
+                            nullable(SqlTypeName.BIGINT), parameters.get(0).isNullable());
+            case LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE, MIN, MAX ->
+                    factory.createTypeWithNullability(parameters.get(0), true);
+            case SUM, AVG -> total(parameters.get(0));
+            case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> nullable(SqlTypeName.DOUBLE);
+            case BIT_AND, BIT_OR, BIT_XOR -> nullable(SqlTypeName.BIGINT);
+        };
+    }
+
+    private RelDataType total(RelDataType input) {
+        boolean average = function == WindowFunction.AVG;
+        if (!SqlTypeUtil.isDecimal(input)) {
+            return nullable(
+                    average || SqlTypeUtil.isApproximateNumeric(input)
+                            ? SqlTypeName.DOUBLE
+                            : SqlTypeName.BIGINT);
+        }
+        int scale = Math.max(input.getScale(), average ? AggregateKind.MIN_AVERAGE_SCALE : 0);
+        return factory.createTypeWithNullability(
+                factory.createSqlType(SqlTypeName.DECIMAL, MAX_PRECISION, scale), true);
+    }
+
+    /** Booleans are stored as 0 and 1, so they need no cast. */
+    private RelDataType numeric(RelDataType type) {
+        if (SqlTypeUtil.isCharacter(type)) {
+            return nullable(SqlTypeName.DOUBLE);
+        }
+        if (!SqlTypeUtil.isNumeric(type) && !SqlTypeUtil.isBoolean(type)) {
+            throw mismatch(type, "a number", "its argument");
+        }
+        return type;
+    }
+
+    /**
+     * A type for both a shifted value and its default. Text stands for a date, as in comparisons.
+     */
+    private RelDataType common(RelDataType value, RelDataType fallback) {
+        RelDataType common;
+        if (SqlTypeUtil.isNull(value) || SqlTypeUtil.isNull(fallback)) {
+            common = SqlTypeUtil.isNull(value) ? fallback : value;
+        } else if (SqlTypeUtil.isDatetime(value) && SqlTypeUtil.isCharacter(fallback)) {
+            common = value;
+        } else if (SqlTypeUtil.isCharacter(value) || SqlTypeUtil.isCharacter(fallback)) {
+            common = factory.createSqlType(SqlTypeName.VARCHAR, Integer.MAX_VALUE);
+        } else {
+            common = factory.leastRestrictive(List.of(value, fallback));
+        }
+        if (common == null) {
+            throw mismatch(fallback, "a " + value, "its default");
+        }
+        return SqlTypeUtil.isNull(common)
+                ? nullable(SqlTypeName.INTEGER)
+                : factory.createTypeWithNullability(common, true);
+    }
+
+    private void requireWhole(RelDataType type, String role) {
+        if (!SqlTypeUtil.isIntType(type)) {
+            throw mismatch(type, "an integer", role);
+        }
+    }
+
+    private UserError mismatch(RelDataType actual, String wanted, String role) {
+        return new UserError(
+                function.sqlName()
+                        + " needs "
+                        + wanted
+                        + " as "
+                        + role
+                        + ", not "
+                        + actual
+                        + ". Add a CAST.");
+    }
+
+    private RelDataType nullable(SqlTypeName name) {
+        return factory.createTypeWithNullability(factory.createSqlType(name), true);
+    }
+}

@@ -1,0 +1,143 @@
+package dev.mullion.runtime.window;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.exchange.BlockStore;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.apache.flink.runtime.execution.CancelTaskException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps blocks in managed memory. When that is full, all of it is written to a file, list by list,
+ * so that reading a list back takes one seek for each time that memory filled up.
+ */
+final class ManagedBlockStore implements BlockStore, AutoCloseable {
+    private final PagedLog memory;
+    private final Path spillPath;
+    private final LongConsumer spilledBytes;
+    private final List<BlockList> lists = new ArrayList<>();
+    private @Nullable SpillFile file;
+
+    /** Where a list's blocks are. The first {@code spilled} are in the file. */
+    private static final class BlockList {
+        long[] starts = new long[8];
+        int[] lengths = new int[8];
+        int size;
+        int spilled;
+
+        void add(long start, int length) {
+            if (size == starts.length) {
+                starts = Arrays.copyOf(starts, size * 2);
+                lengths = Arrays.copyOf(lengths, size * 2);
+            }
+            starts[size] = start;
+            lengths[size++] = length;
+        }
+    }
+
+    ManagedBlockStore(PagedLog memory, Path spillPath, LongConsumer spilledBytes) {
+        this.memory = memory;
+        this.spillPath = spillPath;
+        this.spilledBytes = spilledBytes;
+    }
+
+    @Override
+    public int newList() {
+        lists.add(new BlockList());
+        return lists.size() - 1;
+    }
+
+    @Override
+    public void append(int number, byte[] block) {
+        BlockList list = lists.get(number);
+        if (!memory.hasRoomFor(block.length)) {
+            spillMemory();
+        }
+        if (memory.hasRoomFor(block.length)) {
+            list.add(memory.append(block), block.length);
+        } else {
+            list.add(spill(block), block.length);
+            list.spilled++;
+        }
+    }
+
+    @Override
+    public void read(int number, Consumer<byte[]> reader) {
+        BlockList list = lists.get(number);
+        for (int i = 0; i < list.size; i++) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new CancelTaskException();
+            }
+            reader.accept(
+                    i < list.spilled
+                            ? unspill(list.starts[i], list.lengths[i])
+                            : memory.read(list.starts[i], list.lengths[i]));
+        }
+    }
+
+    @Override
+    public void release(int number) {
+        lists.set(number, new BlockList());
+    }
+
+    @Override
+    public void close() throws IOException {
+        memory.close();
+        if (file != null) {
+            file.close();
+        }
+    }
+
+    private void spillMemory() {
+        for (BlockList list : lists) {
+            for (; list.spilled < list.size; list.spilled++) {
+                list.starts[list.spilled] =
+                        spill(memory.read(list.starts[list.spilled], list.lengths[list.spilled]));
+            }
+        }
+        memory.clear();
+    }
+
+    private long spill(byte[] block) {
+        spilledBytes.accept(block.length);
+        try {
+            return file().append(block);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private byte[] unspill(long start, int length) {
+        try {
+            return file().read(start, length);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private SpillFile file() throws IOException {
+        if (file == null) {
+            file = new SpillFile(spillPath);
+        }
+        return file;
+    }
+
+    private RuntimeException failure(IOException cause) {
+        if (cause instanceof ClosedByInterruptException) {
+            return new CancelTaskException(cause);
+        }
+        return new UserError(
+                "A window could not spill to "
+                        + spillPath.getParent()
+                        + ": "
+                        + cause.getMessage()
+                        + ". Free some space there, or point io.tmp.dirs at a larger disk.",
+                cause);
+    }
+}
