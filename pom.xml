@@ -25,6 +25,7 @@
     <module>sql/runtime</module>
     <module>sql/planner</module>
     <module>flink-jobs/cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,93 @@
+package dev.mullion.benchmarks;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A window query. All engines run the same text.
+ *
+ * @param filter a condition on the calls, which are named r0, r1 and so on
+ */
+record Query(String name, String window, List<String> calls, String filter) {
+    static final List<Query> ALL =
+            List.of(
+                    of(
+                            "row_number, 1,000 partitions",
+                            "PARTITION BY shop ORDER BY serial",
+                            "row_number()"),
+                    of(
+                            "four rankings, ties",
+                            "PARTITION BY shop ORDER BY amount DESC NULLS LAST",
+                            "rank()",
+                            "dense_rank()",
+                            "percent_rank()",
+                            "cume_dist()"),
+                    of("ntile, string key", "PARTITION BY city ORDER BY ts", "ntile(10)"),
+                    of(
+                            "rank, double order",
+                            "PARTITION BY shop ORDER BY price NULLS FIRST",
+                            "rank()"),
+                    of(
+                            "dense_rank, string order",
+                            "PARTITION BY shop ORDER BY city NULLS FIRST",
+                            "dense_rank()"),
+                    of(
+                            "lag and lead, many partitions",
+                            "PARTITION BY customer ORDER BY ts",
+                            "lag(amount)",
+                            "lead(amount)"),
+                    of(
+                            "running sum, string key",
+                            "PARTITION BY city ORDER BY ts ROWS UNBOUNDED PRECEDING",
+                            "sum(price)"),
+                    of(
+                            "moving max of 100 rows",
+                            "PARTITION BY shop ORDER BY ts ROWS 99 PRECEDING",
+                            "max(amount)"),
+                    of(
+                            "moving average, two keys",
+                            "PARTITION BY city, weight ORDER BY serial ROWS BETWEEN 3 PRECEDING AND 3 FOLLOWING",
+                            "avg(price)"),
+                    of(
+                            "RANGE sum",
+                            "PARTITION BY shop ORDER BY serial RANGE 20000 PRECEDING",
+                            "sum(amount)"),
+                    of("partition total, many partitions", "PARTITION BY customer", "sum(amount)"),
+                    new Query(
+                            "top 3 per group",
+                            "PARTITION BY shop ORDER BY ts DESC",
+                            List.of("row_number()"),
+                            "r0 <= 3"),
+                    of(
+                            "row_number, 5 partitions",
+                            "PARTITION BY weight ORDER BY ts",
+                            "row_number()"),
+                    of(
+                            "rank, one key has 90%",
+                            "PARTITION BY tenant ORDER BY amount NULLS FIRST", "rank()"),
+                    of("rank, no PARTITION BY", "ORDER BY price NULLS FIRST", "rank()"),
+                    of(
+                            "running sum, no PARTITION BY",
+                            "ORDER BY ts ROWS UNBOUNDED PRECEDING",
+                            "sum(price)"));
+
+    private static Query of(String name, String window, String... calls) {
+        return new Query(name, window, List.of(calls), "TRUE");
+    }
+
+    /** Each value is weighted by a column of its row, so a right value in the wrong row shows. */
+    String sql() {
+        return "SELECT sum((%s) * weight), count(r0) FROM (SELECT weight, %s FROM events) windowed WHERE %s"
+                .formatted(
+                        eachCall("coalesce(CAST(r%2$d AS DOUBLE), 0)", " + "),
+                        eachCall("%s OVER (" + window + ") AS r%d", ", "),
+                        filter);
+    }
+
+    private String eachCall(String format, String separator) {
+        return IntStream.range(0, calls.size())
+                .mapToObj(i -> format.formatted(calls.get(i), i))
+                .collect(Collectors.joining(separator));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.mullion.benchmarks;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.CloseableIterator;
+
+/** Stock Flink on a Paimon table of Parquet files, tuned for batch, on a cluster that is kept. */
+final class StockFlink implements Engine {
+    private static final String LOOPBACK = "127.0.0.1";
+    private static final String COLUMNS =
+            "(id BIGINT, serial BIGINT, ts TIMESTAMP(6), shop INT, customer INT, tenant INT, city STRING, amount INT, price DOUBLE, weight INT)";
+
+    private final MiniCluster cluster;
+    private final TableEnvironment tables;
+
+    StockFlink(Path csv, int workers, Path folder) throws Exception {
+        Map<String, String> settings = new HashMap<>();
+        for (String host :
+                new String[] {
+                    "jobmanager.bind-host",
+                    "taskmanager.bind-host",
+                    "rest.bind-address",
+                    "rest.address"
+                }) {
+            settings.put(host, LOOPBACK);
+        }
+        settings.put("rest.bind-port", "0");
+        settings.put("taskmanager.memory.managed.size", "4g");
+        settings.put("taskmanager.memory.network.min", "256m");
+        settings.put("taskmanager.memory.network.max", "256m");
+        settings.put("jobmanager.scheduler", "Default");
+        settings.put("slotmanager.requirement-check.delay", "0ms");
+        settings.put("execution.batch-shuffle-mode", "ALL_EXCHANGES_PIPELINED");
+        settings.put("pipeline.object-reuse", "true");
+        settings.put("parallelism.default", String.valueOf(workers));
+        cluster =
+                new MiniCluster(
+                        new MiniClusterConfiguration.Builder()
+                                .setConfiguration(Configuration.fromMap(settings))
+                                .setNumSlotsPerTaskManager(workers)
+                                .build());
+        cluster.start();
+
+        settings.put("execution.target", "remote");
+        settings.put("rest.port", String.valueOf(cluster.getRestAddress().get().getPort()));
+        tables =
+                TableEnvironment.create(
+                        EnvironmentSettings.newInstance()
+                                .inBatchMode()
+                                .withConfiguration(Configuration.fromMap(settings))
+                                .build());
+        tables.executeSql(
+                "CREATE CATALOG paimon WITH ('type' = 'paimon', 'warehouse' = "
+                        + Sql.string(folder.resolve("paimon"))
+                        + ")");
+        tables.useCatalog("paimon");
+        tables.executeSql(
+                "CREATE TEMPORARY TABLE exported "
+                        + COLUMNS
+                        + " WITH ('connector' = 'filesystem', 'format' = 'csv',"
+                        + " 'csv.null-literal' = '', 'path' = "
+                        + Sql.string(csv)
+                        + ")");
+        // Splits this small keep every worker reading.
+        tables.executeSql(
+                "CREATE TABLE events "
+                        + COLUMNS
+                        + " WITH ('target-file-size' = '32 mb', 'source.split.target-size' = '32 mb',"
+                        + " 'scan.infer-parallelism' = 'false')");
+        tables.executeSql("INSERT INTO events SELECT * FROM exported").await();
+    }
+
+    @Override
+    public Checksum run(Query query) throws Exception {
+        try (CloseableIterator<Row> rows = tables.executeSql(query.sql()).collect()) {
+            Row row = rows.next();
+            return new Checksum(row.<Double>getFieldAs(0), row.<Long>getFieldAs(1));
+        }
+    }
+
+    @Override
+    public void close() {
+        cluster.closeAsync().join();
+    }
+}
