@@ -78,6 +78,7 @@ final class StockFlink implements Engine {
     }
 
     @Override
+    @SuppressWarnings("try") // Flink declares that closing may throw anything.
     public Checksum run(Query query) throws Exception {
         try (CloseableIterator<Row> rows = tables.executeSql(query.sql()).collect()) {
             Row row = rows.next();

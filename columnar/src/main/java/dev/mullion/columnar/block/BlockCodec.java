@@ -30,20 +30,25 @@ public final class BlockCodec {
     private int[] newIds = {};
 
     public byte[] encode(Block block) {
+        return encode(block, 0, block.rows());
+    }
+
+    /** Encodes the rows from {@code from} up to, but not including, {@code to}. */
+    public byte[] encode(Block block, int from, int to) {
         out.clear();
-        out.putInt(block.rows()).putInt(block.width());
+        out.putInt(to - from).putInt(block.width());
         for (Column column : block.columns()) {
             boolean[] nulls = column.nulls();
-            reserve(1 + column.size());
+            reserve(1 + to - from);
             int layout = column instanceof BytesColumn ? HAS_BYTES : 0;
             out.put((byte) (nulls == null ? layout : layout | HAS_NULLS));
             if (nulls != null) {
-                writeNulls(nulls);
+                writeNulls(nulls, from, to);
             }
             if (column instanceof BytesColumn bytes) {
-                writeBytes(bytes);
+                writeBytes(bytes, from, to - from);
             } else {
-                writeNumbers(((LongColumn) column).values(), column.size());
+                writeNumbers(((LongColumn) column).values(), from, to - from);
             }
         }
         // Numbers are read eight bytes at a time, so the last one needs room after it.
@@ -70,19 +75,19 @@ public final class BlockCodec {
         return new Block(starts[parts.length], columns);
     }
 
-    private void writeNulls(boolean[] nulls) {
+    private void writeNulls(boolean[] nulls, int from, int to) {
         byte[] target = out.array();
-        int at = out.position();
-        for (int row = 0; row < nulls.length; row++) {
-            target[at + row] = (byte) (nulls[row] ? 1 : 0);
+        int shift = out.position() - from;
+        for (int row = from; row < to; row++) {
+            target[row + shift] = (byte) (nulls[row] ? 1 : 0);
         }
-        out.position(at + nulls.length);
+        out.position(to + shift);
     }
 
-    private void writeNumbers(long[] values, int count) {
-        long min = count == 0 ? 0 : values[0];
+    private void writeNumbers(long[] values, int from, int count) {
+        long min = count == 0 ? 0 : values[from];
         long max = min;
-        for (int i = 0; i < count; i++) {
+        for (int i = from; i < from + count; i++) {
             min = Math.min(min, values[i]);
             max = Math.max(max, values[i]);
         }
@@ -91,28 +96,28 @@ public final class BlockCodec {
         out.putLong(min).put((byte) width);
         byte[] target = out.array();
         int at = out.position();
-        for (int i = 0; i < count; i++) {
-            WORD.set(target, at + i * width, values[i] - min);
+        for (int i = 0; width > 0 && i < count; i++) {
+            WORD.set(target, at + i * width, values[from + i] - min);
         }
         out.position(at + count * width);
     }
 
-    private void writeBytes(BytesColumn column) {
+    private void writeBytes(BytesColumn column, int from, int count) {
         Dictionary dictionary = column.dictionary();
         int[] ids = column.ids();
-        long[] scratch = numbers(ids.length);
-        usedIds = usedIds.length < ids.length ? new int[ids.length] : usedIds;
+        long[] scratch = numbers(count);
+        usedIds = usedIds.length < count ? new int[count] : usedIds;
         newIds = newIds.length < dictionary.size() ? new int[dictionary.size() * 2] : newIds;
         int used = 0;
-        for (int row = 0; row < ids.length; row++) {
-            int id = ids[row];
+        for (int row = 0; row < count; row++) {
+            int id = ids[from + row];
             if (newIds[id] == 0) {
                 usedIds[used++] = id;
                 newIds[id] = used;
             }
             scratch[row] = newIds[id] - 1L;
         }
-        writeNumbers(scratch, ids.length);
+        writeNumbers(scratch, 0, count);
 
         int bytes = 0;
         for (int entry = 0; entry < used; entry++) {
@@ -123,7 +128,7 @@ public final class BlockCodec {
         }
         reserve(2 * Integer.BYTES);
         out.putInt(used).putInt(bytes);
-        writeNumbers(scratch, used);
+        writeNumbers(scratch, 0, used);
         reserve(bytes);
         for (int entry = 0; entry < used; entry++) {
             int id = usedIds[entry];

@@ -3,7 +3,6 @@ package dev.mullion.columnar.exchange;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BlockCodec;
 import dev.mullion.columnar.exchange.Piles.Pile;
-import dev.mullion.columnar.sort.Buckets;
 import dev.mullion.columnar.window.WindowEvaluator;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -85,24 +84,21 @@ public final class BinStage implements Stage {
                 wanted,
                 layout.batchWeight(),
                 batch -> {
-                    Buckets rows = Buckets.of(ranges.rangesOf(batch), ranges.count());
                     long rowWeight = layout.rowWeight(batch);
-                    for (int range = 0; range < ranges.count(); range++) {
-                        if (rows.size(range) > 0) {
-                            out.accept(
-                                    new Parcel(
-                                            range % receivers.workers(),
-                                            Parcel.Kind.ROWS,
-                                            range,
-                                            ranges.partitionOf(range),
-                                            Math.toIntExact(rowWeight * rows.size(range)),
-                                            codec.encode(
-                                                    batch.gather(
-                                                            rows.rows(),
-                                                            rows.start(range),
-                                                            rows.end(range)))));
-                        }
-                    }
+                    Pieces.cut(
+                            batch,
+                            ranges.rangesOf(batch),
+                            ranges.count(),
+                            codec,
+                            (range, rows, bytes) ->
+                                    out.accept(
+                                            new Parcel(
+                                                    range % receivers.workers(),
+                                                    Parcel.Kind.ROWS,
+                                                    range,
+                                                    ranges.partitionOf(range),
+                                                    Math.toIntExact(rowWeight * rows),
+                                                    bytes)));
                 });
     }
 }

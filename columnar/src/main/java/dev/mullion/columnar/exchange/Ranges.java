@@ -32,6 +32,7 @@ final class Ranges {
     private final List<Splitters> split = new ArrayList<>();
 
     private final long[] splitHashes;
+    private final SortedLongs hashSearch;
     private final List<Integer> partitionOfRange = new ArrayList<>();
     private final int firstHashedRange;
     private final int hashedRanges;
@@ -82,6 +83,7 @@ final class Ranges {
         }
         split.sort(Comparator.comparingLong(Splitters::hash));
         splitHashes = split.stream().mapToLong(Splitters::hash).toArray();
+        hashSearch = new SortedLongs(splitHashes);
         firstHashedRange = partitionOfRange.size();
         hashedRanges = unsplitSamples / perRange + 1;
     }
@@ -102,7 +104,7 @@ final class Ranges {
         int[] ranges = new int[keys.rows()];
         batches++;
         for (int row = 0; row < ranges.length; row++) {
-            int at = Splitters.firstAtLeast(splitHashes, hashes[row]);
+            int at = hashSearch.firstAtLeast(hashes[row]);
             while (hasHash(at, hashes[row])
                     && partitionOrder.compare(sample, split.get(at).firstSample(), keys, row)
                             != 0) {
@@ -122,7 +124,7 @@ final class Ranges {
     }
 
     private int rangeIn(Splitters splitters, long prefix, Block keys, int row) {
-        int low = Splitters.firstAtLeast(splitters.prefixes(), prefix);
+        int low = splitters.firstWithPrefix(prefix);
         int high = splitters.endOfPrefix(low, prefix);
         while (low < high) {
             int middle = (low + high) >>> 1;

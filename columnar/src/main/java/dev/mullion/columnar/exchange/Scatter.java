@@ -3,7 +3,6 @@ package dev.mullion.columnar.exchange;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BlockCodec;
 import dev.mullion.columnar.hash.RowHasher;
-import dev.mullion.columnar.sort.Buckets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -79,18 +78,12 @@ public final class Scatter {
             send(0, rowWeight * batch.rows(), codec.encode(batch));
             return;
         }
-        Buckets bins =
-                Buckets.of(
-                        layout.binsOf(RowHasher.hash(batch, layout.plan().partition())),
-                        layout.bins());
-        for (int bin = 0; bin < layout.bins(); bin++) {
-            if (bins.size(bin) > 0) {
-                send(
-                        bin,
-                        rowWeight * bins.size(bin),
-                        codec.encode(batch.gather(bins.rows(), bins.start(bin), bins.end(bin))));
-            }
-        }
+        Pieces.cut(
+                batch,
+                layout.binsOf(RowHasher.hash(batch, layout.plan().partition())),
+                layout.bins(),
+                codec,
+                (bin, rows, bytes) -> send(bin, rowWeight * rows, bytes));
     }
 
     private void send(int bin, long weight, byte[] rows) {

@@ -15,6 +15,7 @@ final class Splitters {
     private final int firstSample;
     private final int[] sampleRows;
     private final long[] prefixes;
+    private final SortedLongs search;
 
     /** For each splitter, the first one after it that has another prefix. */
     private final int[] prefixEnds;
@@ -55,6 +56,7 @@ final class Splitters {
         sampleRows = Arrays.copyOf(rows, count);
         rangesBefore = Arrays.copyOf(ranges, count + 1);
         prefixes = Arrays.stream(sampleRows).mapToLong(row -> samplePrefixes[row]).toArray();
+        search = new SortedLongs(prefixes);
         prefixEnds = new int[count];
         for (int i = count - 1; i >= 0; i--) {
             prefixEnds[i] =
@@ -73,10 +75,6 @@ final class Splitters {
 
     int ranges() {
         return rangesBefore[sampleRows.length] - rangesBefore[0] + 1;
-    }
-
-    long[] prefixes() {
-        return prefixes;
     }
 
     /** The end of the splitters with this prefix, given the first that has it or a greater one. */
@@ -98,17 +96,8 @@ final class Splitters {
         return rangesBefore[splitter] + (ownRanges == 0 ? 0 : 1 + turn % ownRanges);
     }
 
-    /** A binary search with no branch on the data, which would be mispredicted half the time. */
-    static int firstAtLeast(long[] ascending, long value) {
-        int low = 0;
-        for (int size = ascending.length; size > 0; ) {
-            int half = size >>> 1;
-            long probe = ascending[low + half];
-            long difference = probe - value;
-            int isLess = (int) ((difference ^ ((probe ^ value) & (difference ^ probe))) >> 63);
-            low += (size - half) & isLess;
-            size = half;
-        }
-        return low;
+    /** The first splitter whose prefix is not less than this one. */
+    int firstWithPrefix(long prefix) {
+        return search.firstAtLeast(prefix);
     }
 }

@@ -1,0 +1,63 @@
+package dev.mullion.columnar.exchange;
+
+import java.util.Arrays;
+
+/**
+ * Searches a few hundred ascending longs once for every row. A table on the leading bits leaves a
+ * binary search among one or two of them, unless they are very unevenly spread.
+ */
+final class SortedLongs {
+    private static final int TABLE_BITS = 12;
+
+    private final long[] values;
+    private final long min;
+    private final long max;
+    private final int shift;
+
+    /** For each value of the leading bits, the first index that has it or a greater one. */
+    private final int[] firstIndexes;
+
+    SortedLongs(long[] ascending) {
+        values = ascending;
+        // The extremes stand for NULL, and would stretch the table far beyond the real values.
+        long[] real =
+                Arrays.stream(values)
+                        .filter(value -> value != Long.MIN_VALUE && value != Long.MAX_VALUE)
+                        .toArray();
+        min = real.length == 0 ? 0 : real[0];
+        max = real.length == 0 ? 0 : real[real.length - 1];
+        int tableBits = Math.min(TABLE_BITS, bitsOf(values.length) + 5);
+        shift = Math.max(0, bitsOf(max - min) - tableBits);
+        firstIndexes = new int[slot(max) + 2];
+        for (long value : values) {
+            firstIndexes[slot(value) + 1]++;
+        }
+        for (int slot = 1; slot < firstIndexes.length; slot++) {
+            firstIndexes[slot] += firstIndexes[slot - 1];
+        }
+    }
+
+    /** The first index whose value is not less than this one, or the length. */
+    int firstAtLeast(long value) {
+        int slot = slot(value);
+        int low = firstIndexes[slot];
+        int high = firstIndexes[slot + 1];
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (values[middle] < value) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private int slot(long value) {
+        return (int) ((Math.max(min, Math.min(max, value)) - min) >>> shift);
+    }
+
+    private static int bitsOf(long value) {
+        return Long.SIZE - Long.numberOfLeadingZeros(value);
+    }
+}
