@@ -1,0 +1,49 @@
+package dev.mullion.connector;
+
+import dev.mullion.columnar.UserError;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The {@code "key" = "value"} options of a table function or a load. Keys match in any case. */
+public final class Arguments {
+    private final String owner;
+    private final Map<String, String> values = new TreeMap<>();
+
+    public Arguments(String owner, Map<String, String> options) {
+        this.owner = owner;
+        options.forEach((key, value) -> values.put(key.toLowerCase(Locale.ROOT), value));
+    }
+
+    public void allowOnly(Set<String> known) {
+        for (String key : values.keySet()) {
+            if (!known.contains(key)) {
+                throw new UserError(
+                        "Unknown option '%s' for %s. The options are: %s."
+                                .formatted(key, owner, String.join(", ", new TreeSet<>(known))));
+            }
+        }
+    }
+
+    public Optional<String> text(String key) {
+        return Optional.ofNullable(values.get(key));
+    }
+
+    public OptionalLong integer(String key) {
+        try {
+            return text(key).stream().map(String::strip).mapToLong(Long::parseLong).findFirst();
+        } catch (NumberFormatException e) {
+            throw invalid(key, "a whole number");
+        }
+    }
+
+    public UserError invalid(String key, String expected) {
+        return new UserError(
+                "The option '%s' of %s must be %s, not '%s'."
+                        .formatted(key, owner, expected, values.get(key)));
+    }
+}

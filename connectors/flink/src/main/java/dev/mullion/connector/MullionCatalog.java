@@ -1,0 +1,254 @@
+package dev.mullion.connector;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.store.CatalogEntry;
+import dev.mullion.store.StoredFunction;
+import dev.mullion.store.Warehouse;
+import dev.mullion.store.definition.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.flink.table.catalog.CatalogBaseTable;
+import org.apache.flink.table.catalog.CatalogDatabase;
+import org.apache.flink.table.catalog.CatalogDatabaseImpl;
+import org.apache.flink.table.catalog.CatalogFunction;
+import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.catalog.exceptions.DatabaseAlreadyExistException;
+import org.apache.flink.table.catalog.exceptions.DatabaseNotEmptyException;
+import org.apache.flink.table.catalog.exceptions.DatabaseNotExistException;
+import org.apache.flink.table.catalog.exceptions.FunctionAlreadyExistException;
+import org.apache.flink.table.catalog.exceptions.FunctionNotExistException;
+import org.apache.flink.table.catalog.exceptions.TableAlreadyExistException;
+import org.apache.flink.table.catalog.exceptions.TableNotExistException;
+import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
+
+/** Shows a warehouse to Flink. */
+public final class MullionCatalog extends UnpartitionedCatalog {
+    private final Warehouse warehouse;
+
+    public MullionCatalog(String name, Warehouse warehouse) {
+        super(name, Warehouse.DEFAULT_DATABASE);
+        this.warehouse = warehouse;
+    }
+
+    public Warehouse warehouse() {
+        return warehouse;
+    }
+
+    @Override
+    public List<String> listDatabases() {
+        return warehouse.databases();
+    }
+
+    @Override
+    public boolean databaseExists(String name) {
+        return warehouse.findDatabase(name).isPresent();
+    }
+
+    @Override
+    public CatalogDatabase getDatabase(String name) throws DatabaseNotExistException {
+        Warehouse.DatabaseInfo info = warehouse.databaseInfo(existing(name));
+        return new CatalogDatabaseImpl(info.properties(), info.comment());
+    }
+
+    @Override
+    public void createDatabase(String name, CatalogDatabase database, boolean ignoreIfExists)
+            throws DatabaseAlreadyExistException {
+        if (!warehouse.createDatabase(name, info(database)) && !ignoreIfExists) {
+            throw new DatabaseAlreadyExistException(getName(), name);
+        }
+    }
+
+    @Override
+    public void alterDatabase(String name, CatalogDatabase database, boolean ignoreIfNotExists)
+            throws DatabaseNotExistException {
+        if (databaseExists(name) || !ignoreIfNotExists) {
+            warehouse.alterDatabase(existing(name), info(database));
+        }
+    }
+
+    @Override
+    public void dropDatabase(String name, boolean ignoreIfNotExists, boolean cascade)
+            throws DatabaseNotExistException, DatabaseNotEmptyException {
+        if (!cascade
+                && databaseExists(name)
+                && !(listTables(name).isEmpty() && listFunctions(name).isEmpty())) {
+            throw new DatabaseNotEmptyException(getName(), name);
+        }
+        if (!warehouse.dropDatabase(name) && !ignoreIfNotExists) {
+            throw new DatabaseNotExistException(getName(), name);
+        }
+    }
+
+    @Override
+    public List<String> listTables(String database) throws DatabaseNotExistException {
+        return List.copyOf(warehouse.entries(existing(database)).keySet());
+    }
+
+    @Override
+    public List<String> listViews(String database) throws DatabaseNotExistException {
+        return warehouse.entries(existing(database)).entrySet().stream()
+                .filter(entry -> entry.getValue() instanceof CatalogEntry.View)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    @Override
+    public boolean tableExists(ObjectPath path) {
+        return warehouse.find(name(path)).isPresent();
+    }
+
+    @Override
+    public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
+        return CatalogEntries.toFlink(warehouse, name(path), entry(path));
+    }
+
+    @Override
+    public CatalogTableStatistics getTableStatistics(ObjectPath path)
+            throws TableNotExistException {
+        if (entry(path) instanceof CatalogEntry.StoredTable stored) {
+            long rows = SnapshotPins.snapshot(warehouse.table(stored.id())).rowCount();
+            return new CatalogTableStatistics(rows, -1, -1, -1);
+        }
+        return CatalogTableStatistics.UNKNOWN;
+    }
+
+    @Override
+    public void createTable(ObjectPath path, CatalogBaseTable table, boolean ignoreIfExists)
+            throws TableAlreadyExistException, DatabaseNotExistException {
+        existing(path.getDatabaseName());
+        boolean created =
+                CatalogEntries.asksForStoredTable(table)
+                        ? warehouse.createTable(
+                                name(path),
+                                CatalogEntries.toDefinition((ResolvedCatalogTable) table))
+                        : warehouse.create(name(path), CatalogEntries.toEntry(table));
+        if (!created && !ignoreIfExists) {
+            throw new TableAlreadyExistException(getName(), path);
+        }
+    }
+
+    @Override
+    public void alterTable(ObjectPath path, CatalogBaseTable table, boolean ignoreIfNotExists)
+            throws TableNotExistException {
+        if (present(path, ignoreIfNotExists)
+                && (CatalogEntries.asksForStoredTable(table)
+                        || !warehouse.replace(name(path), CatalogEntries.toEntry(table)))) {
+            throw new UserError(
+                    "Flink's ALTER can only redefine a view or another connector's table as the same kind, which '%s' is not."
+                            .formatted(name(path)));
+        }
+    }
+
+    @Override
+    public void renameTable(ObjectPath path, String newName, boolean ignoreIfNotExists)
+            throws TableNotExistException {
+        if (present(path, ignoreIfNotExists)) {
+            warehouse.rename(name(path), new TableName(path.getDatabaseName(), newName));
+        }
+    }
+
+    @Override
+    public void dropTable(ObjectPath path, boolean ignoreIfNotExists)
+            throws TableNotExistException {
+        if (!warehouse.drop(name(path)) && !ignoreIfNotExists) {
+            throw new TableNotExistException(getName(), path);
+        }
+    }
+
+    @Override
+    public List<String> listFunctions(String database) throws DatabaseNotExistException {
+        return List.copyOf(warehouse.functions(existing(database)).keySet());
+    }
+
+    @Override
+    public boolean functionExists(ObjectPath path) {
+        return function(path).isPresent();
+    }
+
+    @Override
+    public CatalogFunction getFunction(ObjectPath path) throws FunctionNotExistException {
+        return CatalogEntries.toFlink(
+                function(path).orElseThrow(() -> new FunctionNotExistException(getName(), path)));
+    }
+
+    @Override
+    public void createFunction(ObjectPath path, CatalogFunction function, boolean ignoreIfExists)
+            throws FunctionAlreadyExistException, DatabaseNotExistException {
+        StoredFunction stored = CatalogEntries.toStored(function);
+        boolean created =
+                warehouse.editFunctions(
+                        existing(path.getDatabaseName()),
+                        functions -> functions.putIfAbsent(path.getObjectName(), stored) == null);
+        if (!created && !ignoreIfExists) {
+            throw new FunctionAlreadyExistException(getName(), path);
+        }
+    }
+
+    @Override
+    public void alterFunction(ObjectPath path, CatalogFunction function, boolean ignoreIfNotExists)
+            throws FunctionNotExistException {
+        redefine(path, Optional.of(CatalogEntries.toStored(function)), ignoreIfNotExists);
+    }
+
+    @Override
+    public void dropFunction(ObjectPath path, boolean ignoreIfNotExists)
+            throws FunctionNotExistException {
+        redefine(path, Optional.empty(), ignoreIfNotExists);
+    }
+
+    private void redefine(ObjectPath path, Optional<StoredFunction> next, boolean ignoreIfNotExists)
+            throws FunctionNotExistException {
+        boolean found =
+                databaseExists(path.getDatabaseName())
+                        && warehouse.editFunctions(
+                                path.getDatabaseName(),
+                                functions -> {
+                                    boolean exists = functions.containsKey(path.getObjectName());
+                                    functions.computeIfPresent(
+                                            path.getObjectName(), (key, old) -> next.orElse(null));
+                                    return exists;
+                                });
+        if (!found && !ignoreIfNotExists) {
+            throw new FunctionNotExistException(getName(), path);
+        }
+    }
+
+    private Optional<StoredFunction> function(ObjectPath path) {
+        return warehouse
+                .findDatabase(path.getDatabaseName())
+                .map(database -> warehouse.functions(database).get(path.getObjectName()));
+    }
+
+    private boolean present(ObjectPath path, boolean ignoreIfNotExists)
+            throws TableNotExistException {
+        boolean exists = tableExists(path);
+        if (!exists && !ignoreIfNotExists) {
+            throw new TableNotExistException(getName(), path);
+        }
+        return exists;
+    }
+
+    private CatalogEntry entry(ObjectPath path) throws TableNotExistException {
+        return warehouse
+                .find(name(path))
+                .orElseThrow(() -> new TableNotExistException(getName(), path));
+    }
+
+    private String existing(String database) throws DatabaseNotExistException {
+        return warehouse
+                .findDatabase(database)
+                .orElseThrow(() -> new DatabaseNotExistException(getName(), database));
+    }
+
+    private static Warehouse.DatabaseInfo info(CatalogDatabase database) {
+        return new Warehouse.DatabaseInfo(
+                Objects.requireNonNullElse(database.getComment(), ""), database.getProperties());
+    }
+
+    private static TableName name(ObjectPath path) {
+        return new TableName(path.getDatabaseName(), path.getObjectName());
+    }
+}

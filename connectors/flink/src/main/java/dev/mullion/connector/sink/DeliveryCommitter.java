@@ -1,0 +1,40 @@
+package dev.mullion.connector.sink;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.store.Warehouse;
+import dev.mullion.store.load.LoadCommit;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.List;
+import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.jspecify.annotations.Nullable;
+
+/** Commits the deliveries of all writers for one checkpoint, which Flink presents together. */
+final class DeliveryCommitter implements Committer<Delivery> {
+    private @Nullable Warehouse warehouse;
+
+    @Override
+    public void commit(Collection<CommitRequest<Delivery>> requests) {
+        List<Delivery> deliveries = requests.stream().map(CommitRequest::getCommittable).toList();
+        if (deliveries.isEmpty()) {
+            return;
+        }
+        Delivery first = deliveries.get(0);
+        if (warehouse == null) {
+            warehouse = new Warehouse(first.plan().warehouse(), Clock.systemUTC());
+        }
+        try {
+            LoadCommit.commit(
+                    warehouse,
+                    first.plan(),
+                    first.checkpoint(),
+                    deliveries.stream().map(Delivery::part).toList());
+        } catch (UserError e) {
+            throw new SuppressRestartsException(e);
+        }
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,24 @@
+package dev.mullion.connector.sink;
+
+import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.load.LoadPlan;
+import dev.mullion.store.load.LoadWriter;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+
+/** How the records of a stream become the blocks of a load. */
+public interface Feed<T> extends Serializable {
+    /** Passes the records of one worker on. */
+    interface Input<T> {
+        void add(T record) throws IOException;
+
+        /** Passes on whatever has been held back. */
+        default void flush() throws IOException {}
+    }
+
+    /** The types of the columns in the blocks. */
+    List<SqlType> types();
+
+    Input<T> open(LoadPlan plan, LoadWriter writer);
+}

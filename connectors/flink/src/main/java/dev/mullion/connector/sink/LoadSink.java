@@ -1,0 +1,67 @@
+package dev.mullion.connector.sink;
+
+import dev.mullion.connector.JavaSerializer;
+import dev.mullion.store.load.LoadPlan;
+import java.io.IOException;
+import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.api.connector.sink2.CommitterInitContext;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.SupportsCommitter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessageTypeInfo;
+import org.apache.flink.streaming.api.connector.sink2.CommittableWithLineage;
+import org.apache.flink.streaming.api.connector.sink2.SupportsPreCommitTopology;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/** Writes a stream into a table, exactly once. All writers report to one committer. */
+public final class LoadSink<T>
+        implements Sink<T>,
+                SupportsCommitter<Delivery>,
+                SupportsPreCommitTopology<Delivery, Delivery> {
+    private final LoadPlan plan;
+    private final Feed<T> feed;
+
+    public LoadSink(LoadPlan plan, Feed<T> feed) {
+        this.plan = plan;
+        this.feed = feed;
+    }
+
+    @Override
+    public SinkWriter<T> createWriter(WriterInitContext context) throws IOException {
+        return new FeedWriter<>(plan, feed, context.getTaskInfo());
+    }
+
+    @Override
+    public DataStream<CommittableMessage<Delivery>> addPreCommitTopology(
+            DataStream<CommittableMessage<Delivery>> deliveries) {
+        return deliveries
+                .map(LoadSink::stamp, CommittableMessageTypeInfo.of(JavaSerializer<Delivery>::new))
+                .name("Stamp checkpoint")
+                .global();
+    }
+
+    @Override
+    public Committer<Delivery> createCommitter(CommitterInitContext context) {
+        return new DeliveryCommitter();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<Delivery> getCommittableSerializer() {
+        return new JavaSerializer<>();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<Delivery> getWriteResultSerializer() {
+        return new JavaSerializer<>();
+    }
+
+    /** Flink tells neither the writer nor the committer which checkpoint a delivery is for. */
+    private static CommittableMessage<Delivery> stamp(CommittableMessage<Delivery> message) {
+        return message instanceof CommittableWithLineage<Delivery> carrier
+                ? carrier.map(delivery -> delivery.at(carrier.getCheckpointId()))
+                : message;
+    }
+}

@@ -1,0 +1,147 @@
+package dev.mullion.connector.source;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.connector.BlockTableSource;
+import dev.mullion.connector.FlinkTypes;
+import dev.mullion.connector.ScanDescription;
+import dev.mullion.store.scan.Filter;
+import dev.mullion.store.scan.ScanRequest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsStatisticReport;
+import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.plan.stats.TableStats;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
+/** Offers anything {@link Scannable} to Flink's planner, which narrows the request step by step. */
+public final class ScanTable
+        implements ScanTableSource,
+                BlockTableSource,
+                SupportsProjectionPushDown,
+                SupportsFilterPushDown,
+                SupportsLimitPushDown,
+                SupportsStatisticReport {
+    public static final ConfigOption<Boolean> PUSH_DOWN =
+            ConfigOptions.key("mullion.scan.push-down")
+                    .booleanType()
+                    .defaultValue(true)
+                    .withDescription("Whether scans skip data that a filter or limit rules out.");
+
+    private final Scannable rows;
+    private final boolean pushDown;
+    private ScanRequest request;
+    private Scannable.@Nullable Planned planned;
+
+    public ScanTable(Scannable rows, boolean pushDown) {
+        this.rows = rows;
+        this.pushDown = pushDown;
+        request = ScanRequest.all(rows.columns().size());
+    }
+
+    @Override
+    public boolean supportsNestedProjection() {
+        return false;
+    }
+
+    @Override
+    public void applyProjection(int[][] fields, DataType producedType) {
+        narrow(request.withColumns(Arrays.stream(fields).map(path -> path[0]).toList()));
+    }
+
+    @Override
+    public Result applyFilters(List<ResolvedExpression> conditions) {
+        List<ResolvedExpression> used = new ArrayList<>();
+        List<Filter> filters = new ArrayList<>(List.of(request.filter()));
+        for (ResolvedExpression condition : pushDown ? conditions : List.<ResolvedExpression>of()) {
+            Filter filter = new Filters(rows.columns()).convert(condition);
+            if (!filter.equals(Filter.NONE)) {
+                used.add(condition);
+                filters.add(filter);
+            }
+        }
+        narrow(request.withFilter(new Filter.And(filters)));
+        // Naming the ones used keeps the planner from sharing this scan with one that has others.
+        return Result.of(used, conditions);
+    }
+
+    @Override
+    public void applyLimit(long limit) {
+        if (pushDown) {
+            narrow(request.withLimit(limit));
+        }
+    }
+
+    @Override
+    public TableStats reportStatistics() {
+        return new TableStats(describe().rows());
+    }
+
+    @Override
+    public ScanDescription describe() {
+        return planned().description();
+    }
+
+    @Override
+    public DataStream<Block> blocks(StreamExecutionEnvironment env) {
+        return ScanSource.blocks(env, planned().scan(), request.limit(), asSummaryString());
+    }
+
+    @Override
+    public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
+        RowType type =
+                (RowType)
+                        FlinkTypes.schema(
+                                        request.columns().stream()
+                                                .map(rows.columns()::get)
+                                                .toList())
+                                .toPhysicalRowDataType()
+                                .getLogicalType();
+        return SourceProvider.of(ScanSource.rows(planned().scan(), request.limit(), type));
+    }
+
+    @Override
+    public ChangelogMode getChangelogMode() {
+        return ChangelogMode.insertOnly();
+    }
+
+    @Override
+    public DynamicTableSource copy() {
+        ScanTable copy = new ScanTable(rows, pushDown);
+        copy.request = request;
+        copy.planned = planned;
+        return copy;
+    }
+
+    @Override
+    public String asSummaryString() {
+        return describe() instanceof ScanDescription.Stored stored
+                ? stored.table()
+                : ((ScanDescription.Function) describe()).call();
+    }
+
+    private void narrow(ScanRequest narrower) {
+        request = narrower;
+        planned = null;
+    }
+
+    private Scannable.Planned planned() {
+        if (planned == null) {
+            planned = rows.plan(request);
+        }
+        return planned;
+    }
+}

@@ -1,0 +1,124 @@
+package dev.mullion.store.io;
+
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.fs.PositionOutputStream;
+import org.apache.paimon.fs.local.LocalFileIO;
+
+/**
+ * Local files that survive a power cut and rival processes. Paimon's own layer never calls fsync,
+ * and publishes by a check and a rename, between which another process can slip.
+ */
+public final class DurableFileIO extends LocalFileIO {
+    /** The file and its name are on disk once the stream is closed. */
+    @Override
+    public PositionOutputStream newOutputStream(Path path, boolean overwrite) throws IOException {
+        File file = toFile(path);
+        if (!overwrite && file.exists()) {
+            throw new FileAlreadyExistsException(file.toString());
+        }
+        createDirectory(parent(file));
+        return new SyncedStream(file);
+    }
+
+    /** Publishes by hard link, which the kernel refuses if the name is taken. */
+    @Override
+    public boolean tryToWriteAtomic(Path path, String content) throws IOException {
+        File target = toFile(path);
+        File draft = toFile(path.createTempPath());
+        createDirectory(parent(target));
+        try {
+            try (FileOutputStream out = new FileOutputStream(draft)) {
+                out.write(content.getBytes(StandardCharsets.UTF_8));
+                out.getFD().sync();
+            }
+            Files.createLink(target.toPath(), draft.toPath());
+        } catch (FileAlreadyExistsException taken) {
+            return false;
+        } finally {
+            Files.deleteIfExists(draft.toPath());
+        }
+        sync(parent(target));
+        return true;
+    }
+
+    /** Replaces a file in one step. It is not synced, so it must hold nothing that is needed. */
+    @Override
+    public void overwriteHintFile(Path path, String content) throws IOException {
+        java.nio.file.Path draft = toFile(path.createTempPath()).toPath();
+        Files.writeString(draft, content);
+        Files.move(draft, toFile(path).toPath(), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static void createDirectory(File directory) throws IOException {
+        if (!directory.isDirectory()) {
+            createDirectory(parent(directory));
+            Files.createDirectories(directory.toPath());
+            sync(parent(directory));
+        }
+    }
+
+    private static File parent(File file) {
+        return Objects.requireNonNull(file.getAbsoluteFile().getParentFile());
+    }
+
+    private static void sync(File directory) throws IOException {
+        try (FileChannel channel = FileChannel.open(directory.toPath())) {
+            channel.force(true);
+        }
+    }
+
+    private static final class SyncedStream extends PositionOutputStream {
+        private final File file;
+        private final FileOutputStream out;
+        private long position;
+
+        SyncedStream(File file) throws IOException {
+            this.file = file;
+            out = new FileOutputStream(file);
+        }
+
+        @Override
+        public long getPos() {
+            return position;
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+            out.write(value);
+            position++;
+        }
+
+        @Override
+        public void write(byte[] bytes) throws IOException {
+            write(bytes, 0, bytes.length);
+        }
+
+        @Override
+        public void write(byte[] bytes, int start, int length) throws IOException {
+            out.write(bytes, start, length);
+            position += length;
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() throws IOException {
+            if (out.getFD().valid()) {
+                try (out) {
+                    out.getFD().sync();
+                }
+                sync(parent(file));
+            }
+        }
+    }
+}

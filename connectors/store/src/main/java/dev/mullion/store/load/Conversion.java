@@ -1,0 +1,113 @@
+package dev.mullion.store.load;
+
+import dev.mullion.columnar.block.BytesColumn;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.LongColumn;
+import dev.mullion.columnar.text.TimeText;
+import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.SqlType;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one column of a load's input into a column of its table. */
+final class Conversion {
+    private final SqlType from;
+    private final SqlType to;
+    private final ColumnDefinition target;
+    private final LongRange range;
+    private final ColumnFiller filler;
+
+    Conversion(SqlType from, ColumnDefinition target, ZoneId zone) {
+        this.from = from;
+        this.target = target;
+        to = target.type();
+        range = LongRange.of(to);
+        filler = new ColumnFiller(to, zone);
+    }
+
+    Column convert(Column input, RowProblems problems) {
+        if (!target.nullable() && input.nulls() != null) {
+            String problem =
+                    "column '%s' is NOT NULL, but its value is NULL".formatted(target.name());
+            for (int row = 0; row < input.size(); row++) {
+                if (input.isNull(row)) {
+                    problems.add(row, problem);
+                }
+            }
+        }
+        if (fitsAsItIs(input)) {
+            return input;
+        }
+        for (int row = 0; row < input.size(); row++) {
+            if (input.isNull(row)) {
+                filler.addNull();
+                continue;
+            }
+            String problem = add(input, row);
+            if (problem != null) {
+                problems.add(row, target.name(), ValueText.of(input, row, from), problem);
+            }
+        }
+        return filler.build();
+    }
+
+    /** A quick test for the usual case. A column that fails it may still fit, value by value. */
+    private boolean fitsAsItIs(Column input) {
+        if (!from.columnType().equals(to.columnType())) {
+            return false;
+        }
+        return switch (to.kind()) {
+            case DOUBLE, BLOB -> true;
+            case FLOAT -> from.kind() == SqlType.Kind.FLOAT;
+            case STRING -> from.holdsText();
+            case CHAR, VARCHAR -> from.holdsText() && shortEnough((BytesColumn) input);
+            case VARBINARY -> shortEnough((BytesColumn) input);
+            default ->
+                    input instanceof LongColumn numbers
+                            ? isTime(from) == isTime(to) && inRange(numbers)
+                            : from.size() <= to.size();
+        };
+    }
+
+    private boolean shortEnough(BytesColumn input) {
+        int longest = 0;
+        for (int row = 0; row < input.size(); row++) {
+            longest = Math.max(longest, input.length(row));
+        }
+        return longest <= to.size();
+    }
+
+    private boolean inRange(LongColumn input) {
+        for (long value : input.values()) {
+            if (!range.contains(value)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private @Nullable String add(Column input, int row) {
+        if (from.kind() == SqlType.Kind.DECIMAL) {
+            return filler.addDecimal(ValueText.decimal(input, row, from));
+        }
+        if (input instanceof BytesColumn bytes) {
+            return filler.addText(bytes.data(), bytes.start(row), bytes.length(row));
+        }
+        long value = ((LongColumn) input).values()[row];
+        boolean toText = to.columnType().equals(ColumnType.BYTES);
+        if (toText || isTime(from)) {
+            return filler.addText(ValueText.of(input, row, from));
+        }
+        return switch (from.kind()) {
+            case FLOAT, DOUBLE -> filler.addDouble(Double.longBitsToDouble(value));
+            case DATE -> filler.addDateTime(value * TimeText.MICROS_PER_DAY);
+            case DATETIME -> filler.addDateTime(value);
+            default -> filler.addInteger(value);
+        };
+    }
+
+    private static boolean isTime(SqlType type) {
+        return type.kind() == SqlType.Kind.TIME;
+    }
+}

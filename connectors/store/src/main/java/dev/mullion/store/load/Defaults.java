@@ -1,0 +1,59 @@
+package dev.mullion.store.load;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.text.TimeText;
+import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.DefaultValue;
+import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.definition.TableDefinition;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what columns hold when a load leaves them out. */
+public final class Defaults {
+    private Defaults() {}
+
+    /** Fails if a default does not fit its column. */
+    public static void check(TableDefinition table) {
+        table.columns().forEach(column -> value(column, Instant.EPOCH, ZoneOffset.UTC));
+    }
+
+    /** The default as a column of one row. */
+    public static Column value(ColumnDefinition column, Instant now, ZoneId zone) {
+        ColumnFiller filler = new ColumnFiller(column.type(), zone);
+        String text = text(column, now, zone);
+        if (text == null) {
+            filler.addNull();
+        } else {
+            String problem = filler.addText(text);
+            if (problem != null) {
+                throw new UserError(
+                        "Invalid default for column '%s': '%s' %s."
+                                .formatted(column.name(), text, problem));
+            }
+        }
+        return filler.build();
+    }
+
+    /** The default as text that reads as the column's type, or null for NULL. */
+    public static @Nullable String text(ColumnDefinition column, Instant now, ZoneId zone) {
+        DefaultValue value = column.defaultValue();
+        if (value == null) {
+            return null;
+        }
+        SqlType type = column.type();
+        return switch (value.kind()) {
+            case LITERAL -> value.text();
+            case CURRENT_DATE -> LocalDate.ofInstant(now, zone).toString();
+            case CURRENT_TIMESTAMP ->
+                    TimeText.formatDateTime(
+                            TimeText.inZone(ChronoUnit.MICROS.between(Instant.EPOCH, now), zone),
+                            type.kind() == SqlType.Kind.DATETIME ? type.size() : 0);
+        };
+    }
+}

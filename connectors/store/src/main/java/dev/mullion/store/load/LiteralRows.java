@@ -1,0 +1,70 @@
+package dev.mullion.store.load;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.store.definition.ColumnDefinition;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the constants of an INSERT ... VALUES. */
+final class LiteralRows {
+    private LiteralRows() {}
+
+    static LoadPart write(LoadPlan plan, List<? extends List<? extends @Nullable Object>> rows) {
+        List<ColumnDefinition> targets = plan.targetColumns();
+        RowProblems problems = new RowProblems(rows.size());
+        Column[] columns = new Column[targets.size()];
+        for (int index = 0; index < columns.length; index++) {
+            ColumnDefinition target = targets.get(index);
+            ColumnFiller filler = new ColumnFiller(target.type(), plan.options().zone());
+            for (int row = 0; row < rows.size(); row++) {
+                Object value = rows.get(row).get(index);
+                if (value == Load.DEFAULT) {
+                    value = Defaults.text(target, plan.startTime(), plan.options().zone());
+                }
+                String problem = add(value, filler);
+                if (problem != null) {
+                    problems.add(row, target.name(), show(Objects.requireNonNull(value)), problem);
+                }
+            }
+            columns[index] = filler.build();
+        }
+        try (LoadWriter writer =
+                new LoadWriter(
+                        plan,
+                        targets.stream().map(ColumnDefinition::type).toList(),
+                        0,
+                        LoadWriter.defaultMemory(1))) {
+            writer.write(new Block(rows.size(), columns), problems, row -> "Row " + (row + 1));
+            return writer.finishPart();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static @Nullable String add(@Nullable Object value, ColumnFiller filler) {
+        if (value == null) {
+            filler.addNull();
+            return null;
+        } else if (value instanceof byte[] bytes) {
+            return filler.addText(bytes, 0, bytes.length);
+        } else if (value instanceof Boolean flag) {
+            return filler.addInteger(flag ? 1 : 0);
+        } else if (value instanceof BigDecimal number) {
+            return filler.addDecimal(number);
+        } else if (value instanceof Double || value instanceof Float) {
+            return filler.addDouble(((Number) value).doubleValue());
+        }
+        return filler.addText(value.toString());
+    }
+
+    private static String show(Object value) {
+        return value instanceof byte[] bytes
+                ? ValueText.hex(bytes, 0, bytes.length)
+                : value.toString();
+    }
+}

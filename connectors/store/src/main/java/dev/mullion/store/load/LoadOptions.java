@@ -1,0 +1,40 @@
+package dev.mullion.store.load;
+
+import dev.mullion.columnar.UserError;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * How rows are put into a table.
+ *
+ * @param columns the columns that the rows fill, in order; empty for all of the table's
+ * @param overwrite whether the rows replace what the table holds
+ * @param maxFilterRatio the share of rows that may be skipped because they do not fit
+ * @param zone the zone of CURRENT_TIMESTAMP, and of values that name an instant
+ */
+public record LoadOptions(
+        List<String> columns, boolean overwrite, double maxFilterRatio, ZoneId zone)
+        implements Serializable {
+    public LoadOptions {
+        columns = List.copyOf(columns);
+        if (!(maxFilterRatio >= 0 && maxFilterRatio <= 1)) {
+            throw new UserError(
+                    "The share of rows that a load may skip must be from 0 to 1, not %s."
+                            .formatted(maxFilterRatio));
+        }
+    }
+
+    /** Appends rows that fill every column, and fails if one does not fit. */
+    public static LoadOptions strict(ZoneId zone) {
+        return new LoadOptions(List.of(), false, 0, zone);
+    }
+
+    public LoadOptions withColumns(List<String> names) {
+        return new LoadOptions(names, overwrite, maxFilterRatio, zone);
+    }
+
+    public LoadOptions overwriting() {
+        return new LoadOptions(columns, true, maxFilterRatio, zone);
+    }
+}

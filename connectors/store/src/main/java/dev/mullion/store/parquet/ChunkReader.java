@@ -1,0 +1,172 @@
+package dev.mullion.store.parquet;
+
+import dev.mullion.columnar.block.BytesColumn;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.Columns;
+import dev.mullion.columnar.block.LongColumn;
+import dev.mullion.store.scan.Scalars;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.zip.CRC32;
+import org.apache.paimon.shade.org.apache.parquet.format.CompressionCodec;
+import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeader;
+import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.paimon.shade.org.apache.parquet.format.Encoding;
+import org.apache.paimon.shade.org.apache.parquet.format.PageHeader;
+import org.apache.paimon.shade.org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one column of one row group, holding a page at a time. */
+final class ChunkReader {
+    private final ParquetColumn column;
+    private final FileRange in;
+    private final CompressionCodec codec;
+    private final Decompression decompression;
+    private byte[] stored = {};
+    private @Nullable Column dictionary;
+    private Column page = new LongColumn(new long[0], null);
+    private int taken;
+
+    ChunkReader(
+            ParquetColumn column,
+            FileRange in,
+            CompressionCodec codec,
+            Decompression decompression) {
+        this.column = column;
+        this.in = in;
+        this.codec = codec;
+        this.decompression = decompression;
+    }
+
+    /** The next rows. When they are exactly one page, as in our own files, nothing is copied. */
+    Column read(int rows) throws IOException {
+        List<Column> parts = new ArrayList<>(2);
+        for (int missing = rows; missing > 0; ) {
+            while (taken == page.size()) {
+                readPage();
+            }
+            int count = Math.min(missing, page.size() - taken);
+            parts.add(
+                    count == page.size()
+                            ? page
+                            : page.gather(Columns.sequence(taken, taken + count)));
+            taken += count;
+            missing -= count;
+        }
+        return Columns.concat(parts);
+    }
+
+    private void readPage() throws IOException {
+        PageHeader header = Util.readPageHeader(in);
+        int size = header.getCompressed_page_size();
+        if (stored.length < size + PageInput.PADDING) {
+            stored = new byte[size + size / 8 + PageInput.PADDING];
+        }
+        in.readNBytes(stored, 0, size);
+        if (header.isSetCrc() && header.getCrc() != checksum(stored, size)) {
+            throw new IOException("A page does not match its checksum");
+        }
+        switch (header.getType()) {
+            case DICTIONARY_PAGE -> {
+                int entries = header.getDictionary_page_header().getNum_values();
+                dictionary = column.decode(Encoding.PLAIN, expand(header, 0), entries);
+            }
+            case DATA_PAGE -> readVersion1(header.getData_page_header(), expand(header, 0));
+            case DATA_PAGE_V2 -> readVersion2(header.getData_page_header_v2(), header);
+            case INDEX_PAGE -> {}
+        }
+    }
+
+    static int checksum(byte[] data, int size) {
+        CRC32 crc = new CRC32();
+        crc.update(data, 0, size);
+        return (int) crc.getValue();
+    }
+
+    private PageInput expand(PageHeader header, int skipped) throws IOException {
+        return decompression.expand(
+                codec,
+                stored,
+                skipped,
+                header.getCompressed_page_size() - skipped,
+                header.getUncompressed_page_size() - skipped);
+    }
+
+    private void readVersion1(DataPageHeader header, PageInput data) throws IOException {
+        int rows = header.getNum_values();
+        int[] present = null;
+        if (column.optional()) {
+            if (header.getDefinition_level_encoding() != Encoding.RLE) {
+                throw new IOException("Its NULL flags are in a retired encoding");
+            }
+            int length = data.readInt();
+            present = new PageInput(data.data(), data.skip(length)).readRuns(rows, 1);
+        }
+        setPage(header.getEncoding(), data, rows, present);
+    }
+
+    private void readVersion2(DataPageHeaderV2 header, PageHeader sizes) throws IOException {
+        int rows = header.getNum_values();
+        int flagsStart = header.getRepetition_levels_byte_length();
+        int valuesStart = flagsStart + header.getDefinition_levels_byte_length();
+        int[] present =
+                header.getNum_nulls() == 0
+                        ? null
+                        : new PageInput(stored, flagsStart).readRuns(rows, 1);
+        PageInput data =
+                header.isIs_compressed()
+                        ? expand(sizes, valuesStart)
+                        : new PageInput(stored, valuesStart);
+        setPage(header.getEncoding(), data, rows, present);
+    }
+
+    private void setPage(Encoding encoding, PageInput data, int rows, int @Nullable [] present) {
+        int count = present == null ? rows : sum(present);
+        taken = 0;
+        if (count == 0) {
+            page = Scalars.nulls(column.field().type().columnType(), rows);
+            return;
+        }
+        page =
+                encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY
+                        ? lookUp(data.readRuns(count, data.readByte()))
+                        : column.decode(encoding, data, count);
+        if (present != null && count < rows) {
+            page = withNulls(page, present);
+        }
+    }
+
+    private Column lookUp(int[] ids) {
+        Column entries = Objects.requireNonNull(dictionary, "The dictionary page is missing");
+        // A decoded column has one entry for each row, so its rows' numbers are its ids.
+        return entries instanceof BytesColumn bytes
+                ? new BytesColumn(bytes.dictionary(), ids, null)
+                : entries.gather(ids);
+    }
+
+    /** Spreads values over the rows that have one. A NULL row repeats a neighbour's value. */
+    private static Column withNulls(Column values, int[] present) {
+        boolean[] nulls = new boolean[present.length];
+        int last = values.size() - 1;
+        for (int row = 0, next = 0; row < present.length; row++) {
+            int flag = present[row];
+            nulls[row] = flag == 0;
+            present[row] = Math.min(next, last);
+            next += flag;
+        }
+        Column spread = values.gather(present);
+        return spread instanceof BytesColumn bytes
+                ? new BytesColumn(bytes.dictionary(), bytes.ids(), nulls)
+                : new LongColumn(((LongColumn) spread).values(), nulls);
+    }
+
+    private static int sum(int[] flags) {
+        int total = 0;
+        for (int flag : flags) {
+            total += flag;
+        }
+        return total;
+    }
+}

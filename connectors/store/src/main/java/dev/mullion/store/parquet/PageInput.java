@@ -1,0 +1,143 @@
+package dev.mullion.store.parquet;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Reads Parquet's integer encodings from a page, which must be followed by {@link #PADDING}. */
+final class PageInput {
+    /** Packed values are fetched a whole word at a time, so the last ones reach past the page. */
+    static final int PADDING = 16;
+
+    static final VarHandle WORD =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** A value this wide still fits one word wherever in a byte it starts. */
+    private static final int MAX_SINGLE_FETCH_WIDTH = 57;
+
+    private final byte[] data;
+    private int at;
+
+    PageInput(byte[] data, int start) {
+        this.data = data;
+        at = start;
+    }
+
+    byte[] data() {
+        return data;
+    }
+
+    /** Steps over some bytes and returns where they start. */
+    int skip(int bytes) {
+        at += bytes;
+        return at - bytes;
+    }
+
+    int readByte() {
+        return data[at++] & 0xFF;
+    }
+
+    int readInt() {
+        return (int) (long) WORD.get(data, skip(Integer.BYTES));
+    }
+
+    long readLong() {
+        return (long) WORD.get(data, skip(Long.BYTES));
+    }
+
+    /** Reads the RLE and bit-packing hybrid, which holds NULL flags and dictionary ids. */
+    int[] readRuns(int count, int width) {
+        int[] values = new int[count];
+        long mask = (1L << width) - 1;
+        for (int done = 0; done < count; ) {
+            long header = readVarint();
+            long length = (header & 1) == 0 ? header >>> 1 : (header >>> 1) * Byte.SIZE;
+            int end = (int) Math.min(count, done + length);
+            if ((header & 1) == 0) {
+                int value = (int) ((long) WORD.get(data, skip((width + 7) / 8)) & mask);
+                Arrays.fill(values, done, end, value);
+            } else {
+                unpack(skip((int) (length * width / Byte.SIZE)), width, values, done, end);
+            }
+            done = end;
+        }
+        return values;
+    }
+
+    /** Reads DELTA_BINARY_PACKED. */
+    long[] readDeltas(int count) {
+        int blockValues = (int) readVarint();
+        int miniblocks = (int) readVarint();
+        int miniblockValues = blockValues / miniblocks;
+        if (readVarint() != count || miniblockValues <= 0) {
+            throw new IllegalStateException("A delta header disagrees with its page");
+        }
+        long[] values = new long[count];
+        values[0] = readZigzag();
+        for (int done = 1; done < count; ) {
+            long minDelta = readZigzag();
+            int widths = skip(miniblocks);
+            for (int miniblock = 0; miniblock < miniblocks && done < count; miniblock++) {
+                int width = data[widths + miniblock];
+                int end = Math.min(count, done + miniblockValues);
+                int start = skip(miniblockValues / Byte.SIZE * width);
+                if (width <= MAX_SINGLE_FETCH_WIDTH) {
+                    addDeltas(start, width, minDelta, values, done, end);
+                } else {
+                    addWideDeltas(start, width, minDelta, values, done, end);
+                }
+                done = end;
+            }
+        }
+        return values;
+    }
+
+    private void unpack(int start, int width, int[] values, int from, int to) {
+        byte[] bytes = data;
+        long mask = (1L << width) - 1;
+        long bit = (long) start * Byte.SIZE;
+        for (int i = from; i < to; i++, bit += width) {
+            values[i] = (int) (((long) WORD.get(bytes, (int) (bit >>> 3)) >>> (bit & 7)) & mask);
+        }
+    }
+
+    private void addDeltas(int start, int width, long minDelta, long[] values, int from, int to) {
+        byte[] bytes = data;
+        long mask = (1L << width) - 1;
+        long value = values[from - 1];
+        for (int i = from, bit = 0; i < to; i++, bit += width) {
+            value +=
+                    minDelta + (((long) WORD.get(bytes, start + (bit >>> 3)) >>> (bit & 7)) & mask);
+            values[i] = value;
+        }
+    }
+
+    private void addWideDeltas(
+            int start, int width, long minDelta, long[] values, int from, int to) {
+        long mask = -1L >>> (Long.SIZE - width);
+        for (int i = from, bit = 0; i < to; i++, bit += width) {
+            int first = start + (bit >>> 3);
+            int shift = bit & 7;
+            long low = (long) WORD.get(data, first) >>> shift;
+            long high = shift == 0 ? 0 : (long) data[first + Long.BYTES] << (Long.SIZE - shift);
+            values[i] = values[i - 1] + minDelta + ((low | high) & mask);
+        }
+    }
+
+    private long readVarint() {
+        long value = 0;
+        for (int shift = 0; ; shift += 7) {
+            int next = readByte();
+            value |= (long) (next & 0x7F) << shift;
+            if (next < 0x80) {
+                return value;
+            }
+        }
+    }
+
+    private long readZigzag() {
+        long value = readVarint();
+        return (value >>> 1) ^ -(value & 1);
+    }
+}

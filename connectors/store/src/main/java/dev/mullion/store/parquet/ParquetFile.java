@@ -1,0 +1,159 @@
+package dev.mullion.store.parquet;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.io.Location;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.paimon.fs.SeekableInputStream;
+import org.apache.paimon.shade.org.apache.parquet.format.ColumnMetaData;
+import org.apache.paimon.shade.org.apache.parquet.format.FieldRepetitionType;
+import org.apache.paimon.shade.org.apache.parquet.format.FileMetaData;
+import org.apache.paimon.shade.org.apache.parquet.format.RowGroup;
+import org.apache.paimon.shade.org.apache.parquet.format.SchemaElement;
+import org.apache.paimon.shade.org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** An open Parquet file, from any writer, and what its footer says. */
+public final class ParquetFile implements Closeable {
+    static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
+
+    private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length;
+
+    private final Location location;
+    private final long bytes;
+    private final SeekableInputStream in;
+    private final Decompression decompression = new Decompression();
+    private final List<RowGroup> groups;
+    private final List<ParquetField> fields = new ArrayList<>();
+
+    /** Holds null for a column that cannot be read. */
+    private final Map<String, @Nullable ParquetColumn> columns = new HashMap<>();
+
+    private ParquetFile(Location location, long bytes, SeekableInputStream in) throws IOException {
+        this.location = location;
+        this.bytes = bytes;
+        this.in = in;
+        FileMetaData footer = readFooter();
+        groups = footer.getRow_groups();
+        Iterator<SchemaElement> schema = footer.getSchema().iterator();
+        schema.next();
+        for (int leaf = 0; schema.hasNext(); ) {
+            SchemaElement element = schema.next();
+            addColumn(element, leaf);
+            leaf += countLeaves(element, schema);
+        }
+    }
+
+    public static ParquetFile open(Location location, long bytes) {
+        try {
+            SeekableInputStream in = location.files().newInputStream(location.path());
+            try {
+                return new ParquetFile(location, bytes, in);
+            } catch (IOException | RuntimeException e) {
+                in.close();
+                throw e;
+            }
+        } catch (IOException | RuntimeException e) {
+            throw unreadable(location, e);
+        }
+    }
+
+    /**
+     * All columns. One of a type that cannot be read shows as a string, and fails if it is read.
+     */
+    public List<ParquetField> fields() {
+        return fields;
+    }
+
+    public long rows() {
+        return groups.stream().mapToLong(RowGroup::getNum_rows).sum();
+    }
+
+    /** The rows of a typical row group. */
+    public long groupRows() {
+        return groups.stream().mapToLong(RowGroup::getNum_rows).max().orElse(0);
+    }
+
+    @Override
+    public void close() throws IOException {
+        decompression.close();
+        in.close();
+    }
+
+    List<RowGroup> groups() {
+        return groups;
+    }
+
+    /** Returns null if the file has no such column. */
+    @Nullable ParquetColumn column(String name) {
+        ParquetColumn column = columns.get(name);
+        if (column == null && columns.containsKey(name)) {
+            throw new UserError(
+                    ("Column '%s' of %s is a list, map, struct or other type that Mullion does not"
+                                    + " have. Select the other columns by name.")
+                            .formatted(name, location));
+        }
+        return column;
+    }
+
+    ChunkReader read(ParquetColumn column, RowGroup group) {
+        ColumnMetaData chunk = column.chunk(group);
+        long dictionary = chunk.getDictionary_page_offset();
+        long data = chunk.getData_page_offset();
+        long start = dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
+        return new ChunkReader(
+                column, new FileRange(in, start, bytes), chunk.getCodec(), decompression);
+    }
+
+    static UserError unreadable(Location location, Exception cause) {
+        return cause instanceof UserError error
+                ? error
+                : new UserError(
+                        "%s is missing, damaged or not a Parquet file: %s."
+                                .formatted(location, cause.getMessage()),
+                        cause);
+    }
+
+    private FileMetaData readFooter() throws IOException {
+        byte[] tail = readBefore(bytes, TAIL_BYTES);
+        if (!Arrays.equals(tail, Integer.BYTES, TAIL_BYTES, MAGIC, 0, MAGIC.length)) {
+            throw new IOException("It does not end with PAR1");
+        }
+        byte[] footer = readBefore(bytes - TAIL_BYTES, new PageInput(tail, 0).readInt());
+        return Util.readFileMetaData(new ByteArrayInputStream(footer));
+    }
+
+    private byte[] readBefore(long end, int length) throws IOException {
+        if (length < 0 || length > end) {
+            throw new IOException("It is too short");
+        }
+        return new FileRange(in, end - length, end).readNBytes(length);
+    }
+
+    private void addColumn(SchemaElement element, int leaf) {
+        boolean scalar =
+                element.getNum_children() == 0
+                        && element.getRepetition_type() != FieldRepetitionType.REPEATED;
+        Meaning meaning = scalar ? Meaning.of(element) : null;
+        String name = element.getName();
+        fields.add(new ParquetField(name, meaning == null ? SqlType.STRING : meaning.type()));
+        columns.put(name, meaning == null ? null : new ParquetColumn(element, leaf, meaning));
+    }
+
+    private static int countLeaves(SchemaElement element, Iterator<SchemaElement> following) {
+        int leaves = element.getNum_children() == 0 ? 1 : 0;
+        for (int child = 0; child < element.getNum_children(); child++) {
+            leaves += countLeaves(following.next(), following);
+        }
+        return leaves;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.mullion.store.parquet;
+
+import dev.mullion.store.io.Location;
+import dev.mullion.store.scan.BlockReader;
+import dev.mullion.store.scan.Scan;
+import dev.mullion.store.scan.ScanRequest;
+import dev.mullion.store.scan.Split;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads Parquet files. They are cut into ranges of rows, so planning opens none of them. */
+public record ParquetScan(
+        Location directory, List<File> files, List<ParquetField> fields, ScanRequest request)
+        implements Scan {
+
+    /**
+     * @param path relative to the directory, or absolute
+     * @param groupRows the rows of a typical row group
+     */
+    public record File(String path, long bytes, long rows, long groupRows)
+            implements Serializable {}
+
+    @Override
+    public long rows() {
+        return files.stream().mapToLong(File::rows).sum();
+    }
+
+    @Override
+    public List<Split> splits(int workers) {
+        long target = rows() / ((long) workers * SPLITS_PER_WORKER);
+        Layout layout = new Layout(directory, fields, request);
+        List<Split> splits = new ArrayList<>();
+        for (File file : files) {
+            long group = Math.max(1, file.groupRows());
+            long step = Math.max(1, target / group) * group;
+            for (long from = 0; from < file.rows(); from += step) {
+                splits.add(new Range(layout, file, from, Math.min(from + step, file.rows())));
+            }
+        }
+        return splits;
+    }
+
+    /** What all ranges of a scan share. */
+    record Layout(Location directory, List<ParquetField> fields, ScanRequest request)
+            implements Serializable {}
+
+    /** The row groups whose middle row is at or after {@code from}, and before {@code to}. */
+    record Range(Layout layout, File file, long from, long to) implements Split {
+        @Override
+        public long rows() {
+            return to - from;
+        }
+
+        @Override
+        public BlockReader open() {
+            return new RangeReader(this);
+        }
+    }
+}

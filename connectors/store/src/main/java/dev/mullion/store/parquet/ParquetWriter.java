@@ -1,0 +1,115 @@
+package dev.mullion.store.parquet;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.Int128;
+import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.io.Location;
+import dev.mullion.store.scan.BlockReader;
+import dev.mullion.store.scan.ColumnStatistics;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.paimon.shade.org.apache.parquet.format.ColumnChunk;
+import org.apache.paimon.shade.org.apache.parquet.format.ColumnOrder;
+import org.apache.paimon.shade.org.apache.parquet.format.ConvertedType;
+import org.apache.paimon.shade.org.apache.parquet.format.FieldRepetitionType;
+import org.apache.paimon.shade.org.apache.parquet.format.FileMetaData;
+import org.apache.paimon.shade.org.apache.parquet.format.LogicalType;
+import org.apache.paimon.shade.org.apache.parquet.format.MicroSeconds;
+import org.apache.paimon.shade.org.apache.parquet.format.RowGroup;
+import org.apache.paimon.shade.org.apache.parquet.format.SchemaElement;
+import org.apache.paimon.shade.org.apache.parquet.format.TimeUnit;
+import org.apache.paimon.shade.org.apache.parquet.format.TimestampType;
+import org.apache.paimon.shade.org.apache.parquet.format.Type;
+import org.apache.paimon.shade.org.apache.parquet.format.TypeDefinedOrder;
+
+/** Writes a block as a Parquet file, each column in the widest type of its family. */
+public final class ParquetWriter {
+    /** Small enough to share a file among workers, and for range filters to skip most of it. */
+    public static final int GROUP_ROWS = 16 * BlockReader.BLOCK_ROWS;
+
+    private static final int PARQUET_VERSION = 2;
+
+    /** Readers distrust the statistics of a writer whose name is not in this form. */
+    private static final String CREATED_BY = "mullion version 1.0.0 (build 1)";
+
+    /** The size of a new file, and its statistics by column name. */
+    public record Written(long bytes, Map<String, ColumnStatistics> statistics) {}
+
+    private ParquetWriter() {}
+
+    /** Writes the rows that {@code order} lists, in that order. */
+    public static Written write(Location file, List<ParquetField> fields, Block block, int[] order)
+            throws IOException {
+        List<SchemaElement> schema = new ArrayList<>();
+        schema.add(new SchemaElement("table").setNum_children(fields.size()));
+        fields.forEach(field -> schema.add(element(field)));
+        Map<String, ColumnStatistics> statistics = new HashMap<>();
+        List<RowGroup> groups = new ArrayList<>();
+        try (OutputStream out = file.files().newOutputStream(file.path(), false);
+                PageWriter pages = new PageWriter(out)) {
+            for (int from = 0; from < order.length; from += GROUP_ROWS) {
+                int to = Math.min(order.length, from + GROUP_ROWS);
+                List<ColumnChunk> chunks = new ArrayList<>();
+                for (int index = 0; index < fields.size(); index++) {
+                    ParquetField field = fields.get(index);
+                    Column column = block.column(index).gather(order, from, to);
+                    ChunkWriter chunk = new ChunkWriter(column, field.type().columnType());
+                    chunks.add(chunk.write(schema.get(index + 1), pages));
+                    statistics.merge(field.name(), chunk.statistics(), ColumnStatistics::merge);
+                }
+                long bytes =
+                        chunks.stream()
+                                .mapToLong(
+                                        chunk -> chunk.getMeta_data().getTotal_uncompressed_size())
+                                .sum();
+                groups.add(new RowGroup(chunks, bytes, to - from));
+            }
+            ColumnOrder byType = ColumnOrder.TYPE_ORDER(new TypeDefinedOrder());
+            pages.finish(
+                    new FileMetaData(PARQUET_VERSION, schema, order.length, groups)
+                            .setCreated_by(CREATED_BY)
+                            .setColumn_orders(Collections.nCopies(fields.size(), byType)));
+            return new Written(pages.position(), statistics);
+        }
+    }
+
+    private static SchemaElement element(ParquetField field) {
+        SchemaElement element =
+                new SchemaElement(field.name()).setRepetition_type(FieldRepetitionType.OPTIONAL);
+        SqlType type = field.type();
+        return switch (type.columnType().kind()) {
+            case INTEGER -> element.setType(Type.INT64);
+            case DOUBLE -> element.setType(Type.DOUBLE);
+            case DATE -> element.setType(Type.INT32).setConverted_type(ConvertedType.DATE);
+            case DECIMAL ->
+                    decimal(element.setType(Type.INT64), ColumnType.MAX_NARROW_PRECISION, type);
+            case WIDE_DECIMAL ->
+                    decimal(
+                            element.setType(Type.FIXED_LEN_BYTE_ARRAY).setType_length(Int128.BYTES),
+                            SqlType.MAX_DECIMAL_PRECISION,
+                            type);
+            case TIMESTAMP, NANO_TIMESTAMP ->
+                    element.setType(Type.INT64)
+                            .setLogicalType(
+                                    LogicalType.TIMESTAMP(
+                                            new TimestampType(
+                                                    false, TimeUnit.MICROS(new MicroSeconds()))));
+            case BYTES ->
+                    element.setType(Type.BYTE_ARRAY)
+                            .setConverted_type(type.holdsText() ? ConvertedType.UTF8 : null);
+        };
+    }
+
+    private static SchemaElement decimal(SchemaElement element, int precision, SqlType type) {
+        return element.setConverted_type(ConvertedType.DECIMAL)
+                .setPrecision(precision)
+                .setScale(type.scale());
+    }
+}

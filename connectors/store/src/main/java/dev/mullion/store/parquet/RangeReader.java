@@ -1,0 +1,92 @@
+package dev.mullion.store.parquet;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.store.io.Location;
+import dev.mullion.store.scan.BlockReader;
+import dev.mullion.store.scan.ColumnStatistics;
+import dev.mullion.store.scan.Scalars;
+import dev.mullion.store.scan.ScanRequest;
+import java.io.IOException;
+import java.util.List;
+import org.apache.paimon.shade.org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the row groups of a range that its filter does not rule out. */
+final class RangeReader implements BlockReader {
+    private final ParquetScan.Range range;
+    private final List<ParquetField> fields;
+    private final ScanRequest request;
+    private final Location location;
+    private final ParquetFile file;
+
+    /** Holds null for a column that the file does not have, which reads as NULLs. */
+    private final @Nullable ChunkReader[] chunks;
+
+    private int nextGroup;
+    private long nextGroupStart;
+    private long rowsLeftInGroup;
+
+    RangeReader(ParquetScan.Range range) {
+        this.range = range;
+        fields = range.layout().fields();
+        request = range.layout().request();
+        location = range.layout().directory().resolve(range.file().path());
+        file = ParquetFile.open(location, range.file().bytes());
+        chunks = new ChunkReader[request.columns().size()];
+    }
+
+    @Override
+    public @Nullable Block next() {
+        try {
+            while (rowsLeftInGroup == 0) {
+                if (nextGroup == file.groups().size()) {
+                    return null;
+                }
+                enter(file.groups().get(nextGroup++));
+            }
+            int rows = (int) Math.min(BLOCK_ROWS, rowsLeftInGroup);
+            rowsLeftInGroup -= rows;
+            Column[] columns = new Column[chunks.length];
+            for (int index = 0; index < columns.length; index++) {
+                ChunkReader chunk = chunks[index];
+                columns[index] =
+                        chunk == null
+                                ? Scalars.nulls(requested(index).type().columnType(), rows)
+                                : chunk.read(rows);
+            }
+            return new Block(rows, columns);
+        } catch (IOException | RuntimeException e) {
+            throw ParquetFile.unreadable(location, e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    private void enter(RowGroup group) {
+        long middle = nextGroupStart + group.getNum_rows() / 2;
+        nextGroupStart += group.getNum_rows();
+        if (middle < range.from()
+                || middle >= range.to()
+                || !request.filter().mayMatch(position -> statistics(position, group))) {
+            return;
+        }
+        rowsLeftInGroup = group.getNum_rows();
+        for (int index = 0; index < chunks.length; index++) {
+            ParquetColumn column = file.column(requested(index).name());
+            chunks[index] = column == null ? null : file.read(column, group);
+        }
+    }
+
+    private ParquetField requested(int index) {
+        return fields.get(request.columns().get(index));
+    }
+
+    private ColumnStatistics statistics(int position, RowGroup group) {
+        ParquetColumn column = file.column(fields.get(position).name());
+        return column == null ? ColumnStatistics.UNKNOWN : column.statistics(group);
+    }
+}
