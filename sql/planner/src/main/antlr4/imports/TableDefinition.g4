@@ -14,7 +14,7 @@ indexPart
     : identifier ('(' INTEGER_NUMBER ')')? (ASC | DESC)?
     ;
 
-// The names of types are not keywords; dev.mullion.sql.statement.table.DeclaredTypes knows them.
+// The names of types are not keywords; dev.mullion.sql.statement.definition.DeclaredTypes knows them.
 columnType
     : NATIONAL? identifier (PRECISION | VARYING)?
       ('(' sizes+=(INTEGER_NUMBER | '*' | STRING) (',' sizes+=(INTEGER_NUMBER | STRING))* ')' | angled)?

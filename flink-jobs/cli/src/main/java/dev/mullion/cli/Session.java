@@ -3,10 +3,12 @@ package dev.mullion.cli;
 import dev.mullion.cli.cluster.EmbeddedEnvironment;
 import dev.mullion.cli.cluster.ResultChannel;
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.MullionCatalog;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.planner.MullionEnvironment;
 import dev.mullion.sql.statement.Answer;
+import dev.mullion.store.Warehouse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,13 +32,14 @@ public final class Session implements AutoCloseable {
     private final Operations operations = new Operations(tables);
     private @Nullable Cursor latest;
 
-    private Session(Path warehouse) {
-        // WAREHOUSE
+    Session(String warehouse) {
+        tables.registerCatalog(CATALOG, new MullionCatalog(CATALOG, Warehouse.open(warehouse)));
+        tables.useCatalog(CATALOG);
     }
 
     /** Opens the warehouse in a directory, or starts a new one there. */
     public static Session open(Path warehouse) {
-        return new Session(warehouse);
+        return new Session(warehouse.toString());
     }
 
     /** Runs one statement and holds its whole result. */
@@ -72,10 +75,6 @@ public final class Session implements AutoCloseable {
             latest.close();
             latest = null;
         }
-    }
-
-    EmbeddedEnvironment jobs() {
-        return jobs;
     }
 
     Cursor stream(Statement statement) {

@@ -60,7 +60,7 @@ final class SqlCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (Reader input = input();
-                Session session = Session.open(warehouse.directory)) {
+                Session session = new Session(warehouse.directory)) {
             boolean interactive = streams.terminal() && script.text == null && script.file == null;
             ScriptRunner runner = new ScriptRunner(session, format, streams, interactive);
             if (interactive) {

@@ -1,6 +1,5 @@
 package dev.mullion.cli;
 
-import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
 /** The option that all commands share. */
@@ -10,5 +9,5 @@ final class WarehouseOption {
             paramLabel = "DIR",
             defaultValue = "${env:MULLION_WAREHOUSE:-warehouse}",
             description = "Where the tables are kept (default: ${DEFAULT-VALUE}).")
-    Path directory = Path.of("");
+    String directory = "";
 }

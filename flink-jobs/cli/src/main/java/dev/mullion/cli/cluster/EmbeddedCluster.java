@@ -1,10 +1,12 @@
 package dev.mullion.cli.cluster;
 
+import dev.mullion.runtime.meter.SpillGauges;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.apache.flink.api.common.BatchShuffleMode;
@@ -118,7 +120,10 @@ public final class EmbeddedCluster {
 
     private Configuration clusterSettings(File scratch) {
         MemorySize network = new MemorySize(size.networkBytes());
-        return new Configuration()
+        return Configuration.fromMap(
+                        Map.of(
+                                "metrics.reporter.spills.factory.class",
+                                SpillGauges.class.getName()))
                 .set(CoreOptions.TMP_DIRS, scratch.getPath())
                 .set(WebOptions.TMP_DIR, scratch.getPath())
                 .set(JobManagerOptions.BIND_HOST, LOOPBACK)

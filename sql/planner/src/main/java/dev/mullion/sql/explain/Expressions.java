@@ -1,7 +1,7 @@
 package dev.mullion.sql.explain;
 
 import dev.mullion.sql.parse.Names;
-import dev.mullion.sql.statement.SqlStrings;
+import dev.mullion.sql.parse.SqlStrings;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;

@@ -1,27 +1,60 @@
 package dev.mullion.sql.statement;
 
+import dev.mullion.connector.MullionCatalog;
 import dev.mullion.sql.explain.Explain;
+import dev.mullion.sql.grammar.MullionParser.ChangeTableContext;
+import dev.mullion.sql.grammar.MullionParser.CommitContext;
+import dev.mullion.sql.grammar.MullionParser.CreateDatabaseContext;
+import dev.mullion.sql.grammar.MullionParser.CreateTableContext;
+import dev.mullion.sql.grammar.MullionParser.CreateTableLikeContext;
+import dev.mullion.sql.grammar.MullionParser.CreateViewContext;
+import dev.mullion.sql.grammar.MullionParser.DescribeContext;
+import dev.mullion.sql.grammar.MullionParser.DropContext;
+import dev.mullion.sql.grammar.MullionParser.DropDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.ExplainContext;
+import dev.mullion.sql.grammar.MullionParser.InsertStatementContext;
+import dev.mullion.sql.grammar.MullionParser.LockContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
+import dev.mullion.sql.grammar.MullionParser.RenameContext;
 import dev.mullion.sql.grammar.MullionParser.SetContext;
+import dev.mullion.sql.grammar.MullionParser.ShowColumnsContext;
+import dev.mullion.sql.grammar.MullionParser.ShowCreateContext;
+import dev.mullion.sql.grammar.MullionParser.ShowCreateDatabaseContext;
+import dev.mullion.sql.grammar.MullionParser.ShowDatabasesContext;
+import dev.mullion.sql.grammar.MullionParser.ShowTablesContext;
+import dev.mullion.sql.grammar.MullionParser.ShowVariablesContext;
+import dev.mullion.sql.grammar.MullionParser.ShowWarningsContext;
 import dev.mullion.sql.grammar.MullionParser.StatementContext;
+import dev.mullion.sql.grammar.MullionParser.TransactionContext;
+import dev.mullion.sql.grammar.MullionParser.TruncateContext;
+import dev.mullion.sql.grammar.MullionParser.UnsupportedContext;
+import dev.mullion.sql.grammar.MullionParser.UseContext;
 import dev.mullion.sql.grammar.MullionParserBaseVisitor;
+import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.planner.PlanningContext;
+import java.util.ArrayList;
 import java.util.List;
-import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.tree.RuleNode;
+import java.util.Locale;
+import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.operations.Operation;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a parsed statement into the operation that runs it. */
 public final class Statements extends MullionParserBaseVisitor<Operation> {
     private final PlanningContext context;
+    private final CatalogManager catalogs;
 
     private Statements(PlanningContext context) {
         this.context = context;
+        this.catalogs = context.catalogs();
     }
 
     public static Operation convert(StatementContext statement, PlanningContext context) {
+        if (!(statement instanceof ShowWarningsContext)) {
+            Warnings.remember(context.catalogs(), List.of());
+        }
         return statement.accept(new Statements(context));
     }
 
@@ -31,22 +64,187 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
     }
 
     @Override
+    public Operation visitInsertStatement(InsertStatementContext statement) {
+        return new Insert(statement.insert(), context).operation();
+    }
+
+    @Override
+    public Command visitExplain(ExplainContext statement) {
+        if (statement.format != null
+                && !Names.of(statement.format).matches("(?i)tree|traditional")) {
+            throw Positions.error(statement.format, "Only FORMAT=TREE is supported.");
+        }
+        boolean analyze = statement.ANALYZE() != null;
+        Explain explain;
+        if (statement.insert() == null) {
+            explain = new Explain(context.planner(), context.query(statement.query()), null);
+        } else if (analyze) {
+            throw Positions.error(
+                    statement.insert(),
+                    "EXPLAIN ANALYZE would run the INSERT. Analyze its query alone.");
+        } else {
+            Insert insert = new Insert(statement.insert(), context);
+            explain = new Explain(context.planner(), insert.query(), insert.tableName());
+        }
+        return () -> {
+            List<@Nullable Object[]> rows = new ArrayList<>();
+            (analyze ? explain.analyzed() : explain.estimated())
+                    .forEach(line -> rows.add(new Object[] {line}));
+            return new Answer.Rows(List.of(Explain.COLUMN), rows);
+        };
+    }
+
+    @Override
+    public Operation visitCreateDatabase(CreateDatabaseContext statement) {
+        return Databases.create(statement, catalogs);
+    }
+
+    @Override
+    public Operation visitDropDatabase(DropDatabaseContext statement) {
+        return Databases.drop(statement, catalogs);
+    }
+
+    @Override
+    public Operation visitUse(UseContext statement) {
+        return Databases.use(statement, catalogs);
+    }
+
+    @Override
+    public Operation visitCreateTable(CreateTableContext statement) {
+        return new Tables(context).create(statement);
+    }
+
+    @Override
+    public Operation visitCreateTableLike(CreateTableLikeContext statement) {
+        return new Tables(context).createLike(statement);
+    }
+
+    @Override
+    public Operation visitCreateView(CreateViewContext statement) {
+        return ViewStatements.create(statement, context);
+    }
+
+    @Override
+    public Operation visitDrop(DropContext statement) {
+        return new Tables(context).drop(statement);
+    }
+
+    @Override
+    public Operation visitTruncate(TruncateContext statement) {
+        Target target = Target.of(statement.qualifiedName(), catalogs);
+        if (target.isView() || statement.partitions() != null) {
+            throw target.error(
+                    target.isView()
+                            ? "A view holds no rows to truncate."
+                            : "The table has no partitions. Remove PARTITION (...).");
+        }
+        return target.stored()
+                .<Operation>map(Tables::truncate)
+                .orElseGet(() -> leaveToFlink(statement));
+    }
+
+    @Override
+    public Operation visitRename(RenameContext statement) {
+        return Target.of(statement.from, catalogs).catalog() instanceof MullionCatalog
+                ? new Tables(context).rename(statement)
+                : leaveToFlink(statement);
+    }
+
+    @Override
     public Operation visitSet(SetContext statement) {
         return SetStatement.of(statement, context);
     }
 
     @Override
-    public Command visitExplain(ExplainContext statement) {
-        Explain explain = new Explain(context.planner(), context.query(statement.query()), null);
-        return () ->
-                new Answer.Rows(
-                        List.of(Explain.COLUMN),
-                        (statement.ANALYZE() == null ? explain.estimated() : explain.analyzed())
-                                .stream().map(line -> new Object[] {line}).toList());
+    public Operation visitShowDatabases(ShowDatabasesContext statement) {
+        return new Show(context).databases(statement);
     }
 
     @Override
-    public Operation visitChildren(RuleNode node) {
-        return context.flinkParser().parse(SqlText.of((ParserRuleContext) node)).get(0);
+    public Operation visitShowTables(ShowTablesContext statement) {
+        return new Show(context).tables(statement);
+    }
+
+    @Override
+    public Operation visitShowColumns(ShowColumnsContext statement) {
+        List<String> name = Names.parts(statement.qualifiedName());
+        if (statement.word() != null) {
+            name = List.of(Names.of(statement.word()), name.get(name.size() - 1));
+        }
+        Target target = Target.of(name, statement.qualifiedName(), catalogs);
+        return new Show(context).columns(target, statement.FULL() != null, statement.showFilter());
+    }
+
+    @Override
+    public Operation visitDescribe(DescribeContext statement) {
+        return new Show(context)
+                .columns(Target.of(statement.qualifiedName(), catalogs), false, null);
+    }
+
+    @Override
+    public Operation visitShowCreate(ShowCreateContext statement) {
+        return new Show(context).create(statement);
+    }
+
+    @Override
+    public Operation visitShowCreateDatabase(ShowCreateDatabaseContext statement) {
+        return new Show(context).createDatabase(statement);
+    }
+
+    @Override
+    public Operation visitShowVariables(ShowVariablesContext statement) {
+        return new Show(context).variables(statement);
+    }
+
+    @Override
+    public Operation visitShowWarnings(ShowWarningsContext statement) {
+        return new Show(context).warnings();
+    }
+
+    @Override
+    public Command visitCommit(CommitContext statement) {
+        return () -> Answer.OK;
+    }
+
+    @Override
+    public Operation visitTransaction(TransactionContext statement) {
+        throw Positions.error(
+                statement, "Transactions are not supported: each statement commits by itself.");
+    }
+
+    /** Dumps wrap their INSERTs in these. */
+    @Override
+    public Command visitLock(LockContext statement) {
+        List<String> warnings =
+                statement.LOCK() == null
+                        ? List.of()
+                        : List.of("No lock is taken: each statement is atomic by itself.");
+        return () -> new Answer.Done(0, warnings);
+    }
+
+    @Override
+    public Operation visitChangeTable(ChangeTableContext statement) {
+        Target target = Target.of(statement.qualifiedName(), catalogs);
+        if (target.stored().isEmpty()) {
+            return leaveToFlink(statement);
+        }
+        throw Positions.error(
+                statement,
+                statement.ALTER() != null
+                        ? "ALTER TABLE can only RENAME a table. Copy the rows with CREATE TABLE ... AS SELECT."
+                        : statement.getStart().getText().toUpperCase(Locale.ROOT)
+                                + " is not supported. Rewrite the rows with INSERT OVERWRITE ... SELECT, or use TRUNCATE.");
+    }
+
+    @Override
+    public Operation visitUnsupported(UnsupportedContext statement) {
+        throw Positions.error(
+                statement,
+                SqlText.of(statement.unsupportedStart()).toUpperCase(Locale.ROOT)
+                        + " is not supported.");
+    }
+
+    private Operation leaveToFlink(StatementContext statement) {
+        return context.flinkParser().parse(SqlText.of(statement)).get(0);
     }
 }

@@ -1,8 +1,10 @@
 package dev.mullion.runtime.meter;
 
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.flink.api.common.accumulators.LongMaximum;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -15,6 +17,7 @@ public final class RowMeter extends AbstractStreamOperator<RowData>
         implements OneInputStreamOperator<RowData, RowData> {
     private final String step;
     private final @Nullable RowDataSerializer shuffled;
+    private transient List<Gauge<?>> spills = List.of();
     private long rows;
     private long bytes;
 
@@ -34,6 +37,11 @@ public final class RowMeter extends AbstractStreamOperator<RowData>
     }
 
     @Override
+    public void open() {
+        spills = SpillGauges.watch();
+    }
+
+    @Override
     public void processElement(StreamRecord<RowData> element) {
         rows++;
         if (shuffled != null) {
@@ -47,6 +55,11 @@ public final class RowMeter extends AbstractStreamOperator<RowData>
         Figure.ROWS.counter(getRuntimeContext(), step).add(rows);
         if (shuffled != null) {
             Figure.SHUFFLED_BYTES.counter(getRuntimeContext(), step).add(bytes);
+        }
+        for (Gauge<?> spilled : spills) {
+            Figure.SPILLED_BYTES
+                    .counter(getRuntimeContext(), step)
+                    .add(((Number) spilled.getValue()).longValue());
         }
         getRuntimeContext()
                 .addAccumulator(finishName(step), new LongMaximum(System.currentTimeMillis()));

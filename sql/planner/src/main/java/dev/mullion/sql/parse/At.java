@@ -1,7 +1,6 @@
-package dev.mullion.sql.statement;
+package dev.mullion.sql.parse;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.sql.parse.Positions;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 

@@ -1,0 +1,180 @@
+package dev.mullion.sql.statement;
+
+import dev.mullion.sql.grammar.MullionParser.ColumnValueContext;
+import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
+import dev.mullion.sql.grammar.MullionParser.IdentifierContext;
+import dev.mullion.sql.grammar.MullionParser.InsertContext;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import dev.mullion.sql.grammar.MullionParser.ValuesRowContext;
+import dev.mullion.sql.grammar.MullionParser.ValuesTermContext;
+import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.parse.Suggestions;
+import dev.mullion.sql.planner.DialectQuery;
+import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.store.load.Load;
+import dev.mullion.store.load.LoadOptions;
+import dev.mullion.store.load.LoadResult;
+import dev.mullion.store.table.Table;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.QueryOperation;
+
+/** INSERT and INSERT OVERWRITE. Rows that the statement spells out are stored with no job. */
+final class Insert {
+    private final InsertContext statement;
+    private final PlanningContext context;
+    private final Target target;
+
+    Insert(InsertContext statement, PlanningContext context) {
+        this.statement = statement;
+        this.context = context;
+        this.target = Target.of(statement.qualifiedName(), context.catalogs());
+        if (target.isView()) {
+            throw target.error("'" + target.name() + "' is a view. Insert into its table.");
+        }
+        refuse(
+                statement.IGNORE() != null,
+                "INSERT IGNORE is not supported. To skip rows that do not fit, SET enable_insert_strict = false.");
+        refuse(
+                statement.DUPLICATE() != null,
+                "ON DUPLICATE KEY UPDATE is not supported: tables keep every row.");
+        refuse(statement.label != null, "WITH LABEL is not supported. Remove it.");
+    }
+
+    Operation operation() {
+        Optional<Table> table = target.stored();
+        if (table.isEmpty()) {
+            return statement.partitions() != null
+                    ? context.flinkParser().parse(SqlText.of(statement)).get(0)
+                    : ConnectorInsert.of(
+                            target,
+                            columns(target.resolved().getResolvedSchema().getColumnNames()),
+                            query(),
+                            overwrite());
+        }
+        refuse(
+                statement.partitions() != null,
+                "The table has no partitions. Remove PARTITION (...).");
+        List<String> all = table.get().snapshot().definition().columnNames();
+        List<String> columns = columns(all);
+        int width = columns.isEmpty() ? all.size() : columns.size();
+        List<List<ExpressionContext>> rows = rows(width);
+        Function<Load, LoadResult> fill;
+        if (rows.isEmpty()) {
+            QueryOperation query = query();
+            checkWidth(
+                    query.getResolvedSchema().getColumnCount(),
+                    width,
+                    "The query",
+                    statement.query());
+            fill = load -> Loads.fill(load, query, context);
+        } else {
+            fill = load -> load.insert(new InsertValues(context).cells(rows, width));
+        }
+        return (Command)
+                () -> {
+                    LoadOptions options = Loads.options(context.config(), columns, overwrite());
+                    try (Load load = Load.into(target.warehouse(), target.name(), options)) {
+                        return Loads.answer(fill.apply(load), List.of());
+                    }
+                };
+    }
+
+    DialectQuery query() {
+        return statement.query() != null
+                ? context.query(statement.query())
+                : context.values(rows(-1));
+    }
+
+    String tableName() {
+        return target.name().name();
+    }
+
+    private boolean overwrite() {
+        return statement.OVERWRITE() != null;
+    }
+
+    /** The listed columns in the table's spelling; none if there is no list. */
+    private List<String> columns(List<String> all) {
+        List<IdentifierContext> listed =
+                statement.identifierList() != null
+                        ? statement.identifierList().identifier()
+                        : statement.columnValue().stream()
+                                .map(ColumnValueContext::identifier)
+                                .toList();
+        Set<String> columns = new LinkedHashSet<>();
+        for (IdentifierContext written : listed) {
+            String name = Names.of(written);
+            String column =
+                    all.stream()
+                            .filter(name::equalsIgnoreCase)
+                            .findFirst()
+                            .orElseThrow(
+                                    () ->
+                                            Positions.error(
+                                                    written,
+                                                    "Unknown column '%s' in '%s'.%s"
+                                                            .formatted(
+                                                                    name,
+                                                                    tableName(),
+                                                                    Suggestions.didYouMean(
+                                                                            name, all))));
+            if (!columns.add(column)) {
+                throw Positions.error(written, "Column '" + name + "' is listed twice.");
+            }
+        }
+        return List.copyOf(columns);
+    }
+
+    /**
+     * The rows of VALUES or SET; none if the rows come from a query.
+     *
+     * @param width the values that each row must have, or -1 to leave that to the planner
+     */
+    private List<List<ExpressionContext>> rows(int width) {
+        if (statement.SET() != null) {
+            return List.of(
+                    statement.columnValue().stream().map(ColumnValueContext::expression).toList());
+        }
+        QueryContext query = statement.query();
+        List<ValuesRowContext> written =
+                query != null
+                                && query.getChildCount() == 1
+                                && query.queryTerm() instanceof ValuesTermContext values
+                        ? values.valuesRow()
+                        : statement.valuesRow();
+        List<List<ExpressionContext>> rows = new ArrayList<>();
+        for (ValuesRowContext row : written) {
+            List<ExpressionContext> cells = row.expression();
+            rows.add(cells);
+            boolean allDefaults = cells.isEmpty() && statement.identifierList() == null;
+            if (width >= 0 && !allDefaults) {
+                checkWidth(cells.size(), width, "Row " + rows.size(), row);
+            }
+        }
+        return rows;
+    }
+
+    static void checkWidth(int values, int columns, String what, ParserRuleContext place) {
+        if (values != columns) {
+            throw Positions.error(
+                    place,
+                    "Column count doesn't match value count. %s has %d, for %d columns."
+                            .formatted(what, values, columns));
+        }
+    }
+
+    private void refuse(boolean present, String message) {
+        if (present) {
+            throw Positions.error(statement, message);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.mullion.sql.statement;
+
+import dev.mullion.connector.LoadTables;
+import dev.mullion.sql.job.JobPlan;
+import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.store.load.Load;
+import dev.mullion.store.load.LoadOptions;
+import dev.mullion.store.load.LoadResult;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.operations.SinkModifyOperation;
+
+/** What INSERT, CREATE TABLE AS and the load command share. */
+public final class Loads {
+    private Loads() {}
+
+    /**
+     * @param columns the columns that the rows hold, or none for all
+     */
+    public static LoadOptions options(TableConfig config, List<String> columns, boolean overwrite) {
+        double tolerance =
+                config.get(Variables.INSERT_STRICT)
+                        ? 0
+                        : config.get(Variables.INSERT_MAX_FILTER_RATIO);
+        return new LoadOptions(columns, overwrite, tolerance, config.getLocalTimeZone());
+    }
+
+    public static Answer.Done answer(LoadResult result, List<String> earlierWarnings) {
+        List<String> warnings = new ArrayList<>(earlierWarnings);
+        if (result.skipped() > 0) {
+            warnings.add(
+                    "Skipped rows: %d. They are listed in %s"
+                            .formatted(result.skipped(), result.skippedRowsPath()));
+        }
+        return new Answer.Done(result.rows(), warnings);
+    }
+
+    static LoadResult fill(Load load, QueryOperation query, PlanningContext context) {
+        var sink = ContextResolvedTable.anonymous(LoadTables.sink(load, query.getResolvedSchema()));
+        JobPlan.of(context.planner(), List.of(new SinkModifyOperation(sink, query))).run();
+        return load.result();
+    }
+}

@@ -1,0 +1,206 @@
+package dev.mullion.sql.statement;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.connector.FlinkTypes;
+import dev.mullion.sql.grammar.MullionParser.CreateTableContext;
+import dev.mullion.sql.grammar.MullionParser.CreateTableLikeContext;
+import dev.mullion.sql.grammar.MullionParser.DropContext;
+import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
+import dev.mullion.sql.grammar.MullionParser.RenameContext;
+import dev.mullion.sql.job.ResultColumn;
+import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.sql.statement.definition.TableReader;
+import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.load.Load;
+import dev.mullion.store.load.LoadOptions;
+import dev.mullion.store.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.catalog.exceptions.TableNotExistException;
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.types.logical.LogicalType;
+
+/** CREATE, DROP, TRUNCATE and RENAME of tables. */
+final class Tables {
+    private final PlanningContext context;
+
+    Tables(PlanningContext context) {
+        this.context = context;
+    }
+
+    Command create(CreateTableContext statement) {
+        Target target = newTable(statement.qualifiedName(), statement.TEMPORARY() != null);
+        boolean ifNotExists = statement.ifNotExists() != null;
+        if (statement.query() == null) {
+            if (statement.tableElement().isEmpty()) {
+                throw target.error(
+                        "A table needs columns with types, LIKE another table, or AS SELECT.");
+            }
+            TableReader table = new TableReader(statement, List.of());
+            return () -> create(target, table.definition(), ifNotExists, table.warnings());
+        }
+        QueryOperation query = context.query(statement.query());
+        List<ColumnDefinition> selected = selected(query, statement);
+        TableReader table = new TableReader(statement, selected);
+        LoadOptions options =
+                Loads.options(
+                        context.config(),
+                        selected.stream().map(ColumnDefinition::name).toList(),
+                        false);
+        return () -> {
+            if (target.exists()) {
+                return target.taken(ifNotExists);
+            }
+            try (Load load =
+                    Load.intoNew(target.warehouse(), target.name(), table.definition(), options)) {
+                return Loads.answer(Loads.fill(load, query, context), table.warnings());
+            }
+        };
+    }
+
+    Command createLike(CreateTableLikeContext statement) {
+        Target target = newTable(statement.name, statement.TEMPORARY() != null);
+        Target model = target(statement.model);
+        TableDefinition definition =
+                model.stored()
+                        .map(table -> table.snapshot().definition())
+                        .orElseGet(
+                                () ->
+                                        TableDefinition.builder(
+                                                        model
+                                                                .resolved()
+                                                                .getResolvedSchema()
+                                                                .getColumns()
+                                                                .stream()
+                                                                .map(
+                                                                        column ->
+                                                                                column(
+                                                                                        column
+                                                                                                .getName(),
+                                                                                        column.getDataType()
+                                                                                                .getLogicalType(),
+                                                                                        statement
+                                                                                                .model))
+                                                                .toList())
+                                                .build());
+        return () -> create(target, definition, statement.ifNotExists() != null, List.of());
+    }
+
+    /** Checks every name first, so that one wrong name drops nothing. */
+    Command drop(DropContext statement) {
+        boolean views = statement.VIEW() != null;
+        List<Target> targets = new ArrayList<>();
+        for (QualifiedNameContext name : statement.qualifiedName()) {
+            Target target = target(name);
+            if (statement.TEMPORARY() != null ? target.isTemporary() : target.exists()) {
+                if (target.isView() != views) {
+                    throw target.error(
+                            "'%s' is a %s. Use DROP %s."
+                                    .formatted(
+                                            target.name(),
+                                            views ? "table" : "view",
+                                            views ? "TABLE" : "VIEW"));
+                }
+                targets.add(target);
+            } else if (statement.ifExists() == null) {
+                throw target.exists()
+                        ? target.error("'" + target.name() + "' is not temporary.")
+                        : target.unknown();
+            }
+        }
+        return () -> {
+            targets.forEach(target -> drop(target, views, statement.FORCE() != null));
+            return Answer.OK;
+        };
+    }
+
+    static Command truncate(Table table) {
+        return () -> {
+            table.truncate();
+            return Answer.OK;
+        };
+    }
+
+    Command rename(RenameContext statement) {
+        Target from = target(statement.from);
+        Target to = target(statement.to);
+        if (!from.exists()) {
+            throw from.unknown();
+        }
+        if (from.isTemporary() || !from.id().getCatalogName().equals(to.id().getCatalogName())) {
+            throw to.error("Only a permanent table can be renamed, and only within its catalog.");
+        }
+        to.checkDatabase();
+        return () -> {
+            from.warehouse().rename(from.name(), to.name());
+            return Answer.OK;
+        };
+    }
+
+    private static void drop(Target target, boolean view, boolean force) {
+        CatalogManager catalogs = target.catalogs();
+        if (target.isTemporary() && view) {
+            catalogs.dropTemporaryView(target.id(), true);
+        } else if (target.isTemporary()) {
+            catalogs.dropTemporaryTable(target.id(), true);
+        } else if (force && target.stored().isPresent()) {
+            target.warehouse().purge(target.name());
+        } else {
+            // Not through the catalog manager, which would plan a view that may no longer be valid.
+            try {
+                target.catalog().dropTable(target.id().toObjectPath(), true);
+            } catch (TableNotExistException e) {
+                throw new UserError(String.valueOf(e.getMessage()), e);
+            }
+        }
+    }
+
+    private static Answer create(
+            Target target, TableDefinition definition, boolean ifNotExists, List<String> warnings) {
+        return !target.isTemporary() && target.warehouse().createTable(target.name(), definition)
+                ? new Answer.Done(0, warnings)
+                : target.taken(ifNotExists);
+    }
+
+    private static List<ColumnDefinition> selected(
+            QueryOperation query, CreateTableContext statement) {
+        List<ResultColumn> columns = ResultColumn.of(query);
+        List<String> names =
+                ViewStatements.columnNames(
+                        columns,
+                        statement.identifierList() == null
+                                ? List.of()
+                                : Names.list(statement.identifierList()),
+                        statement);
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> column(names.get(i), columns.get(i).type(), statement.query()))
+                .toList();
+    }
+
+    private static ColumnDefinition column(String name, LogicalType type, ParserRuleContext place) {
+        try {
+            return ColumnDefinition.of(name, FlinkTypes.toSql(type));
+        } catch (UserError unstorable) {
+            throw Positions.error(place, "Column '" + name + "': " + unstorable.getMessage());
+        }
+    }
+
+    private Target newTable(QualifiedNameContext name, boolean temporary) {
+        Target target = target(name);
+        if (temporary) {
+            throw target.error(
+                    "Temporary tables are not supported. Create a table and drop it, or use CREATE TEMPORARY VIEW.");
+        }
+        return target;
+    }
+
+    private Target target(QualifiedNameContext name) {
+        return Target.of(name, context.catalogs());
+    }
+}

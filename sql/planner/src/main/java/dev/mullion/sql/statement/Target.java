@@ -1,0 +1,139 @@
+package dev.mullion.sql.statement;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.connector.MullionCatalog;
+import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
+import dev.mullion.sql.parse.At;
+import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.parse.Suggestions;
+import dev.mullion.store.CatalogEntry;
+import dev.mullion.store.Warehouse;
+import dev.mullion.store.definition.TableName;
+import dev.mullion.store.table.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.flink.table.catalog.Catalog;
+import org.apache.flink.table.catalog.CatalogBaseTable;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.catalog.ObjectIdentifier;
+import org.apache.flink.table.catalog.UnresolvedIdentifier;
+import org.apache.flink.table.catalog.exceptions.TableNotExistException;
+
+/** The table or view that a statement names, which may or may not exist. */
+record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext place) {
+    static Target of(QualifiedNameContext name, CatalogManager catalogs) {
+        return of(Names.parts(name), name, catalogs);
+    }
+
+    static Target of(List<String> parts, ParserRuleContext place, CatalogManager catalogs) {
+        if (parts.size() > 3 || parts.stream().anyMatch(String::isBlank)) {
+            throw Positions.error(
+                    place,
+                    "Write a table's name as table, database.table or catalog.database.table.");
+        }
+        ObjectIdentifier id = catalogs.qualifyIdentifier(UnresolvedIdentifier.of(parts));
+        String database =
+                At.node(
+                                place,
+                                () ->
+                                        Databases.find(
+                                                catalogs,
+                                                id.getCatalogName(),
+                                                id.getDatabaseName()))
+                        .orElse(id.getDatabaseName());
+        return new Target(
+                catalogs,
+                ObjectIdentifier.of(id.getCatalogName(), database, id.getObjectName()),
+                place);
+    }
+
+    TableName name() {
+        return new TableName(id.getDatabaseName(), id.getObjectName());
+    }
+
+    boolean exists() {
+        return isTemporary() || catalog().tableExists(id.toObjectPath());
+    }
+
+    boolean isTemporary() {
+        return catalogs.isTemporaryTable(id);
+    }
+
+    boolean isView() {
+        return declared().getTableKind() == CatalogBaseTable.TableKind.VIEW;
+    }
+
+    /** The catalog's entry as it is. Resolving a view fails once its tables are gone. */
+    CatalogBaseTable declared() {
+        try {
+            return isTemporary() ? resolved().getTable() : catalog().getTable(id.toObjectPath());
+        } catch (TableNotExistException e) {
+            throw unknown();
+        }
+    }
+
+    /** The table, if its rows are in a warehouse. */
+    Optional<Table> stored() {
+        if (catalog() instanceof MullionCatalog ours && !isTemporary() && exists()) {
+            return ours.warehouse()
+                    .find(name())
+                    .filter(CatalogEntry.StoredTable.class::isInstance)
+                    .map(entry -> ours.warehouse().table(name()));
+        }
+        return Optional.empty();
+    }
+
+    ContextResolvedTable resolved() {
+        return catalogs.getTable(id).orElseThrow(this::unknown);
+    }
+
+    Catalog catalog() {
+        return catalogs.getCatalogOrThrowException(id.getCatalogName());
+    }
+
+    /** The warehouse that holds this name, for a statement that works in no other catalog. */
+    Warehouse warehouse() {
+        checkDatabase();
+        if (catalog() instanceof MullionCatalog ours) {
+            return ours.warehouse();
+        }
+        throw error(
+                "The catalog '%s' stores no rows. Use a catalog of type 'mullion', or add WITH ('connector' = ...)."
+                        .formatted(id.getCatalogName()));
+    }
+
+    void checkDatabase() {
+        var unused =
+                At.node(
+                        place,
+                        () ->
+                                Databases.require(
+                                        catalogs, id.getCatalogName(), id.getDatabaseName()));
+    }
+
+    UserError unknown() {
+        checkDatabase();
+        Set<String> known = catalogs.listTables(id.getCatalogName(), id.getDatabaseName());
+        return error(
+                "Unknown table '"
+                        + name()
+                        + "'."
+                        + Suggestions.didYouMean(id.getObjectName(), known));
+    }
+
+    UserError error(String message) {
+        return Positions.error(place, message);
+    }
+
+    /** The answer of a CREATE that found the name in use. */
+    Answer taken(boolean ifNotExists) {
+        if (!ifNotExists) {
+            throw Warehouse.taken(name());
+        }
+        return Answer.OK;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.mullion.sql.statement.definition;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionParser.ColumnAttributeContext;
+import dev.mullion.sql.grammar.MullionParser.ColumnCharsetContext;
+import dev.mullion.sql.grammar.MullionParser.ColumnCollationContext;
+import dev.mullion.sql.grammar.MullionParser.ColumnCommentContext;
+import dev.mullion.sql.grammar.MullionParser.ColumnConstraintContext;
+import dev.mullion.sql.grammar.MullionParser.ColumnDefaultContext;
+import dev.mullion.sql.grammar.MullionParser.ColumnDefinitionContext;
+import dev.mullion.sql.grammar.MullionParser.ColumnKeyContext;
+import dev.mullion.sql.grammar.MullionParser.ComputedContext;
+import dev.mullion.sql.grammar.MullionParser.CurrentTimeContext;
+import dev.mullion.sql.grammar.MullionParser.NullabilityContext;
+import dev.mullion.sql.grammar.MullionParser.OnUpdateContext;
+import dev.mullion.sql.grammar.MullionParser.ParenthesizedContext;
+import dev.mullion.sql.grammar.MullionParser.PlainContext;
+import dev.mullion.sql.grammar.MullionParser.StringLiteralContext;
+import dev.mullion.sql.grammar.MullionParser.TypedLiteralContext;
+import dev.mullion.sql.grammar.MullionParser.ValueContext;
+import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.parse.SqlText;
+import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.DefaultValue;
+import dev.mullion.store.definition.SqlType;
+import java.util.List;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one column of CREATE TABLE. */
+final class ColumnReader {
+    private static final Set<String> AGGREGATIONS =
+            Set.of(
+                    "sum",
+                    "min",
+                    "max",
+                    "replace",
+                    "replace_if_not_null",
+                    "bitmap_union",
+                    "hll_union",
+                    "quantile_union",
+                    "generic");
+
+    private final String name;
+    private final List<String> warnings;
+    private boolean nullable = true;
+    private boolean defaultsToNull;
+    private @Nullable DefaultValue defaultValue;
+    private String comment = "";
+    private @Nullable String collation;
+
+    private ColumnReader(String name, List<String> warnings) {
+        this.name = name;
+        this.warnings = warnings;
+    }
+
+    static ColumnDefinition read(ColumnDefinitionContext written, List<String> warnings) {
+        ColumnReader column = new ColumnReader(Names.of(written.identifier()), warnings);
+        SqlType type = DeclaredTypes.resolve(written.columnType(), column::warn);
+        written.columnAttribute().forEach(column::apply);
+        if (column.defaultsToNull && !column.nullable) {
+            throw Positions.error(
+                    written,
+                    "Column '%s' is NOT NULL, so it cannot have DEFAULT NULL."
+                            .formatted(column.name));
+        }
+        return new ColumnDefinition(
+                column.name,
+                type,
+                column.nullable,
+                column.defaultValue,
+                column.comment,
+                column.collation);
+    }
+
+    private void apply(ColumnAttributeContext attribute) {
+        if (attribute instanceof NullabilityContext nullability) {
+            nullable = nullability.NOT() == null;
+        } else if (attribute instanceof ColumnDefaultContext value) {
+            defaultValue =
+                    value.currentTime() != null
+                            ? currentTime(value.currentTime())
+                            : literal(value.value());
+            defaultsToNull = defaultValue == null;
+        } else if (attribute instanceof ColumnCommentContext text) {
+            comment = TableReader.text(text.comment());
+        } else if (attribute instanceof ColumnCharsetContext charset) {
+            Collations.check(charset.charsetOption());
+        } else if (attribute instanceof ColumnCollationContext collate) {
+            collation = Collations.name(collate.collateOption(), warnings::add);
+        } else if (attribute instanceof OnUpdateContext) {
+            warn("ON UPDATE has no effect, because rows of this table are never updated.");
+        } else {
+            throw refusal(attribute);
+        }
+    }
+
+    private UserError refusal(ColumnAttributeContext attribute) {
+        if (attribute instanceof ColumnConstraintContext || attribute instanceof ColumnKeyContext) {
+            return TableReader.cannotEnforce(attribute.getStart());
+        }
+        if (attribute instanceof ComputedContext computed) {
+            return Positions.error(
+                    attribute,
+                    computed.AUTO_INCREMENT() != null
+                            ? "AUTO_INCREMENT is not supported. Remove it and give the values, for example with row_number()."
+                            : "Generated columns are not supported. Compute the value in a view, or in the INSERT.");
+        }
+        String word = attribute.getText();
+        return Positions.error(
+                attribute,
+                AGGREGATIONS.contains(Names.fold(word))
+                        ? word
+                                + " needs an AGGREGATE KEY table, which is not supported. Remove it to keep every row."
+                        : "Syntax error near '"
+                                + word
+                                + "' in column '"
+                                + name
+                                + "'. Is a comma missing?");
+    }
+
+    private static DefaultValue currentTime(CurrentTimeContext time) {
+        if (time.currentTime() != null) {
+            return currentTime(time.currentTime());
+        }
+        return switch (Names.fold(time.getStart().getText())) {
+            case "current_date", "curdate" -> DefaultValue.CURRENT_DATE;
+            case "current_timestamp", "localtime", "localtimestamp", "now" ->
+                    DefaultValue.CURRENT_TIMESTAMP;
+            default -> throw badDefault(time);
+        };
+    }
+
+    /** Null for NULL. */
+    private static @Nullable DefaultValue literal(ValueContext value) {
+        if (value instanceof ParenthesizedContext inner
+                && inner.expression().size() == 1
+                && inner.expression(0) instanceof PlainContext plain) {
+            return literal(plain.value());
+        }
+        if (value instanceof StringLiteralContext || value instanceof TypedLiteralContext) {
+            return DefaultValue.literal(Names.text(value.getStop()));
+        }
+        String text = Names.fold(value.getText());
+        if (text.matches("[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?")) {
+            return DefaultValue.literal(text);
+        }
+        return switch (text) {
+            case "null" -> null;
+            case "true", "b'1'" -> DefaultValue.literal("1");
+            case "false", "b'0'" -> DefaultValue.literal("0");
+            case "pi" -> DefaultValue.literal(String.valueOf(Math.PI));
+            case "e" -> DefaultValue.literal(String.valueOf(Math.E));
+            default -> throw badDefault(value);
+        };
+    }
+
+    private static UserError badDefault(ParserRuleContext value) {
+        return Positions.error(
+                value,
+                "DEFAULT %s is not supported. Give a number, a string, NULL, CURRENT_DATE or CURRENT_TIMESTAMP."
+                        .formatted(SqlText.of(value)));
+    }
+
+    private void warn(String message) {
+        warnings.add("Column '" + name + "': " + message);
+    }
+}
