@@ -106,6 +106,15 @@ tableArgument
     : key=alias '=' argument=(STRING | INTEGER_NUMBER)
     ;
 
+// The inside of Flink's hint after a table's name: OPTIONS('key' = 'value').
+tableHint
+    : identifier '(' tableArgument (',' tableArgument)* ')' EOF
+    ;
+
+storedView
+    : identifier catalog=identifier '.' database=identifier query EOF
+    ;
+
 tableAlias
     : AS? identifier identifierList?
     ;

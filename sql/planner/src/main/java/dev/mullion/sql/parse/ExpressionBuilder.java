@@ -1,23 +1,60 @@
 package dev.mullion.sql.parse;
 
-import dev.mullion.columnar.UserError;
+import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
-import dev.mullion.sql.grammar.MullionParser.SortItemContext;
+import java.util.List;
+import dev.mullion.sql.grammar.MullionLexer;
 import org.antlr.v4.runtime.ParserRuleContext;
+import dev.mullion.sql.grammar.MullionParser.PlainContext;
+import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import dev.mullion.sql.grammar.MullionParser.SortItemContext;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.antlr.v4.runtime.Token;
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionParser.ValueContext;
+import dev.mullion.sql.window.WindowCalls;
 
-/** Builds the Calcite tree of an expression. */
-public abstract class ExpressionBuilder {
-    public abstract SqlNode expression(ExpressionContext expression);
+/** Builds the Calcite trees of the expressions in one clause of a query. */
+public final class ExpressionBuilder {
+    private final QueryBuilder queries;
+    private final SelectNames names;
+    private final SelectNames.Aliases aliases;
 
-    public abstract SqlNode condition(ExpressionContext expression);
+    ExpressionBuilder(QueryBuilder queries, SelectNames names, SelectNames.Aliases aliases) {
+        this.queries = queries;
+        this.names = names;
+        this.aliases = aliases;
+    }
 
-    public abstract SqlNode sortItem(SortItemContext item);
+    /** For expressions that belong to no select list. */
+    ExpressionBuilder(QueryBuilder queries, Scope scope) {
+        this(queries, new SelectNames(scope, new SelectList(), null), SelectNames.Aliases.HIDDEN);
+    }
 
-    public abstract SqlCall aggregateCall(FunctionCallContext call);
+    public SqlNode expression(ExpressionContext expression) {
+        return expression instanceof PlainContext plain ? value(plain.value()) : queries.nested(expression, () -> expression.accept(new PredicateBuilder(this)));
+    }
+
+    /** The expression as a BOOLEAN: a number is true unless it is zero. */
+    public SqlNode condition(ExpressionContext expression) {
+        SqlNode node = expression(expression);
+        return expression instanceof PlainContext ? truth(node) : node;
+    }
+
+    /** The key within DESC, NULLS FIRST and NULLS LAST, as far as they are written. */
+    public SqlNode sortItem(SortItemContext item) {
+        return ordered(expression(item.expression()), item);
+    }
+
+    /** The call with its arguments and DISTINCT, but with no FILTER or OVER. */
+    public SqlCall aggregateCall(FunctionCallContext call) {
+        return new CallBuilder(this, call).aggregate();
+    }
 
     public SqlParserPos position(ParserRuleContext node) {
         return Positions.of(node);
@@ -25,5 +62,68 @@ public abstract class ExpressionBuilder {
 
     public UserError error(ParserRuleContext node, String message) {
         return Positions.error(node, message);
+    }
+
+    public DialectFunctions functions() {
+        return queries.resolver().functions();
+    }
+
+    static SqlNode ordered(SqlNode key, SortItemContext item) {
+        SqlParserPos position = Positions.of(item);
+        SqlNode directed = item.DESC() == null ? key : SqlStdOperatorTable.DESC.createCall(position, key);
+        if (item.nulls == null) {
+            return directed;
+        }
+        return (item.FIRST() == null ? SqlStdOperatorTable.NULLS_LAST : SqlStdOperatorTable.NULLS_FIRST).createCall(position, directed);
+    }
+
+    List<SqlNode> expressions(List<ExpressionContext> expressions) {
+        return expressions.stream().map(this::expression).toList();
+    }
+
+    SqlNode value(ValueContext value) {
+        return Literals.constant(value)
+                .map(constant -> Literals.node(constant.value(), Positions.of(value)))
+                .orElseGet(() -> queries.nested(value, () -> value.accept(new ValueBuilder(this))));
+    }
+
+    SqlNode truth(SqlNode node) {
+        return functions().call("$condition", node.getParserPosition(), List.of(node));
+    }
+
+    SqlNode call(String function, ParserRuleContext at, SqlNode... operands) {
+        return functions().call(function, Positions.of(at), List.of(operands));
+    }
+
+    SqlNode column(QualifiedNameContext name) {
+        return names.resolve(Names.parts(name), aliases, Positions.of(name));
+    }
+
+    SqlNode variable(Token variable) {
+        String signs = variable.getType() == MullionLexer.SYSTEM_VARIABLE ? "@@" : "@";
+        return Literals.node(queries.resolver().variable(signs + Names.text(variable)), Positions.of(variable));
+    }
+
+    BoundQuery subquery(QueryContext query) {
+        return queries.query(query, names.scope());
+    }
+
+    /** A subquery whose rows are compared with, or used as, {@code width} values. */
+    SqlNode subquery(QueryContext query, int width) {
+        BoundQuery bound = subquery(query);
+        if (bound.labels().size() != width) {
+            throw error(query, "This subquery has " + bound.labels().size() + " columns, but " + width + " can be used here.");
+        }
+        return bound.node();
+    }
+
+    SqlNode windowCall(FunctionCallContext call) {
+        return WindowCalls.build(call, names.windows(), new ExpressionBuilder(queries, names, SelectNames.Aliases.AFTER_COLUMNS));
+    }
+
+    /** Notes that the query aggregates. Within the call a column beats an alias, in any clause. */
+    ExpressionBuilder enterAggregate() {
+        names.noteAggregate();
+        return aliases == SelectNames.Aliases.HIDDEN ? this : new ExpressionBuilder(queries, names, SelectNames.Aliases.AFTER_COLUMNS);
     }
 }

@@ -7,6 +7,7 @@ import dev.mullion.sql.grammar.MullionParser.StatementContext;
 import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -57,6 +58,15 @@ public final class SqlText {
         Token start = node.getStart();
         return start.getInputStream()
                 .getText(Interval.of(start.getStartIndex(), node.getStop().getStopIndex()));
+    }
+
+    /** The block comment that directly follows a token, or the empty string. */
+    static String commentAfter(Token token) {
+        CharStream text = token.getInputStream();
+        MullionLexer lexer = new MullionLexer(text);
+        text.seek(token.getStopIndex() + 1);
+        Token next = lexer.nextToken();
+        return next.getType() == MullionLexer.BLOCK_COMMENT ? next.getText() : "";
     }
 
     static MullionParser parser(TokenStream tokens, PredictionMode mode) {

@@ -36,7 +36,7 @@ final class DialectParser implements Parser {
         // The catalog sends the text of views through this same method, and a view keeps the
         // dialect that it was written in, whatever the session speaks.
         if (STACK.getCallerClass() == CatalogManager.class) {
-            return Views.isOurs(sql) ? List.of(views.plan(sql)) : flink.get().parse(sql);
+            return parseView(sql);
         }
         if (!DialectOptions.isMullion(planner.getTableConfig())) {
             return flink.get().parse(sql);
@@ -50,8 +50,9 @@ final class DialectParser implements Parser {
         return List.of(Statements.convert(statement, new PlanningContext(planner, flink.get())));
     }
 
-    @Override
-    public UnresolvedIdentifier parseIdentifier(String identifier) {
+    List<Operation> parseView(String text) { return Views.isOurs(text) ? List.of(views.plan(text)) : flink.get().parse(text); }
+
+@Override public UnresolvedIdentifier parseIdentifier(String identifier) {
         return flink.get().parseIdentifier(identifier);
     }
 

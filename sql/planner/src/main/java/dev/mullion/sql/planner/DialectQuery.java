@@ -1,5 +1,6 @@
 package dev.mullion.sql.planner;
 
+import java.util.function.Supplier;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.operations.QueryOperation;
@@ -11,8 +12,7 @@ import org.apache.flink.table.planner.operations.PlannerQueryOperation;
 public final class DialectQuery extends PlannerQueryOperation {
     private final List<String> labels;
 
-    DialectQuery(RelNode plan, List<String> labels, String sql) {
-        super(plan, () -> sql);
+    DialectQuery(RelNode plan, List<String> labels, Supplier<String> sql) { super(plan, sql);
         this.labels = List.copyOf(labels);
     }
 

@@ -1,40 +1,72 @@
 package dev.mullion.sql.planner;
 
-import dev.mullion.sql.grammar.MullionParser.QueryContext;
-import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
-import dev.mullion.sql.parse.Names;
-import dev.mullion.sql.parse.SqlText;
 import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.catalog.CatalogView;
+import java.util.HashSet;
+import java.util.List;
+import dev.mullion.sql.grammar.MullionParser;
+import dev.mullion.sql.parse.Names;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import org.apache.flink.table.planner.delegation.PlannerBase;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import java.util.Set;
+import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.grammar.MullionParser.StoredViewContext;
+import java.util.stream.Stream;
+import dev.mullion.columnar.UserError;
+import org.apache.flink.table.api.ValidationException;
 
 /**
  * A view of ours is stored as the user's text after a header that records the dialect and the
  * database in which its names are looked up: {@code MULLION `catalog`.`database` SELECT ...}.
  */
-public final class Views {
+final class Views {
     private static final String HEADER = "MULLION ";
 
     private final PlannerBase planner;
+    private final Set<String> beingPlanned = new HashSet<>();
 
     Views(PlannerBase planner) {
         this.planner = planner;
     }
 
     static String text(CatalogManager catalogs, QueryContext query) {
-        return HEADER
-                + Names.quote(catalogs.getCurrentCatalog())
-                + "."
-                + Names.quote(catalogs.getCurrentDatabase())
-                + " "
-                + SqlText.of(query);
+        return HEADER + Names.quote(Objects.toString(catalogs.getCurrentCatalog(), "")) + "." + Names.quote(Objects.toString(catalogs.getCurrentDatabase(), "")) + " " + SqlText.of(query);
     }
 
     static boolean isOurs(String text) {
         return text.startsWith(HEADER);
     }
 
+    /** The current catalog and database, as far as they are set. */
+    static List<String> currentDatabase(CatalogManager catalogs) {
+        return known(catalogs.getCurrentCatalog(), catalogs.getCurrentDatabase());
+    }
+
+    /** Says why the catalog could not plan a view. */
+    static String fault(PlannerBase planner, CatalogView view) {
+        try {
+            ((DialectParser) planner.getParser()).parseView(view.getExpandedQuery());
+            return "Its query now has a different number of columns. Create it again.";
+        } catch (UserError | ValidationException failure) {
+            return String.valueOf(PlanningErrors.explain(failure).getMessage()).replaceFirst("^At line \\d+, column \\d+: ", "");
+        }
+    }
+
     DialectQuery plan(String text) {
-        return new QueryPlanner(planner)
-                .plan(((QueryStatementContext) SqlText.parse(text)).query());
+        if (!beingPlanned.add(text)) {
+            throw new UserError("It refers to itself. Create it again.");
+        }
+        try {
+            StoredViewContext view = SqlText.parse(text, MullionParser::storedView);
+            return new QueryPlanner(planner, known(Names.of(view.catalog), Names.of(view.database))).plan(view.query());
+        } finally {
+            beingPlanned.remove(text);
+        }
+    }
+
+    private static List<String> known(@Nullable String catalog, @Nullable String database) {
+        return Stream.of(catalog, database).takeWhile(name -> name != null && !name.isEmpty()).toList();
     }
 }

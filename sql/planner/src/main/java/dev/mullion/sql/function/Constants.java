@@ -1,0 +1,56 @@
+package dev.mullion.sql.function;
+
+import java.math.BigDecimal;
+import org.apache.calcite.util.DateString;
+import org.apache.flink.table.data.DecimalData;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.flink.table.planner.plan.utils.RexLiteralUtil;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.TimeString;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.planner.utils.TimestampStringUtils;
+import org.apache.calcite.avatica.util.ByteString;
+
+/** Translates between Calcite's literals and the values that Flink computes with. */
+public final class Constants {
+    private Constants() {}
+
+    /** The literal's value in Flink's internal form. */
+    public static @Nullable Object value(RexLiteral literal) {
+        return literal.isNull() ? null : RexLiteralUtil.toFlinkInternalValue(literal).f0;
+    }
+
+    /** Empty for a value that Calcite has no literal for, such as infinity. */
+    static Optional<RexNode> literal(RexBuilder builder, @Nullable Object value, RelDataType type) {
+        if (value == null) {
+            return Optional.of(builder.makeNullLiteral(type));
+        }
+        RelDataType notNull = builder.getTypeFactory().createTypeWithNullability(type, false);
+        return Optional.ofNullable(switch (Family.of(type)) {
+            case BOOLEAN -> builder.makeLiteral((boolean) (Boolean) value);
+            case INTEGER -> builder.makeExactLiteral(BigDecimal.valueOf(((Number) value).longValue()), notNull);
+            case DECIMAL -> builder.makeExactLiteral(((DecimalData) value).toBigDecimal(), notNull);
+            case FLOATING -> Double.isFinite(((Number) value).doubleValue()) ? builder.makeApproxLiteral(new BigDecimal(value.toString()), notNull) : null;
+            case STRING -> builder.makeLiteral(value.toString(), notNull, true);
+            case BINARY -> builder.makeLiteral(new ByteString((byte[]) value), notNull, true);
+            case DATE -> builder.makeDateLiteral(DateString.fromDaysSinceEpoch((Integer) value));
+            case TIME -> builder.makeTimeLiteral(TimeString.fromMillisOfDay((Integer) value), type.getPrecision());
+            case DATETIME -> type.getSqlTypeName() == SqlTypeName.TIMESTAMP
+                    ? builder.makeTimestampLiteral(TimestampStringUtils.fromLocalDateTime(((TimestampData) value).toLocalDateTime()), type.getPrecision()) : null;
+            default -> null;
+        });
+    }
+
+    static Optional<String> text(RexNode value) {
+        return value instanceof RexLiteral literal && Family.of(value) == Family.STRING ? Optional.ofNullable(literal.getValueAs(String.class)) : Optional.empty();
+    }
+
+    static Optional<BigDecimal> number(RexNode value) {
+        return value instanceof RexLiteral literal && literal.getValue() instanceof BigDecimal number ? Optional.of(number) : Optional.empty();
+    }
+}

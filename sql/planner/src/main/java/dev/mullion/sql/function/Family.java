@@ -1,0 +1,48 @@
+package dev.mullion.sql.function;
+
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+
+/** The kinds of type that the typing rules tell apart. */
+enum Family {
+    NULL,
+    BOOLEAN,
+    INTEGER,
+    DECIMAL,
+    FLOATING,
+    STRING,
+    BINARY,
+    DATE,
+    TIME,
+    DATETIME,
+    OTHER;
+
+    static Family of(RexNode value) {
+        return of(value.getType());
+    }
+
+    static Family of(RelDataType type) {
+        return switch (type.getSqlTypeName()) {
+            case NULL -> NULL;
+            case BOOLEAN -> BOOLEAN;
+            case TINYINT, SMALLINT, INTEGER, BIGINT -> INTEGER;
+            case DECIMAL -> DECIMAL;
+            case FLOAT, REAL, DOUBLE -> FLOATING;
+            case CHAR, VARCHAR -> STRING;
+            case BINARY, VARBINARY -> BINARY;
+            case DATE -> DATE;
+            case TIME -> TIME;
+            case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> DATETIME;
+            default -> OTHER;
+        };
+    }
+
+    /** Booleans count as the numbers 0 and 1. */
+    boolean isNumeric() {
+        return this == BOOLEAN || this == INTEGER || this == DECIMAL || this == FLOATING;
+    }
+
+    boolean hasDate() {
+        return this == DATE || this == DATETIME;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.mullion.sql.function;
+
+import org.apache.flink.table.types.logical.DecimalType;
+import java.util.EnumSet;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import java.util.List;
+import org.apache.flink.table.types.logical.LogicalType;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import dev.mullion.columnar.text.TimeText;
+import dev.mullion.udf.functions.ValueType;
+
+/** Makes types, and finds the type in which values of two types meet. */
+public final class Types {
+    static final int MAX_DIGITS = DecimalType.MAX_PRECISION;
+
+    /** The digits that a DOUBLE holds exactly. */
+    private static final int DOUBLE_DIGITS = 15;
+
+    /** The fraction digits that a string keeps when it meets a number too long for DOUBLE. */
+    private static final int STRING_SCALE = 10;
+
+    private final FlinkTypeFactory factory;
+
+    Types(FlinkTypeFactory factory) {
+        this.factory = factory;
+    }
+
+    /** The type of a result that may be either: of CASE, COALESCE or UNION. */
+    public Optional<RelDataType> common(RelDataType left, RelDataType right) {
+        Family a = Family.of(left);
+        Family b = Family.of(right);
+        if (a == Family.NULL || b == Family.NULL) {
+            return Optional.of(a == Family.NULL ? right : left);
+        }
+        if (a == Family.OTHER || b == Family.OTHER) {
+            return a == b ? Optional.ofNullable(factory.leastRestrictive(List.of(left, right))) : Optional.empty();
+        }
+        if (a == Family.BINARY || b == Family.BINARY) {
+            return Optional.of(of(ValueType.BYTES.sqlType()));
+        }
+        if (a != Family.STRING && same(left, right)) {
+            return Optional.of(left);
+        }
+        if (a.isNumeric() && b.isNumeric()) {
+            return Optional.of(commonNumber(left, right));
+        }
+        if (a.hasDate() && b.hasDate()) {
+            return Optional.of(datetime(Math.max(fractionDigits(left), fractionDigits(right))));
+        }
+        if (a == Family.TIME && b == Family.TIME) {
+            return Optional.of(left.getPrecision() > right.getPrecision() ? left : right);
+        }
+        return Optional.of(string());
+    }
+
+    /** The type in which two values are compared: a string becomes the number or date that it meets. */
+    public Optional<RelDataType> compared(RelDataType left, RelDataType right) {
+        return asCompared(left, right).or(() -> asCompared(right, left))
+                .or(() -> common(left, right).filter(type -> Family.of(type) != Family.STRING || isText(left) && isText(right)));
+    }
+
+    private Optional<RelDataType> asCompared(RelDataType converted, RelDataType other) {
+        Family from = Family.of(converted);
+        Family to = Family.of(other);
+        if (from == Family.STRING || (from.isNumeric() && !to.isNumeric())) {
+            return Optional.ofNullable(switch (to) {
+                case DATE, DATETIME -> datetime(Math.max(TimeText.MAX_PRECISION, fractionDigits(other)));
+                case TIME -> of(ValueType.TIME.sqlType());
+                case BOOLEAN -> other;
+                case FLOATING -> of(SqlTypeName.DOUBLE);
+                case INTEGER, DECIMAL -> digits(other) <= DOUBLE_DIGITS ? of(SqlTypeName.DOUBLE)
+                        : decimal(MAX_DIGITS, Math.max(scale(other), Math.min(STRING_SCALE, MAX_DIGITS - wholeDigits(other))));
+                default -> null;
+            });
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isText(RelDataType type) {
+        return Family.of(type) == Family.STRING || Family.of(type) == Family.NULL;
+    }
+
+    private RelDataType commonNumber(RelDataType left, RelDataType right) {
+        EnumSet<Family> families = EnumSet.of(Family.of(left), Family.of(right));
+        if (families.contains(Family.FLOATING)) {
+            return of(SqlTypeName.DOUBLE);
+        }
+        if (families.contains(Family.DECIMAL)) {
+            // Fraction digits give way, so that no value goes out of range.
+            int whole = Math.max(wholeDigits(left), wholeDigits(right));
+            int scale = Math.max(scale(left), scale(right));
+            return decimal(whole + scale, Math.min(scale, Math.max(MAX_DIGITS - whole, Math.min(scale, 6))));
+        }
+        return integer(Math.max(bits(left), bits(right)));
+    }
+
+    boolean same(RelDataType left, RelDataType right) {
+        return SqlTypeUtil.equalSansNullability(factory, left, right);
+    }
+
+    RelDataType nullable(RelDataType type, boolean nullable) {
+        return factory.createTypeWithNullability(type, nullable);
+    }
+
+    RelDataType of(SqlTypeName name) {
+        return factory.createSqlType(name);
+    }
+
+    RelDataType of(LogicalType type) {
+        return factory.createFieldTypeFromLogicalType(type);
+    }
+
+    RelDataType string() {
+        return factory.createSqlType(SqlTypeName.VARCHAR, Integer.MAX_VALUE);
+    }
+
+    RelDataType datetime(int precision) {
+        return factory.createSqlType(SqlTypeName.TIMESTAMP, precision);
+    }
+
+    /** The precision is capped at 38. */
+    RelDataType decimal(int precision, int scale) {
+        return factory.createSqlType(SqlTypeName.DECIMAL, Math.max(1, Math.min(precision, MAX_DIGITS)), Math.min(scale, MAX_DIGITS));
+    }
+
+    /** The narrowest integer type with that many bits, or else BIGINT. */
+    RelDataType integer(int bits) {
+        return of(bits <= Byte.SIZE ? SqlTypeName.TINYINT : bits <= Short.SIZE ? SqlTypeName.SMALLINT : bits <= Integer.SIZE ? SqlTypeName.INTEGER : SqlTypeName.BIGINT);
+    }
+
+    static int bits(RelDataType integer) {
+        return switch (integer.getSqlTypeName()) {
+            case BOOLEAN, TINYINT -> Byte.SIZE;
+            case SMALLINT -> Short.SIZE;
+            case INTEGER -> Integer.SIZE;
+            default -> Long.SIZE;
+        };
+    }
+
+    static int digits(RelDataType exact) {
+        return exact.getPrecision();
+    }
+
+    static int scale(RelDataType exact) {
+        return Family.of(exact) == Family.DECIMAL ? exact.getScale() : 0;
+    }
+
+    static int wholeDigits(RelDataType exact) {
+        return digits(exact) - scale(exact);
+    }
+
+    static int fractionDigits(RelDataType temporal) {
+        return Family.of(temporal) == Family.DATE ? 0 : temporal.getPrecision();
+    }
+
+    /** The type as our SQL spells it. */
+    static String name(RelDataType type) {
+        return FlinkTypeFactory.toLogicalType(type).copy(true).asSummaryString().replace("TIMESTAMP(", "DATETIME(");
+    }
+}

@@ -1,0 +1,52 @@
+package dev.mullion.sql.parse;
+
+import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
+import dev.mullion.sql.grammar.MullionParser.GroupByContext;
+import dev.mullion.sql.grammar.MullionParser.GroupingElementContext;
+import dev.mullion.sql.grammar.MullionParser.GroupingSetContext;
+import java.util.List;
+import dev.mullion.sql.grammar.MullionLexer;
+import java.util.OptionalInt;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/** Builds a GROUP BY clause. */
+record GroupByBuilder(SelectList list, ExpressionBuilder expressions, SelectNames names) {
+    SqlNodeList build(GroupByContext groupBy) {
+        SqlParserPos position = Positions.of(groupBy);
+        List<SqlNode> elements = groupBy.groupingElement().stream().map(this::element).toList();
+        return groupBy.ROLLUP() == null ? new SqlNodeList(elements, position) : SqlNodeList.of(SqlStdOperatorTable.ROLLUP.createCall(position, elements));
+    }
+
+    private SqlNode element(GroupingElementContext element) {
+        List<SqlNode> sets = element.groupingSet().stream().map(this::set).toList();
+        if (element.kind == null) {
+            return sets.get(0);
+        }
+        SqlOperator operator = switch (element.kind.getType()) {
+            case MullionLexer.ROLLUP -> SqlStdOperatorTable.ROLLUP;
+            case MullionLexer.CUBE -> SqlStdOperatorTable.CUBE;
+            default -> SqlStdOperatorTable.GROUPING_SETS;
+        };
+        return operator.createCall(Positions.of(element), sets);
+    }
+
+    private SqlNode set(GroupingSetContext set) {
+        List<SqlNode> keys = set.expression().stream().map(this::key).toList();
+        return switch (keys.size()) {
+            case 0 -> new SqlNodeList(Positions.of(set));
+            case 1 -> keys.get(0);
+            default -> SqlStdOperatorTable.ROW.createCall(Positions.of(set), keys);
+        };
+    }
+
+    private SqlNode key(ExpressionContext expression) {
+        OptionalInt ordinal = list.ordinal(expression);
+        SqlNode key = ordinal.isPresent() ? list.build(ordinal.getAsInt(), Positions.of(expression)) : expressions.expression(expression);
+        names.noteGrouped(key);
+        return key;
+    }
+}

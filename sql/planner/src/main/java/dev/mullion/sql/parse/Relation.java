@@ -1,0 +1,45 @@
+package dev.mullion.sql.parse;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.apache.calcite.sql.SqlNode;
+import java.util.stream.Stream;
+
+/**
+ * A part of a FROM clause.
+ *
+ * @param tables what a qualified name can refer to
+ * @param columns what {@code *} and a bare name can refer to; USING merges two columns into one
+ * @param filters conditions of semi and anti joins, which the WHERE clause must apply
+ */
+record Relation(@Nullable SqlNode node, List<Table> tables, List<Column> columns, List<SqlNode> filters) {
+    static final Relation NONE = new Relation(null, List.of(), List.of(), List.of());
+
+    /** A table's columns under its alias, or else under its catalog, database and name. */
+    record Table(List<String> path, List<Column> columns) {
+        String name() {
+            return path.get(path.size() - 1);
+        }
+
+        boolean isNamed(List<String> qualifier) {
+            return qualifier.size() <= path.size() && path.subList(path.size() - qualifier.size(), path.size()).equals(qualifier);
+        }
+    }
+
+    /** The names of both relations, with all their columns, for the node that joins them. */
+    Relation plus(Relation right, @Nullable SqlNode join) {
+        return new Relation(join, concat(tables, right.tables), concat(columns, right.columns), concat(filters, right.filters));
+    }
+
+    Relation withColumns(List<Column> visible) {
+        return new Relation(node, tables, visible, filters);
+    }
+
+    Relation withFilter(SqlNode filter) {
+        return new Relation(node, tables, columns, concat(filters, List.of(filter)));
+    }
+
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.mullion.sql.parse;
+
+import dev.mullion.sql.function.DialectFunctions;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** What the names in a query refer to, beyond the query itself. */
+public interface Resolver {
+    /** A table as Calcite will find it, under the single name {@code key}. */
+    record Table(String key, List<String> path, List<String> columns) {}
+
+    Table table(List<String> name, SqlParserPos position);
+
+    Table tableFunction(String name, Map<String, String> arguments, SqlParserPos position);
+
+    /** The value of a variable, whose name is given with its one or two at signs. */
+    @Nullable Object variable(String name);
+
+    DialectFunctions functions();
+}

@@ -1,0 +1,77 @@
+package dev.mullion.sql.parse;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalInt;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionParser.WindowClauseContext;
+
+/** What the expressions of one SELECT share: its columns, its aliases and its named windows. */
+final class SelectNames {
+    /** How a clause sees the aliases of the select list. */
+    enum Aliases {
+        HIDDEN,
+        AFTER_COLUMNS,
+        /** As in HAVING: a grouped column beats an alias, which beats any other column. */
+        BEFORE_UNGROUPED_COLUMNS
+    }
+
+    private final Scope scope;
+    private final SelectList list;
+    private final @Nullable WindowClauseContext windows;
+    private final List<SqlNode> grouped = new ArrayList<>();
+    private boolean aggregates;
+
+    SelectNames(Scope scope, SelectList list, @Nullable WindowClauseContext windows) {
+        this.scope = scope;
+        this.list = list;
+        this.windows = windows;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    @Nullable WindowClauseContext windows() {
+        return windows;
+    }
+
+    void noteGrouped(SqlNode key) {
+        grouped.add(key);
+    }
+
+    void noteAggregate() {
+        aggregates = true;
+    }
+
+    boolean aggregates() {
+        return aggregates;
+    }
+
+    SqlNode resolve(List<String> name, Aliases aliases, SqlParserPos position) {
+        if (name.size() == 1 && aliases != Aliases.HIDDEN && !prefersColumn(name.get(0), aliases, position)) {
+            OptionalInt item = list.find(name.get(0), position);
+            if (item.isPresent()) {
+                return list.build(item.getAsInt(), position);
+            }
+        }
+        return scope.find(name, position).orElseThrow(() -> unknown(name, aliases, position));
+    }
+
+    private boolean prefersColumn(String name, Aliases aliases, SqlParserPos position) {
+        List<Column> columns = scope.relation().columns().stream().filter(column -> column.isNamed(name)).toList();
+        // A name that two tables share can still mean the one that is selected.
+        return columns.size() == 1 && (aliases == Aliases.AFTER_COLUMNS || grouped.stream().anyMatch(key -> key.equalsDeep(columns.get(0).at(position), Litmus.IGNORE)));
+    }
+
+    private UserError unknown(List<String> name, Aliases aliases, SqlParserPos position) {
+        if (aliases == Aliases.HIDDEN && name.size() == 1 && list.aliases().stream().anyMatch(name.get(0)::equalsIgnoreCase)) {
+            return Positions.error(position, "Unknown column '" + name.get(0) + "'. An alias works only in GROUP BY, HAVING, QUALIFY and ORDER BY; here, repeat its expression.");
+        }
+        return scope.unknownColumn(name, aliases == Aliases.HIDDEN ? List.of() : list.aliases(), position);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.mullion.sql.planner;
+
+import java.util.function.BiFunction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.type.SqlTypeFamily;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+import dev.mullion.sql.function.Types;
+
+/** The casts that Calcite itself inserts, for set operations and IN subqueries, by our rules. */
+final class DialectCoercion extends TypeCoercionImpl {
+    private final Types types;
+
+    DialectCoercion(RelDataTypeFactory factory, SqlValidator validator, Types types) {
+        super(factory, validator);
+        this.types = types;
+    }
+
+    @Override
+    public @Nullable RelDataType getWiderTypeForTwo(@Nullable RelDataType left, @Nullable RelDataType right, boolean stringPromotion) {
+        return meet(left, right, types::common);
+    }
+
+    @Override
+    public @Nullable RelDataType commonTypeForBinaryComparison(@Nullable RelDataType left, @Nullable RelDataType right) {
+        return meet(left, right, types::compared);
+    }
+
+    /** Flink's own functions take exactly the types that Flink gives them. */
+    @Override
+    public boolean builtinFunctionCoercion(SqlCallBinding binding, List<RelDataType> operands, List<SqlTypeFamily> expected) {
+        return false;
+    }
+
+    @Override
+    public boolean userDefinedFunctionCoercion(SqlValidatorScope scope, SqlCall call, SqlFunction function) {
+        return false;
+    }
+
+    @Override
+    protected boolean needToCast(SqlValidatorScope scope, SqlNode node, RelDataType to, SqlTypeMappingRule rule) {
+        RelDataType from = validator.deriveType(scope, node);
+        return !SqlTypeUtil.equalSansNullability(factory, from, to) && !(SqlTypeUtil.isCharacter(from) && SqlTypeUtil.isCharacter(to));
+    }
+
+    private @Nullable RelDataType meet(@Nullable RelDataType left, @Nullable RelDataType right, BiFunction<RelDataType, RelDataType, Optional<RelDataType>> rule) {
+        if (left == null || right == null) {
+            return null;
+        }
+        boolean nullable = left.isNullable() || right.isNullable() || SqlTypeUtil.isCharacter(left) != SqlTypeUtil.isCharacter(right);
+        return rule.apply(left, right).map(type -> factory.createTypeWithNullability(type, nullable)).orElse(null);
+    }
+}

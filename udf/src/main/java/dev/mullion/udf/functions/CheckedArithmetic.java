@@ -1,0 +1,71 @@
+package dev.mullion.udf.functions;
+
+import java.util.List;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
+import dev.mullion.columnar.UserError;
+
+/** BIGINT arithmetic that fails where it would wrap. */
+public final class CheckedArithmetic {
+    private CheckedArithmetic() {}
+
+    public static long add(long left, long right) {
+        long sum = left + right;
+        if (((left ^ sum) & (right ^ sum)) < 0) {
+            throw overflow(left, "+", right);
+        }
+        return sum;
+    }
+
+    public static long subtract(long left, long right) {
+        long difference = left - right;
+        if (((left ^ right) & (left ^ difference)) < 0) {
+            throw overflow(left, "-", right);
+        }
+        return difference;
+    }
+
+    public static long multiply(long left, long right) {
+        long product = left * right;
+        if (Math.multiplyHigh(left, right) != product >> (Long.SIZE - 1)) {
+            throw overflow(left, "*", right);
+        }
+        return product;
+    }
+
+    /** The divisor is not zero. */
+    public static long quotient(long left, long right) {
+        if (left == Long.MIN_VALUE && right == -1) {
+            throw overflow(left, "DIV", right);
+        }
+        return left / right;
+    }
+
+    private static UserError overflow(long left, String operator, long right) {
+        return new UserError("BIGINT overflow: " + left + " " + operator + " " + right + " is out of range. CAST an operand to DECIMAL(38, 0) or DOUBLE.");
+    }
+
+    /** Calls the methods above without reflection, so that the JIT can inline them into a query. */
+    public static final class Fast extends Kernel {
+        private static final long serialVersionUID = 1;
+
+        private final int operation;
+
+        Fast(String name, List<LogicalType> arguments) {
+            super(CheckedArithmetic.class, name, ValueType.BIGINT.sqlType(), arguments);
+            this.operation = List.of("add", "subtract", "multiply", "quotient").indexOf(name);
+        }
+
+        public @Nullable Long eval(@Nullable Long left, @Nullable Long right) {
+            if (left == null || right == null) {
+                return null;
+            }
+            return switch (operation) {
+                case 0 -> add(left, right);
+                case 1 -> subtract(left, right);
+                case 2 -> multiply(left, right);
+                default -> quotient(left, right);
+            };
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.mullion.udf.functions;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+
+/** Moves, compares and truncates dates. Units are the names of {@link DateUnit}. */
+public final class DateArithmetic {
+    private DateArithmetic() {}
+
+    /** The end of a month clamps, and a result beyond the calendar is NULL. */
+    public static @Nullable LocalDateTime dateAdd(LocalDateTime time, long count, String unit) {
+        try {
+            return DateUnit.named(unit).add(time, count);
+        } catch (DateTimeException | ArithmeticException beyondTheCalendar) {
+            return null;
+        }
+    }
+
+    public static int datediff(LocalDate later, LocalDate earlier) {
+        return (int) (later.toEpochDay() - earlier.toEpochDay());
+    }
+
+    public static long timestampdiff(String unit, LocalDateTime from, LocalDateTime to) {
+        return DateUnit.named(unit).between(from, to);
+    }
+
+    public static LocalDateTime dateTrunc(LocalDateTime time, String unit) {
+        return DateUnit.named(unit).truncate(time);
+    }
+
+    /** An unknown zone gives NULL. */
+    public static @Nullable LocalDateTime convertTz(LocalDateTime time, String from, String to) {
+        try {
+            return time.atZone(TimeZones.named(from)).withZoneSameInstant(TimeZones.named(to)).toLocalDateTime();
+        } catch (DateTimeException unknownZone) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.mullion.udf.functions;
+
+import java.time.Instant;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.utils.ThreadLocalCache;
+import java.time.ZoneId;
+
+/** Functions of the session's time zone, which the planner passes as the first argument. */
+public final class TimeZones {
+    private static final ThreadLocalCache<String, ZoneId> ZONES = ThreadLocalCache.of(ZoneId::of);
+
+    /** The last second of the year 9999. */
+    private static final long MAX_SECONDS = 253_402_300_799L;
+
+    private TimeZones() {}
+
+    public static long unixTimestamp(String zone, LocalDateTime time) {
+        return Math.max(0, time.atZone(named(zone)).toEpochSecond());
+    }
+
+    public static @Nullable Long unixTimestamp(String zone, String text, String format) {
+        LocalDateTime time = DateFormats.strToDate(text, format);
+        return time == null ? null : unixTimestamp(zone, time);
+    }
+
+    public static @Nullable String fromUnixtime(String zone, long seconds) {
+        return fromUnixtime(zone, seconds, "%Y-%m-%d %T");
+    }
+
+    public static @Nullable String fromUnixtime(String zone, long seconds, String format) {
+        return seconds < 0 || seconds > MAX_SECONDS ? null : DateFormats.dateFormat(LocalDateTime.ofInstant(Instant.ofEpochSecond(seconds), named(zone)), format);
+    }
+
+    static ZoneId named(String zone) {
+        return ZONES.get(zone);
+    }
+}
