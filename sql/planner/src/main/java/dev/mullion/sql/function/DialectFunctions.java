@@ -1,5 +1,6 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.sql.window.WindowCalls;
 import java.util.ArrayList;
 import java.util.Arrays;
 import org.apache.flink.configuration.ConfigOption;
@@ -41,7 +42,7 @@ public final class DialectFunctions implements SqlRexConvertletTable {
     /** Flink has these names too, but with other arguments or results than Doris's. */
     private static final Set<String> DIFFERENT_IN_FLINK = Set.of("array_slice", "regexp_extract_all");
 
-    private static final Set<String> WINDOW_ONLY = Set.of("first_value", "last_value", "nth_value", "rownumber", "denserank", "cumedist");
+    private static final Set<String> WINDOW_ONLY = Set.copyOf(WindowCalls.namesThatNeedOver());
 
     private final Calls calls;
     private final SqlOperatorTable flink;

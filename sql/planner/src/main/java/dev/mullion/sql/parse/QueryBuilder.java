@@ -1,5 +1,7 @@
 package dev.mullion.sql.parse;
 
+import org.apache.flink.table.types.logical.TinyIntType;
+import org.apache.flink.table.types.logical.VarCharType;
 import java.util.ArrayList;
 import dev.mullion.sql.grammar.MullionParser.CommonTableContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
@@ -46,12 +48,14 @@ public final class QueryBuilder {
     }
 
     public BoundQuery query(QueryContext query) {
-        return query(query, Scope.EMPTY);
+        return result(untyped(query, Scope.EMPTY));
     }
 
     public BoundQuery values(List<List<ExpressionContext>> rows) {
-        return values(rows, Scope.EMPTY);
-    }
+        return result(values(rows, Scope.EMPTY)); }
+
+/** A NULL string can be loaded into a column of any type. */
+private BoundQuery result(BoundQuery query) { return NullColumns.typed(query, VarCharType.STRING_TYPE, resolver.functions()); }
 
     Resolver resolver() {
         return resolver;
@@ -77,7 +81,10 @@ public final class QueryBuilder {
         return built;
     }
 
-    BoundQuery query(QueryContext query, Scope outer) {
+    /** A NULL of the narrowest number gives way to whatever type it meets. */
+BoundQuery query(QueryContext query, Scope outer) { return NullColumns.typed(untyped(query, outer), new TinyIntType(), resolver.functions()); }
+
+private BoundQuery untyped(QueryContext query, Scope outer) {
         Scope scope = query.withClause() == null ? outer : withCommonTables(query.withClause(), outer);
         if (query.queryTerm() instanceof SelectTermContext term) {
             return nested(query, () -> SelectBuilder.of(this, term.select(), scope).build(query.orderBy(), query.limitClause()));
@@ -86,7 +93,7 @@ public final class QueryBuilder {
         if (query.orderBy() == null && query.limitClause() == null) {
             return body;
         }
-        Relation rows = new FromBuilder(this, scope).derived(body, null, Positions.of(query));
+        Relation rows = new FromBuilder(this, scope).derived(result(body), null, Positions.of(query));
         return SelectBuilder.allOf(this, rows, scope, Positions.of(query)).build(query.orderBy(), query.limitClause());
     }
 
@@ -112,7 +119,7 @@ public final class QueryBuilder {
                 return SelectBuilder.of(this, select.select(), scope).build(null, null);
             }
             if (term instanceof NestedTermContext nested) {
-                return query(nested.query(), scope);
+                return untyped(nested.query(), scope);
             }
             if (term instanceof ValuesTermContext values) {
                 return values(values.valuesRow().stream().map(QueryBuilder::cells).toList(), scope);
