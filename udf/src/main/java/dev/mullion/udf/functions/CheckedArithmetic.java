@@ -1,9 +1,9 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.columnar.UserError;
 import java.util.List;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
-import dev.mullion.columnar.UserError;
 
 /** BIGINT arithmetic that fails where it would wrap. */
 public final class CheckedArithmetic {
@@ -42,7 +42,14 @@ public final class CheckedArithmetic {
     }
 
     private static UserError overflow(long left, String operator, long right) {
-        return new UserError("BIGINT overflow: " + left + " " + operator + " " + right + " is out of range. CAST an operand to DECIMAL(38, 0) or DOUBLE.");
+        return new UserError(
+                "BIGINT overflow: "
+                        + left
+                        + " "
+                        + operator
+                        + " "
+                        + right
+                        + " is out of range. CAST an operand to DECIMAL(38, 0) or DOUBLE.");
     }
 
     /** Calls the methods above without reflection, so that the JIT can inline them into a query. */

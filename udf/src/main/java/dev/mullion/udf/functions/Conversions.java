@@ -1,18 +1,18 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.NumberText;
+import dev.mullion.columnar.text.TimeText;
 import java.math.BigDecimal;
-import org.apache.flink.table.types.logical.DecimalType;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import dev.mullion.columnar.text.NumberText;
-import java.math.RoundingMode;
-import java.nio.charset.StandardCharsets;
-import dev.mullion.columnar.text.TimeText;
-import dev.mullion.columnar.UserError;
 import java.time.ZoneOffset;
 import org.apache.flink.table.data.binary.BinaryStringData;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.jspecify.annotations.Nullable;
 
 /** The casts in which Doris differs from Flink. A value that does not convert gives NULL. */
 public final class Conversions {
@@ -31,7 +31,8 @@ public final class Conversions {
         return number == null ? null : decimalToInteger(number, bits);
     }
 
-    public static @Nullable BigDecimal textToDecimal(BinaryStringData text, int precision, int scale) {
+    public static @Nullable BigDecimal textToDecimal(
+            BinaryStringData text, int precision, int scale) {
         byte[] bytes = text.toBytes();
         BigDecimal number = NumberText.parseDecimal(bytes, 0, bytes.length);
         return number == null ? null : rescale(number, precision, scale);
@@ -59,7 +60,8 @@ public final class Conversions {
         return days == TimeText.INVALID ? null : LocalDate.ofEpochDay(days);
     }
 
-    public static @Nullable LocalDateTime textToDatetime(BinaryStringData text, int precision, String zone) {
+    public static @Nullable LocalDateTime textToDatetime(
+            BinaryStringData text, int precision, String zone) {
         byte[] bytes = text.toBytes();
         long micros = TimeText.parseDateTime(bytes, 0, bytes.length, TimeZones.named(zone));
         return micros == TimeText.INVALID ? null : datetime(TimeText.round(micros, precision));
@@ -71,7 +73,9 @@ public final class Conversions {
         if (micros == TimeText.INVALID) {
             micros = TimeText.parseDateTime(bytes, 0, bytes.length, ZoneOffset.UTC);
         }
-        return micros == TimeText.INVALID ? null : datetime(TimeText.round(micros, precision)).toLocalTime();
+        return micros == TimeText.INVALID
+                ? null
+                : datetime(TimeText.round(micros, precision)).toLocalTime();
     }
 
     public static @Nullable Long narrow(long value, int bits) {
@@ -155,11 +159,13 @@ public final class Conversions {
 
     /** Fails a strict CAST. */
     public static boolean invalidCast(String value, String type) {
-        throw new UserError("Cannot cast '" + value + "' to " + type + ". Use TRY_CAST to get NULL instead.");
+        throw new UserError(
+                "Cannot cast '" + value + "' to " + type + ". Use TRY_CAST to get NULL instead.");
     }
 
     /** Looks at the exponent first, so that {@code 1e999999999} costs nothing. */
-    private static @Nullable BigDecimal fit(BigDecimal value, int precision, int scale, RoundingMode mode) {
+    private static @Nullable BigDecimal fit(
+            BigDecimal value, int precision, int scale, RoundingMode mode) {
         long wholeDigits = (long) value.precision() - value.scale();
         if (value.signum() == 0 || wholeDigits < -scale) {
             return BigDecimal.ZERO.setScale(scale);
@@ -172,10 +178,14 @@ public final class Conversions {
     }
 
     private static long micros(LocalDateTime time) {
-        return time.toEpochSecond(ZoneOffset.UTC) * TimeText.MICROS_PER_SECOND + time.getNano() / NANOS_PER_MICRO;
+        return time.toEpochSecond(ZoneOffset.UTC) * TimeText.MICROS_PER_SECOND
+                + time.getNano() / NANOS_PER_MICRO;
     }
 
     private static LocalDateTime datetime(long micros) {
-        return LocalDateTime.ofEpochSecond(Math.floorDiv(micros, TimeText.MICROS_PER_SECOND), (int) (Math.floorMod(micros, TimeText.MICROS_PER_SECOND) * NANOS_PER_MICRO), ZoneOffset.UTC);
+        return LocalDateTime.ofEpochSecond(
+                Math.floorDiv(micros, TimeText.MICROS_PER_SECOND),
+                (int) (Math.floorMod(micros, TimeText.MICROS_PER_SECOND) * NANOS_PER_MICRO),
+                ZoneOffset.UTC);
     }
 }

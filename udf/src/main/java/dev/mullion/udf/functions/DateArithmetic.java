@@ -33,7 +33,9 @@ public final class DateArithmetic {
     /** An unknown zone gives NULL. */
     public static @Nullable LocalDateTime convertTz(LocalDateTime time, String from, String to) {
         try {
-            return time.atZone(TimeZones.named(from)).withZoneSameInstant(TimeZones.named(to)).toLocalDateTime();
+            return time.atZone(TimeZones.named(from))
+                    .withZoneSameInstant(TimeZones.named(to))
+                    .toLocalDateTime();
         } catch (DateTimeException unknownZone) {
             return null;
         }

@@ -1,15 +1,15 @@
 package dev.mullion.udf.functions;
 
-import java.time.temporal.ChronoField;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.format.TextStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAdjusters;
+import java.time.temporal.WeekFields;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.time.temporal.TemporalAdjusters;
-import java.time.format.TextStyle;
-import java.time.temporal.WeekFields;
 
 /** The parts of a date. */
 public final class DateFunctions {
@@ -54,7 +54,8 @@ public final class DateFunctions {
 
     /** In MySQL's modes, bit 1 puts the days before week 1 into last year, not into week 0. */
     public static int week(LocalDate date, long mode) {
-        return date.get((mode & 2) == 0 ? weeks(mode).weekOfYear() : weeks(mode).weekOfWeekBasedYear());
+        return date.get(
+                (mode & 2) == 0 ? weeks(mode).weekOfYear() : weeks(mode).weekOfWeekBasedYear());
     }
 
     public static int weekofyear(LocalDate date) {
@@ -102,12 +103,17 @@ public final class DateFunctions {
     }
 
     public static @Nullable LocalDate fromDays(long days) {
-        return days < 0 || days > Integer.MAX_VALUE ? null : LocalDate.ofEpochDay(days - DAYS_BEFORE_1970);
+        return days < 0 || days > Integer.MAX_VALUE
+                ? null
+                : LocalDate.ofEpochDay(days - DAYS_BEFORE_1970);
     }
 
-    /** Bit 0 starts weeks on Monday; bit 2 flips between "first full week" and "first with 4 days". */
+    /**
+     * Bit 0 starts weeks on Monday; bit 2 flips between "first full week" and "first with 4 days".
+     */
     private static WeekFields weeks(long mode) {
         boolean monday = (mode & 1) != 0;
-        return WeekFields.of(monday ? DayOfWeek.MONDAY : DayOfWeek.SUNDAY, monday == ((mode & 4) == 0) ? 4 : 7);
+        return WeekFields.of(
+                monday ? DayOfWeek.MONDAY : DayOfWeek.SUNDAY, monday == ((mode & 4) == 0) ? 4 : 7);
     }
 }

@@ -1,14 +1,14 @@
 package dev.mullion.udf.functions;
 
-import java.util.Arrays;
-import java.time.temporal.ChronoUnit;
-import java.util.stream.Collectors;
+import dev.mullion.columnar.UserError;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
-import dev.mullion.columnar.UserError;
+import java.util.stream.Collectors;
 
 /** A unit of an INTERVAL. */
 public enum DateUnit {
@@ -23,7 +23,8 @@ public enum DateUnit {
     QUARTER(ChronoUnit.MONTHS, 3),
     YEAR(ChronoUnit.YEARS, 1);
 
-    private static final Map<String, DateUnit> BY_NAME = Arrays.stream(values()).collect(Collectors.toMap(DateUnit::name, unit -> unit));
+    private static final Map<String, DateUnit> BY_NAME =
+            Arrays.stream(values()).collect(Collectors.toMap(DateUnit::name, unit -> unit));
 
     private final ChronoUnit unit;
     private final int multiple;
@@ -36,9 +37,11 @@ public enum DateUnit {
     /** The unit of this name, in any case, singular or plural. */
     public static DateUnit named(String name) {
         String upper = name.toUpperCase(Locale.ROOT);
-        DateUnit unit = BY_NAME.get(upper.endsWith("S") ? upper.substring(0, upper.length() - 1) : upper);
+        DateUnit unit =
+                BY_NAME.get(upper.endsWith("S") ? upper.substring(0, upper.length() - 1) : upper);
         if (unit == null) {
-            throw new UserError("Unknown unit '" + name + "'. Use one of " + Arrays.toString(values()) + ".");
+            throw new UserError(
+                    "Unknown unit '" + name + "'. Use one of " + Arrays.toString(values()) + ".");
         }
         return unit;
     }
@@ -59,7 +62,9 @@ public enum DateUnit {
         LocalDate date = time.toLocalDate();
         return switch (this) {
             case YEAR -> date.withDayOfYear(1).atStartOfDay();
-            case QUARTER -> LocalDate.of(date.getYear(), date.getMonth().firstMonthOfQuarter(), 1).atStartOfDay();
+            case QUARTER ->
+                    LocalDate.of(date.getYear(), date.getMonth().firstMonthOfQuarter(), 1)
+                            .atStartOfDay();
             case MONTH -> date.withDayOfMonth(1).atStartOfDay();
             case WEEK -> date.with(DayOfWeek.MONDAY).atStartOfDay();
             default -> time.truncatedTo(unit);

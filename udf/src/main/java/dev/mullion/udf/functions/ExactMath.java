@@ -1,15 +1,19 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.NumberText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import org.jspecify.annotations.Nullable;
-import dev.mullion.columnar.text.NumberText;
 import java.math.RoundingMode;
-import dev.mullion.columnar.UserError;
+import org.jspecify.annotations.Nullable;
 
-/** Exact arithmetic. The planner gives each result its type, and one that does not fit is an error. */
+/**
+ * Exact arithmetic. The planner gives each result its type, and one that does not fit is an error.
+ */
 public final class ExactMath {
-    /** Rounding at more digits than any DOUBLE has on either side of the point changes nothing more. */
+    /**
+     * Rounding at more digits than any DOUBLE has on either side of the point changes nothing more.
+     */
     private static final int MAX_DIGITS = 400;
 
     private ExactMath() {}
@@ -35,7 +39,9 @@ public final class ExactMath {
     }
 
     public static @Nullable Long decimalQuotient(BigDecimal left, BigDecimal right) {
-        return right.signum() == 0 ? null : Long.valueOf(wholePart(left.divide(right, 0, RoundingMode.DOWN)));
+        return right.signum() == 0
+                ? null
+                : Long.valueOf(wholePart(left.divide(right, 0, RoundingMode.DOWN)));
     }
 
     /** {@code mode} names a {@link RoundingMode}. */
@@ -46,19 +52,31 @@ public final class ExactMath {
 
     /** Rounds the digits that the value prints as, so 2.675 becomes 2.68. */
     public static double roundDouble(double value, long digits, String mode) {
-        return Double.isFinite(value) ? roundDecimal(BigDecimal.valueOf(value), digits, mode).doubleValue() : value;
+        return Double.isFinite(value)
+                ? roundDecimal(BigDecimal.valueOf(value), digits, mode).doubleValue()
+                : value;
     }
 
     public static long wholePart(BigDecimal value) {
         BigInteger whole = value.toBigInteger();
         if (whole.bitLength() >= Long.SIZE) {
-            throw new UserError("BIGINT overflow: " + whole + " is out of range. Compute with DECIMAL(38, 0) or DOUBLE.");
+            throw new UserError(
+                    "BIGINT overflow: "
+                            + whole
+                            + " is out of range. Compute with DECIMAL(38, 0) or DOUBLE.");
         }
         return whole.longValue();
     }
 
     /** Fails a SUM whose exact value went out of range; {@code estimate} is its sum as DOUBLE. */
     public static boolean sumOverflow(double estimate, String type) {
-        throw new UserError("SUM overflow: about " + NumberText.format(estimate) + " is out of range for " + type + ". CAST its argument to " + (type.equals("BIGINT") ? "DECIMAL(38, 0) or " : "") + "DOUBLE.");
+        throw new UserError(
+                "SUM overflow: about "
+                        + NumberText.format(estimate)
+                        + " is out of range for "
+                        + type
+                        + ". CAST its argument to "
+                        + (type.equals("BIGINT") ? "DECIMAL(38, 0) or " : "")
+                        + "DOUBLE.");
     }
 }

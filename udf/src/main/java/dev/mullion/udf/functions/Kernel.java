@@ -1,26 +1,27 @@
 package dev.mullion.udf.functions;
 
-import java.util.Locale;
 import static java.util.Objects.requireNonNull;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.catalog.DataTypeFactory;
-import org.apache.flink.table.types.inference.InputTypeStrategies;
-import org.apache.flink.table.types.inference.InputTypeStrategy;
-import java.util.List;
-import org.apache.flink.table.types.logical.LogicalType;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.functions.ScalarFunction;
-import java.util.TreeMap;
-import org.apache.flink.table.types.inference.TypeInference;
-import org.apache.flink.table.types.inference.TypeStrategies;
+
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.flink.table.catalog.DataTypeFactory;
+import org.apache.flink.table.functions.ScalarFunction;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.inference.InputTypeStrategies;
+import org.apache.flink.table.types.inference.InputTypeStrategy;
+import org.apache.flink.table.types.inference.TypeInference;
+import org.apache.flink.table.types.inference.TypeStrategies;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.utils.DataTypeUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scalar function made of the public static methods of one name, one for each number of
@@ -29,19 +30,30 @@ import org.apache.flink.table.types.utils.DataTypeUtils;
 public class Kernel extends ScalarFunction {
     private static final long serialVersionUID = 1;
 
-    private static final ClassValue<Map<String, List<Overload>>> OVERLOADS = new ClassValue<>() {
-        @Override
-        protected Map<String, List<Overload>> computeValue(Class<?> owner) {
-            return Arrays.stream(owner.getDeclaredMethods())
-                    .filter(method -> Modifier.isPublic(method.getModifiers()))
-                    .sorted(Comparator.comparingInt(Method::getParameterCount))
-                    .collect(Collectors.groupingBy(method -> method.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT), Collectors.mapping(Overload::new, Collectors.toList())));
-        }
-    };
+    private static final ClassValue<Map<String, List<Overload>>> OVERLOADS =
+            new ClassValue<>() {
+                @Override
+                protected Map<String, List<Overload>> computeValue(Class<?> owner) {
+                    return Arrays.stream(owner.getDeclaredMethods())
+                            .filter(method -> Modifier.isPublic(method.getModifiers()))
+                            .sorted(Comparator.comparingInt(Method::getParameterCount))
+                            .collect(
+                                    Collectors.groupingBy(
+                                            method ->
+                                                    method.getName()
+                                                            .replaceAll("[A-Z]", "_$0")
+                                                            .toLowerCase(Locale.ROOT),
+                                            Collectors.mapping(
+                                                    Overload::new, Collectors.toList())));
+                }
+            };
 
     private record Overload(Method method, List<ValueType> parameters, ValueType result) {
         Overload(Method method) {
-            this(method, Arrays.stream(method.getParameterTypes()).map(ValueType::of).toList(), ValueType.of(method.getReturnType()));
+            this(
+                    method,
+                    Arrays.stream(method.getParameterTypes()).map(ValueType::of).toList(),
+                    ValueType.of(method.getReturnType()));
         }
     }
 
@@ -51,7 +63,11 @@ public class Kernel extends ScalarFunction {
     private final @Nullable List<LogicalType> argumentTypes;
     private transient @Nullable Overload lastUsed;
 
-    Kernel(Class<?> owner, String name, LogicalType resultType, @Nullable List<LogicalType> argumentTypes) {
+    Kernel(
+            Class<?> owner,
+            String name,
+            LogicalType resultType,
+            @Nullable List<LogicalType> argumentTypes) {
         this.owner = owner;
         this.name = name;
         this.resultType = resultType.copy(true);
@@ -62,14 +78,26 @@ public class Kernel extends ScalarFunction {
     public static Map<String, Kernel> allOf(Class<?>... owners) {
         Map<String, Kernel> kernels = new TreeMap<>();
         for (Class<?> owner : owners) {
-            OVERLOADS.get(owner).forEach((name, overloads) -> kernels.put(name, new Kernel(owner, name, overloads.get(0).result().sqlType(), null)));
+            OVERLOADS
+                    .get(owner)
+                    .forEach(
+                            (name, overloads) ->
+                                    kernels.put(
+                                            name,
+                                            new Kernel(
+                                                    owner,
+                                                    name,
+                                                    overloads.get(0).result().sqlType(),
+                                                    null)));
         }
         return kernels;
     }
 
     /** The same function for exactly these types, such as decimals of a given precision. */
     public Kernel bind(LogicalType result, List<LogicalType> arguments) {
-        return owner == CheckedArithmetic.class ? new CheckedArithmetic.Fast(name, arguments) : new Kernel(owner, name, result, arguments);
+        return owner == CheckedArithmetic.class
+                ? new CheckedArithmetic.Fast(name, arguments)
+                : new Kernel(owner, name, result, arguments);
     }
 
     public String name() {
@@ -88,7 +116,11 @@ public class Kernel extends ScalarFunction {
     public @Nullable Object eval(@Nullable Object... arguments) {
         Overload overload = lastUsed;
         if (overload == null || overload.parameters().size() != arguments.length) {
-            overload = overloads().stream().filter(each -> each.parameters().size() == arguments.length).findFirst().orElseThrow();
+            overload =
+                    overloads().stream()
+                            .filter(each -> each.parameters().size() == arguments.length)
+                            .findFirst()
+                            .orElseThrow();
             lastUsed = overload;
         }
         Object[] values = new Object[arguments.length];
@@ -105,14 +137,27 @@ public class Kernel extends ScalarFunction {
 
     @Override
     public TypeInference getTypeInference(DataTypeFactory types) {
-        List<List<LogicalType>> signatures = argumentTypes != null ? List.of(argumentTypes)
-                : signatures().stream().map(signature -> signature.stream().map(ValueType::sqlType).toList()).toList();
-        InputTypeStrategy[] inputs = signatures.stream()
-                .map(signature -> InputTypeStrategies.explicitSequence(signature.stream().map(DataTypeUtils::toInternalDataType).toArray(DataType[]::new)))
-                .toArray(InputTypeStrategy[]::new);
+        List<List<LogicalType>> signatures =
+                argumentTypes != null
+                        ? List.of(argumentTypes)
+                        : signatures().stream()
+                                .map(
+                                        signature ->
+                                                signature.stream().map(ValueType::sqlType).toList())
+                                .toList();
+        InputTypeStrategy[] inputs =
+                signatures.stream()
+                        .map(
+                                signature ->
+                                        InputTypeStrategies.explicitSequence(
+                                                signature.stream()
+                                                        .map(DataTypeUtils::toInternalDataType)
+                                                        .toArray(DataType[]::new)))
+                        .toArray(InputTypeStrategy[]::new);
         return TypeInference.newBuilder()
                 .inputTypeStrategy(inputs.length == 1 ? inputs[0] : InputTypeStrategies.or(inputs))
-                .outputTypeStrategy(TypeStrategies.explicit(DataTypeUtils.toInternalDataType(resultType)))
+                .outputTypeStrategy(
+                        TypeStrategies.explicit(DataTypeUtils.toInternalDataType(resultType)))
                 .build();
     }
 
@@ -124,7 +169,9 @@ public class Kernel extends ScalarFunction {
         try {
             return method.invoke(null, values);
         } catch (InvocationTargetException failure) {
-            throw failure.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(failure);
+            throw failure.getCause() instanceof RuntimeException cause
+                    ? cause
+                    : new IllegalStateException(failure);
         } catch (IllegalAccessException failure) {
             throw new LinkageError(method.toString(), failure);
         }

@@ -1,21 +1,28 @@
 package dev.mullion.udf.functions;
 
 import java.util.Collections;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.table.factories.FactoryUtil;
-import org.apache.flink.table.functions.FunctionDefinition;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.flink.table.factories.ModuleFactory;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.factories.ModuleFactory;
+import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.module.Module;
 
 /** Doris's scalar functions as a Flink module. */
 public final class MullionModule implements Module {
     /** To add a function, add a public static method to one of these classes. */
-    public static final Map<String, Kernel> FUNCTIONS = Collections.unmodifiableMap(
-            Kernel.allOf(StringFunctions.class, PatternFunctions.class, MathFunctions.class, DateFunctions.class, DateArithmetic.class, DateFormats.class));
+    public static final Map<String, Kernel> FUNCTIONS =
+            Collections.unmodifiableMap(
+                    Kernel.allOf(
+                            StringFunctions.class,
+                            PatternFunctions.class,
+                            MathFunctions.class,
+                            DateFunctions.class,
+                            DateArithmetic.class,
+                            DateFormats.class));
 
     @Override
     public Set<String> listFunctions() {

@@ -1,24 +1,26 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.columnar.UserError;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import org.apache.flink.table.utils.ThreadLocalCache;
-import dev.mullion.columnar.UserError;
 import org.apache.flink.table.data.binary.BinaryStringData;
+import org.apache.flink.table.utils.ThreadLocalCache;
 
 /** LIKE and regular expressions. */
 public final class PatternFunctions {
-    private static final ThreadLocalCache<String, Pattern> PATTERNS = ThreadLocalCache.of(PatternFunctions::compile);
+    private static final ThreadLocalCache<String, Pattern> PATTERNS =
+            ThreadLocalCache.of(PatternFunctions::compile);
     private static final Pattern REPLACEMENT_PART = Pattern.compile("\\\\.?|\\$", Pattern.DOTALL);
 
     private PatternFunctions() {}
 
     /** Matches UTF-8 bytes, going back only to the last %, so the worst case is quadratic. */
-    public static boolean like(BinaryStringData value, BinaryStringData wildcards, BinaryStringData escapeText) {
+    public static boolean like(
+            BinaryStringData value, BinaryStringData wildcards, BinaryStringData escapeText) {
         byte[] text = value.toBytes();
         byte[] pattern = wildcards.toBytes();
         int escape = escapeByte(escapeText);
@@ -58,13 +60,21 @@ public final class PatternFunctions {
 
     public static String regexpExtract(String text, String pattern, long group) {
         Matcher match = PATTERNS.get(pattern).matcher(text);
-        return group >= 0 && group <= match.groupCount() && match.find() ? Objects.requireNonNullElse(match.group((int) group), "") : "";
+        return group >= 0 && group <= match.groupCount() && match.find()
+                ? Objects.requireNonNullElse(match.group((int) group), "")
+                : "";
     }
 
     /** In the replacement, {@code \1} is the first group and {@code $} is just a dollar sign. */
     public static String regexpReplace(String text, String pattern, String replacement) {
         Matcher match = PATTERNS.get(pattern).matcher(text);
-        String template = REPLACEMENT_PART.matcher(replacement).replaceAll(part -> Matcher.quoteReplacement(inJava(part.group(), match.groupCount())));
+        String template =
+                REPLACEMENT_PART
+                        .matcher(replacement)
+                        .replaceAll(
+                                part ->
+                                        Matcher.quoteReplacement(
+                                                inJava(part.group(), match.groupCount())));
         return match.replaceAll(template);
     }
 
@@ -74,7 +84,12 @@ public final class PatternFunctions {
             return "\\" + last;
         }
         if (last - '0' > groups) {
-            throw new UserError("The replacement refers to group " + last + ", but the pattern has " + groups + ".");
+            throw new UserError(
+                    "The replacement refers to group "
+                            + last
+                            + ", but the pattern has "
+                            + groups
+                            + ".");
         }
         return "$" + last;
     }
@@ -98,15 +113,26 @@ public final class PatternFunctions {
         try {
             return Pattern.compile(withPosixClasses(pattern), Pattern.DOTALL);
         } catch (PatternSyntaxException invalid) {
-            throw new UserError("The regular expression '" + pattern + "' is invalid: " + invalid.getDescription() + ".", invalid);
+            throw new UserError(
+                    "The regular expression '"
+                            + pattern
+                            + "' is invalid: "
+                            + invalid.getDescription()
+                            + ".",
+                    invalid);
         }
     }
 
     /** Java would read {@code [[:digit:]]} as a set of letters. */
     private static String withPosixClasses(String pattern) {
         String translated = pattern.replace("[:word:]", "\\w");
-        for (String name : List.of("Alnum", "Alpha", "ASCII", "Blank", "Cntrl", "Digit", "Graph", "Lower", "Print", "Punct", "Space", "Upper", "XDigit")) {
-            translated = translated.replace("[:" + name.toLowerCase(Locale.ROOT) + ":]", "\\p{" + name + "}");
+        for (String name :
+                List.of(
+                        "Alnum", "Alpha", "ASCII", "Blank", "Cntrl", "Digit", "Graph", "Lower",
+                        "Print", "Punct", "Space", "Upper", "XDigit")) {
+            translated =
+                    translated.replace(
+                            "[:" + name.toLowerCase(Locale.ROOT) + ":]", "\\p{" + name + "}");
         }
         return translated;
     }

@@ -1,12 +1,12 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.NumberText;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.mullion.columnar.text.NumberText;
-import dev.mullion.columnar.UserError;
 import org.apache.flink.table.data.binary.BinaryStringData;
+import org.jspecify.annotations.Nullable;
 
 /** Functions of strings. Positions count characters, from 1. */
 public final class StringFunctions {
@@ -30,7 +30,9 @@ public final class StringFunctions {
     public static BinaryStringData substr(BinaryStringData text, long position, long length) {
         long start = position < 0 ? text.numChars() + position : position - 1;
         int size = text.getSizeInBytes();
-        return start < 0 || start >= size || length <= 0 ? BinaryStringData.EMPTY_UTF8 : text.substring((int) start, (int) (start + Math.min(length, size)));
+        return start < 0 || start >= size || length <= 0
+                ? BinaryStringData.EMPTY_UTF8
+                : text.substring((int) start, (int) (start + Math.min(length, size)));
     }
 
     public static BinaryStringData left(BinaryStringData text, long length) {
@@ -38,7 +40,9 @@ public final class StringFunctions {
     }
 
     public static BinaryStringData right(BinaryStringData text, long length) {
-        return length <= 0 ? BinaryStringData.EMPTY_UTF8 : substr(text, -Math.min(length, text.numChars()));
+        return length <= 0
+                ? BinaryStringData.EMPTY_UTF8
+                : substr(text, -Math.min(length, text.numChars()));
     }
 
     public static String trim(String text) {
@@ -82,7 +86,9 @@ public final class StringFunctions {
     }
 
     public static String repeat(String text, long times) {
-        return times <= 0 || text.isEmpty() ? "" : text.repeat(checkedLength((double) times * text.length()) / text.length());
+        return times <= 0 || text.isEmpty()
+                ? ""
+                : text.repeat(checkedLength((double) times * text.length()) / text.length());
     }
 
     public static String space(long times) {
@@ -134,7 +140,13 @@ public final class StringFunctions {
     public static String substringIndex(String text, String separator, long count) {
         List<String> parts = Arrays.asList(split(text, separator));
         int kept = (int) Math.min(Math.abs((double) count), parts.size());
-        return separator.isEmpty() ? "" : String.join(separator, count < 0 ? parts.subList(parts.size() - kept, parts.size()) : parts.subList(0, kept));
+        return separator.isEmpty()
+                ? ""
+                : String.join(
+                        separator,
+                        count < 0
+                                ? parts.subList(parts.size() - kept, parts.size())
+                                : parts.subList(0, kept));
     }
 
     public static int ascii(BinaryStringData text) {
@@ -152,16 +164,22 @@ public final class StringFunctions {
     }
 
     private static String[] split(String text, String separator) {
-        return separator.isEmpty() ? new String[] {text} : org.apache.commons.lang3.StringUtils.splitByWholeSeparatorPreserveAllTokens(text, separator);
+        return separator.isEmpty()
+                ? new String[] {text}
+                : org.apache.commons.lang3.StringUtils.splitByWholeSeparatorPreserveAllTokens(
+                        text, separator);
     }
 
     private static String padding(String text, long length, String pad) {
         long missing = length - characters(text);
-        return missing <= 0 || pad.isEmpty() ? "" : prefix(repeat(pad, missing / characters(pad)) + pad, missing);
+        return missing <= 0 || pad.isEmpty()
+                ? ""
+                : prefix(repeat(pad, missing / characters(pad)) + pad, missing);
     }
 
     private static String prefix(String text, long length) {
-        return text.substring(0, text.offsetByCodePoints(0, (int) Math.min(length, characters(text))));
+        return text.substring(
+                0, text.offsetByCodePoints(0, (int) Math.min(length, characters(text))));
     }
 
     private static int characters(String text) {
@@ -170,7 +188,12 @@ public final class StringFunctions {
 
     private static int checkedLength(double length) {
         if (length > MAX_RESULT) {
-            throw new UserError("A string of " + NumberText.format(length) + " characters is too long. The most is " + MAX_RESULT + ".");
+            throw new UserError(
+                    "A string of "
+                            + NumberText.format(length)
+                            + " characters is too long. The most is "
+                            + MAX_RESULT
+                            + ".");
         }
         return (int) length;
     }

@@ -2,9 +2,9 @@ package dev.mullion.udf.functions;
 
 import java.time.Instant;
 import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.utils.ThreadLocalCache;
 import java.time.ZoneId;
+import org.apache.flink.table.utils.ThreadLocalCache;
+import org.jspecify.annotations.Nullable;
 
 /** Functions of the session's time zone, which the planner passes as the first argument. */
 public final class TimeZones {
@@ -29,7 +29,11 @@ public final class TimeZones {
     }
 
     public static @Nullable String fromUnixtime(String zone, long seconds, String format) {
-        return seconds < 0 || seconds > MAX_SECONDS ? null : DateFormats.dateFormat(LocalDateTime.ofInstant(Instant.ofEpochSecond(seconds), named(zone)), format);
+        return seconds < 0 || seconds > MAX_SECONDS
+                ? null
+                : DateFormats.dateFormat(
+                        LocalDateTime.ofInstant(Instant.ofEpochSecond(seconds), named(zone)),
+                        format);
     }
 
     static ZoneId named(String zone) {

@@ -1,20 +1,20 @@
 package dev.mullion.udf.functions;
 
-import java.util.Arrays;
+import dev.mullion.columnar.UserError;
 import java.math.BigDecimal;
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.api.DataTypes;
-import org.apache.flink.table.data.DecimalData;
-import org.apache.flink.table.types.logical.DecimalType;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
-import dev.mullion.columnar.UserError;
 import org.apache.flink.table.data.binary.BinaryStringData;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
 
 /** A Java type that a {@link Kernel}'s method may take or return, and its form within Flink. */
 public enum ValueType {
@@ -47,7 +47,10 @@ public enum ValueType {
 
     static ValueType of(Class<?> type) {
         Class<?> boxed = java.lang.invoke.MethodType.methodType(type).wrap().returnType();
-        return Arrays.stream(values()).filter(value -> value.javaType == boxed).findFirst().orElseThrow();
+        return Arrays.stream(values())
+                .filter(value -> value.javaType == boxed)
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The SQL type, unless the planner binds the kernel to another precision. */
@@ -71,9 +74,16 @@ public enum ValueType {
         return switch (this) {
             case DECIMAL -> decimal((BigDecimal) value, (DecimalType) type);
             case STRING -> StringData.fromString((String) value);
-            case DATE -> isValid(((LocalDate) value).getYear()) ? Integer.valueOf((int) ((LocalDate) value).toEpochDay()) : null;
-            case TIME -> Integer.valueOf((int) (((LocalTime) value).toNanoOfDay() / NANOS_PER_MILLI));
-            case DATETIME -> isValid(((LocalDateTime) value).getYear()) ? TimestampData.fromLocalDateTime((LocalDateTime) value) : null;
+            case DATE ->
+                    isValid(((LocalDate) value).getYear())
+                            ? Integer.valueOf((int) ((LocalDate) value).toEpochDay())
+                            : null;
+            case TIME ->
+                    Integer.valueOf((int) (((LocalTime) value).toNanoOfDay() / NANOS_PER_MILLI));
+            case DATETIME ->
+                    isValid(((LocalDateTime) value).getYear())
+                            ? TimestampData.fromLocalDateTime((LocalDateTime) value)
+                            : null;
             default -> value;
         };
     }
@@ -83,9 +93,15 @@ public enum ValueType {
     }
 
     private static DecimalData decimal(BigDecimal value, DecimalType type) {
-        DecimalData fitted = DecimalData.fromBigDecimal(value, type.getPrecision(), type.getScale());
+        DecimalData fitted =
+                DecimalData.fromBigDecimal(value, type.getPrecision(), type.getScale());
         if (fitted == null) {
-            throw new UserError("The result " + value.toPlainString() + " is out of range for " + type + ". CAST an operand to DOUBLE.");
+            throw new UserError(
+                    "The result "
+                            + value.toPlainString()
+                            + " is out of range for "
+                            + type
+                            + ". CAST an operand to DOUBLE.");
         }
         return fitted;
     }

@@ -1,18 +1,18 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.columnar.UserError;
 import java.util.Arrays;
-import java.util.function.BiFunction;
-import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import dev.mullion.columnar.UserError;
+import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 
 /** Doris's aggregates, written with those that Flink's hash aggregation can run. */
 record Aggregates(Calls calls, Parts parts, boolean distinct) {
@@ -31,14 +31,52 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
     private static Map<String, Entry> table() {
         Map<String, Entry> table = new HashMap<>();
         table.put("sum", new Entry(1, (aggregates, all) -> aggregates.sum(aggregates.number(all))));
-        table.put("avg", new Entry(1, (aggregates, all) -> aggregates.average(aggregates.number(all))));
+        table.put(
+                "avg",
+                new Entry(1, (aggregates, all) -> aggregates.average(aggregates.number(all))));
         table.put("count", new Entry(FunctionTable.ANY, Aggregates::count));
         table.put("group_concat", new Entry(2, Aggregates::concatenate));
-        Map.of("stddev std stddev_pop", SqlStdOperatorTable.STDDEV_POP, "stddev_samp", SqlStdOperatorTable.STDDEV_SAMP, "variance var_pop variance_pop", SqlStdOperatorTable.VAR_POP, "var_samp variance_samp", SqlStdOperatorTable.VAR_SAMP)
-                .forEach((names, function) -> Arrays.stream(names.split(" ")).forEach(name ->
-                        table.put(name, new Entry(1, (aggregates, all) -> aggregates.parts.add(function, List.of(aggregates.asDouble(aggregates.number(all))))))));
-        table.put("min", new Entry(1, (aggregates, all) -> aggregates.extreme(SqlStdOperatorTable.MIN, all.get(0))));
-        table.put("max", new Entry(1, (aggregates, all) -> aggregates.extreme(SqlStdOperatorTable.MAX, all.get(0))));
+        Map.of(
+                        "stddev std stddev_pop",
+                        SqlStdOperatorTable.STDDEV_POP,
+                        "stddev_samp",
+                        SqlStdOperatorTable.STDDEV_SAMP,
+                        "variance var_pop variance_pop",
+                        SqlStdOperatorTable.VAR_POP,
+                        "var_samp variance_samp",
+                        SqlStdOperatorTable.VAR_SAMP)
+                .forEach(
+                        (names, function) ->
+                                Arrays.stream(names.split(" "))
+                                        .forEach(
+                                                name ->
+                                                        table.put(
+                                                                name,
+                                                                new Entry(
+                                                                        1,
+                                                                        (aggregates, all) ->
+                                                                                aggregates.parts
+                                                                                        .add(
+                                                                                                function,
+                                                                                                List
+                                                                                                        .of(
+                                                                                                                aggregates
+                                                                                                                        .asDouble(
+                                                                                                                                aggregates
+                                                                                                                                        .number(
+                                                                                                                                                all))))))));
+        table.put(
+                "min",
+                new Entry(
+                        1,
+                        (aggregates, all) ->
+                                aggregates.extreme(SqlStdOperatorTable.MIN, all.get(0))));
+        table.put(
+                "max",
+                new Entry(
+                        1,
+                        (aggregates, all) ->
+                                aggregates.extreme(SqlStdOperatorTable.MAX, all.get(0))));
         table.put("any_value", table.get("min"));
         return Map.copyOf(table);
     }
@@ -50,10 +88,14 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
         }
         if (Family.of(number) == Family.DECIMAL) {
             RexNode sum = plainSum(number);
-            return Types.digits(type) <= SAFE_DIGITS ? sum : guarded(sum, number, Math.pow(10, Types.wholeDigits(sum.getType())) / 2);
+            return Types.digits(type) <= SAFE_DIGITS
+                    ? sum
+                    : guarded(sum, number, Math.pow(10, Types.wholeDigits(sum.getType())) / 2);
         }
         if (distinct && Types.bits(type) == Long.SIZE) {
-            return calls.kernel("whole_part", plainSum(calls.cast(number, calls.types.decimal(Types.digits(type), 0))));
+            return calls.kernel(
+                    "whole_part",
+                    plainSum(calls.cast(number, calls.types.decimal(Types.digits(type), 0))));
         }
         RexNode sum = plainSum(calls.cast(number, SqlTypeName.BIGINT));
         return distinct || Types.bits(type) < Integer.SIZE ? sum : guarded(sum, number, 0x1p62);
@@ -66,20 +108,49 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
     private RexNode guarded(RexNode sum, RexNode number, double tolerance) {
         RexNode estimate = plainSum(asDouble(number));
         RelDataType real = estimate.getType();
-        RexNode known = Family.of(sum) == Family.INTEGER ? asDouble(sum) : calls.choose(calls.flink(SqlStdOperatorTable.IS_NULL, sum), calls.constant(0.0, real), asDouble(sum));
-        RexNode error = calls.flink(SqlStdOperatorTable.ABS, calls.flink(SqlStdOperatorTable.MINUS, known, estimate));
-        RexNode failure = calls.kernel("sum_overflow", sum.getType(), estimate, calls.text(Types.name(sum.getType())));
-        return calls.choose(calls.flink(SqlStdOperatorTable.GREATER_THAN, error, calls.constant(tolerance, real)), failure, sum);
+        RexNode known =
+                Family.of(sum) == Family.INTEGER
+                        ? asDouble(sum)
+                        : calls.choose(
+                                calls.flink(SqlStdOperatorTable.IS_NULL, sum),
+                                calls.constant(0.0, real),
+                                asDouble(sum));
+        RexNode error =
+                calls.flink(
+                        SqlStdOperatorTable.ABS,
+                        calls.flink(SqlStdOperatorTable.MINUS, known, estimate));
+        RexNode failure =
+                calls.kernel(
+                        "sum_overflow",
+                        sum.getType(),
+                        estimate,
+                        calls.text(Types.name(sum.getType())));
+        return calls.choose(
+                calls.flink(
+                        SqlStdOperatorTable.GREATER_THAN, error, calls.constant(tolerance, real)),
+                failure,
+                sum);
     }
 
     private RexNode average(RexNode number) {
         RexNode count = parts.add(SqlStdOperatorTable.COUNT, List.of(number));
         if (Family.of(number) == Family.DECIMAL) {
             int scale = Math.max(number.getType().getScale(), Arithmetic.QUOTIENT_DIGITS);
-            return calls.kernel("decimal_divide", calls.types.decimal(Types.MAX_DIGITS, scale), sum(number), count, calls.integer(scale));
+            return calls.kernel(
+                    "decimal_divide",
+                    calls.types.decimal(Types.MAX_DIGITS, scale),
+                    sum(number),
+                    count,
+                    calls.integer(scale));
         }
         // A DOUBLE sum is exact up to 2^53, and beyond that as exact as the result can be.
-        RexNode sum = distinct && Family.of(number) == Family.INTEGER ? plainSum(calls.cast(number, calls.types.decimal(Types.digits(number.getType()), 0))) : plainSum(asDouble(number));
+        RexNode sum =
+                distinct && Family.of(number) == Family.INTEGER
+                        ? plainSum(
+                                calls.cast(
+                                        number,
+                                        calls.types.decimal(Types.digits(number.getType()), 0)))
+                        : plainSum(asDouble(number));
         return calls.flink(SqlStdOperatorTable.DIVIDE, asDouble(sum), asDouble(count));
     }
 
@@ -90,19 +161,41 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
             return parts.add(SqlStdOperatorTable.COUNT, typed);
         }
         RexNode row = calls.builder.makeCall(SqlStdOperatorTable.ROW, typed);
-        RexNode complete = RexUtil.composeConjunction(calls.builder, typed.stream().map(value -> calls.flink(SqlStdOperatorTable.IS_NOT_NULL, value)).toList());
-        return parts.add(SqlStdOperatorTable.COUNT, List.of(calls.choose(complete, row, calls.constant(null, row.getType()))));
+        RexNode complete =
+                RexUtil.composeConjunction(
+                        calls.builder,
+                        typed.stream()
+                                .map(value -> calls.flink(SqlStdOperatorTable.IS_NOT_NULL, value))
+                                .toList());
+        return parts.add(
+                SqlStdOperatorTable.COUNT,
+                List.of(calls.choose(complete, row, calls.constant(null, row.getType()))));
     }
 
     private RexNode concatenate(List<RexNode> arguments) {
-        return calls.cast(parts.add(FlinkSqlOperatorTable.LISTAGG, arguments.stream().map(value -> calls.cast(value, calls.types.string())).toList()), calls.types.string());
+        return calls.cast(
+                parts.add(
+                        FlinkSqlOperatorTable.LISTAGG,
+                        arguments.stream()
+                                .map(value -> calls.cast(value, calls.types.string()))
+                                .toList()),
+                calls.types.string());
     }
 
     private RexNode extreme(SqlAggFunction function, RexNode value) {
         if (Family.of(value) == Family.OTHER || Family.of(value) == Family.BINARY) {
-            throw new UserError(function.getName() + " cannot take " + Types.name(value.getType()) + ". CAST it to STRING.");
+            throw new UserError(
+                    function.getName()
+                            + " cannot take "
+                            + Types.name(value.getType())
+                            + ". CAST it to STRING.");
         }
-        return parts.add(function, List.of(Family.of(value) == Family.STRING ? calls.cast(value, calls.types.string()) : typed(value)));
+        return parts.add(
+                function,
+                List.of(
+                        Family.of(value) == Family.STRING
+                                ? calls.cast(value, calls.types.string())
+                                : typed(value)));
     }
 
     private RexNode typed(RexNode value) {

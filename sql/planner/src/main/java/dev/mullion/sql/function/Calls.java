@@ -1,41 +1,45 @@
 package dev.mullion.sql.function;
 
 import static java.util.Objects.requireNonNull;
-import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.TimeText;
 import dev.mullion.udf.functions.CheckedArithmetic;
-import org.apache.flink.table.catalog.ContextResolvedFunction;
 import dev.mullion.udf.functions.Conversions;
 import dev.mullion.udf.functions.ExactMath;
-import org.apache.flink.table.planner.calcite.FlinkContext;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import org.apache.flink.table.functions.FunctionIdentifier;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import dev.mullion.udf.functions.Kernel;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Map;
 import dev.mullion.udf.functions.MullionModule;
-import org.jspecify.annotations.Nullable;
+import dev.mullion.udf.functions.TimeZones;
+import dev.mullion.udf.functions.ValueType;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.rel.type.RelDataType;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.flink.table.planner.utils.ShortcutUtils;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import dev.mullion.columnar.text.TimeText;
-import dev.mullion.udf.functions.TimeZones;
-import dev.mullion.columnar.UserError;
-import dev.mullion.udf.functions.ValueType;
+import org.apache.flink.table.catalog.ContextResolvedFunction;
+import org.apache.flink.table.functions.FunctionIdentifier;
+import org.apache.flink.table.functions.ScalarFunction;
+import org.apache.flink.table.planner.calcite.FlinkContext;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the row expressions of one statement, from Flink's operators and our kernels. */
 final class Calls {
-    private static final Map<String, Kernel> INTERNAL = Kernel.allOf(CheckedArithmetic.class, ExactMath.class, Conversions.class, TimeZones.class);
+    private static final Map<String, Kernel> INTERNAL =
+            Kernel.allOf(
+                    CheckedArithmetic.class, ExactMath.class, Conversions.class, TimeZones.class);
 
     final Types types;
     final RexBuilder builder;
@@ -51,10 +55,10 @@ final class Calls {
     }
 
     RelOptCluster cluster() {
- return cluster;
-}
+        return cluster;
+    }
 
-FlinkContext session() {
+    FlinkContext session() {
         return session;
     }
 
@@ -98,7 +102,12 @@ FlinkContext session() {
 
     /** One of Flink's operators that is NULL just when an operand is. */
     RexNode flink(SqlOperator operator, RelDataType type, List<RexNode> operands) {
-        return builder.makeCall(types.nullable(type, operands.stream().anyMatch(operand -> operand.getType().isNullable())), operator, operands);
+        return builder.makeCall(
+                types.nullable(
+                        type,
+                        operands.stream().anyMatch(operand -> operand.getType().isNullable())),
+                operator,
+                operands);
     }
 
     /** CASE WHEN condition THEN result ELSE otherwise END, for two values of one type. */
@@ -106,8 +115,12 @@ FlinkContext session() {
         if (condition instanceof RexLiteral) {
             return condition.isAlwaysTrue() ? result : otherwise;
         }
-        RelDataType type = types.nullable(result.getType(), result.getType().isNullable() || otherwise.getType().isNullable());
-        return builder.makeCall(type, SqlStdOperatorTable.CASE, List.of(condition, result, otherwise));
+        RelDataType type =
+                types.nullable(
+                        result.getType(),
+                        result.getType().isNullable() || otherwise.getType().isNullable());
+        return builder.makeCall(
+                type, SqlStdOperatorTable.CASE, List.of(condition, result, otherwise));
     }
 
     RexNode kernel(String name, RexNode... arguments) {
@@ -117,14 +130,37 @@ FlinkContext session() {
     /** Calls a kernel, casting the arguments to its parameters. Constants are computed at once. */
     RexNode kernel(String name, RelDataType result, RexNode... arguments) {
         Kernel kernel = find(name);
-        List<ValueType> parameters = kernel.signatures().stream().filter(signature -> signature.size() == arguments.length).findFirst().orElseThrow();
-        List<RexNode> operands = IntStream.range(0, arguments.length).mapToObj(i -> argument(arguments[i], parameters.get(i))).toList();
-        Kernel bound = kernel.bind(FlinkTypeFactory.toLogicalType(result), operands.stream().map(operand -> FlinkTypeFactory.toLogicalType(operand.getType()).copy(true)).toList());
-        return fold(bound, result, operands).orElseGet(() -> {
-            // The $ keeps Flink's push-down from taking this for its own function of that name.
-            SqlOperator operator = BridgingSqlFunction.of(cluster, ContextResolvedFunction.permanent(FunctionIdentifier.of("$" + name), bound));
-            return builder.makeCall(types.nullable(result, true), operator, operands);
-        });
+        List<ValueType> parameters =
+                kernel.signatures().stream()
+                        .filter(signature -> signature.size() == arguments.length)
+                        .findFirst()
+                        .orElseThrow();
+        List<RexNode> operands =
+                IntStream.range(0, arguments.length)
+                        .mapToObj(i -> argument(arguments[i], parameters.get(i)))
+                        .toList();
+        Kernel bound =
+                kernel.bind(
+                        FlinkTypeFactory.toLogicalType(result),
+                        operands.stream()
+                                .map(
+                                        operand ->
+                                                FlinkTypeFactory.toLogicalType(operand.getType())
+                                                        .copy(true))
+                                .toList());
+        return fold(bound, result, operands)
+                .orElseGet(() -> function(name, bound, result, operands));
+    }
+
+    RexNode function(
+            String name, ScalarFunction function, RelDataType result, List<RexNode> operands) {
+        // The $ keeps Flink's push-down from taking this for its own function of that name.
+        SqlOperator operator =
+                BridgingSqlFunction.of(
+                        cluster,
+                        ContextResolvedFunction.permanent(
+                                FunctionIdentifier.of("$" + name), function));
+        return builder.makeCall(types.nullable(result, true), operator, operands);
     }
 
     private Optional<RexNode> fold(Kernel kernel, RelDataType result, List<RexNode> operands) {
@@ -135,7 +171,13 @@ FlinkContext session() {
             return Optional.empty();
         }
         try {
-            return Constants.literal(builder, kernel.eval(operands.stream().map(operand -> Constants.value((RexLiteral) operand)).toArray()), result);
+            return Constants.literal(
+                    builder,
+                    kernel.eval(
+                            operands.stream()
+                                    .map(operand -> Constants.value((RexLiteral) operand))
+                                    .toArray()),
+                    result);
         } catch (UserError onlyIfReached) {
             // The call may lie in a branch of CASE that no row takes.
             return Optional.empty();
@@ -147,8 +189,21 @@ FlinkContext session() {
         Family family = Family.of(value);
         return switch (parameter) {
             case STRING, UTF8 -> toText(value);
-            case DECIMAL -> family == Family.DECIMAL ? value : cast(value, family == Family.INTEGER ? types.decimal(Types.digits(type), 0) : types.of(parameter.sqlType()));
-            case DATETIME -> cast(value, types.datetime(family.hasDate() ? Types.fractionDigits(type) : TimeText.MAX_PRECISION));
+            case DECIMAL ->
+                    family == Family.DECIMAL
+                            ? value
+                            : cast(
+                                    value,
+                                    family == Family.INTEGER
+                                            ? types.decimal(Types.digits(type), 0)
+                                            : types.of(parameter.sqlType()));
+            case DATETIME ->
+                    cast(
+                            value,
+                            types.datetime(
+                                    family.hasDate()
+                                            ? Types.fractionDigits(type)
+                                            : TimeText.MAX_PRECISION));
             case TIME -> family == Family.TIME ? value : cast(value, types.of(parameter.sqlType()));
             default -> cast(value, types.of(parameter.sqlType()));
         };

@@ -1,11 +1,9 @@
 package dev.mullion.sql.function;
 
-import org.apache.flink.table.data.DecimalData;
-import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import java.util.List;
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.TimeText;
 import java.time.LocalDate;
-import org.apache.flink.table.types.logical.utils.LogicalTypeCasts;
+import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
@@ -13,10 +11,12 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.StringData;
-import dev.mullion.columnar.text.TimeText;
 import org.apache.flink.table.data.TimestampData;
-import dev.mullion.columnar.UserError;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
+import org.apache.flink.table.types.logical.utils.LogicalTypeCasts;
 
 /** Doris's casts, where what does not convert becomes NULL. Flink's own serve where they agree. */
 record Casts(Calls calls) {
@@ -39,9 +39,18 @@ record Casts(Calls calls) {
             case DECIMAL -> toDecimal(value, type);
             case FLOATING -> toFloating(value, type);
             case STRING -> toText(value, type);
-            case BINARY -> flink(Family.of(value) == Family.BINARY ? value : calls.toText(value), type);
-            case DATE -> Family.of(value) == Family.DATETIME ? calls.kernel("datetime_to_date", value) : calls.kernel("text_to_date", value);
-            case TIME -> calls.kernel(Family.of(value).hasDate() ? "datetime_to_time" : "text_to_time", type, value, calls.integer(type.getPrecision()));
+            case BINARY ->
+                    flink(Family.of(value) == Family.BINARY ? value : calls.toText(value), type);
+            case DATE ->
+                    Family.of(value) == Family.DATETIME
+                            ? calls.kernel("datetime_to_date", value)
+                            : calls.kernel("text_to_date", value);
+            case TIME ->
+                    calls.kernel(
+                            Family.of(value).hasDate() ? "datetime_to_time" : "text_to_time",
+                            type,
+                            value,
+                            calls.integer(type.getPrecision()));
             case DATETIME -> toDatetime(value, type);
             case NULL, OTHER -> throw impossible(value, type);
         };
@@ -54,7 +63,10 @@ record Casts(Calls calls) {
             return lenient;
         }
         RexNode failure = calls.kernel("invalid_cast", type, value, calls.text(Types.name(type)));
-        return RexUtil.isNull(lenient) ? failure : calls.choose(calls.flink(SqlStdOperatorTable.IS_NOT_NULL, lenient), lenient, failure);
+        return RexUtil.isNull(lenient)
+                ? failure
+                : calls.choose(
+                        calls.flink(SqlStdOperatorTable.IS_NOT_NULL, lenient), lenient, failure);
     }
 
     /** The value as a number of its natural type: a string is a DOUBLE, and a date is yyyyMMdd. */
@@ -66,19 +78,29 @@ record Casts(Calls calls) {
             case DATE -> calls.kernel("date_to_number", value);
             case TIME -> calls.kernel("time_to_number", value);
             case DATETIME -> calls.kernel("datetime_to_number", value);
-            case OTHER -> throw new UserError("A number is needed here, not " + Types.name(value.getType()) + ".");
+            case OTHER ->
+                    throw new UserError(
+                            "A number is needed here, not " + Types.name(value.getType()) + ".");
         };
     }
 
     private RexNode toBoolean(RexNode value) {
-        return isText(value) ? calls.kernel("text_to_boolean", value) : new Comparisons(calls).compare(SqlStdOperatorTable.NOT_EQUALS, toNumber(value), calls.integer(0));
+        return isText(value)
+                ? calls.kernel("text_to_boolean", value)
+                : new Comparisons(calls)
+                        .compare(SqlStdOperatorTable.NOT_EQUALS, toNumber(value), calls.integer(0));
     }
 
     private RexNode toInteger(RexNode value, RelDataType type) {
         RexNode bits = calls.integer(Types.bits(type));
         return switch (Family.of(value)) {
             case BOOLEAN -> flink(value, type);
-            case INTEGER -> flink(Types.bits(value.getType()) <= Types.bits(type) ? value : calls.kernel("narrow", value, bits), type);
+            case INTEGER ->
+                    flink(
+                            Types.bits(value.getType()) <= Types.bits(type)
+                                    ? value
+                                    : calls.kernel("narrow", value, bits),
+                            type);
             case DECIMAL -> flink(calls.kernel("decimal_to_integer", value, bits), type);
             case FLOATING -> flink(calls.kernel("double_to_integer", value, bits), type);
             case STRING, BINARY -> flink(calls.kernel("text_to_integer", value, bits), type);
@@ -90,8 +112,11 @@ record Casts(Calls calls) {
         RexNode precision = calls.integer(type.getPrecision());
         RexNode scale = calls.integer(type.getScale());
         return switch (Family.of(value)) {
-            case INTEGER, DECIMAL -> Types.wholeDigits(value.getType()) <= Types.wholeDigits(type) && Types.scale(value.getType()) <= type.getScale()
-                    ? flink(value, type) : calls.kernel("rescale", type, value, precision, scale);
+            case INTEGER, DECIMAL ->
+                    Types.wholeDigits(value.getType()) <= Types.wholeDigits(type)
+                                    && Types.scale(value.getType()) <= type.getScale()
+                            ? flink(value, type)
+                            : calls.kernel("rescale", type, value, precision, scale);
             case FLOATING -> calls.kernel("double_to_decimal", type, value, precision, scale);
             case STRING, BINARY -> calls.kernel("text_to_decimal", type, value, precision, scale);
             default -> cast(toNumber(value), type);
@@ -100,39 +125,63 @@ record Casts(Calls calls) {
 
     private RexNode toFloating(RexNode value, RelDataType type) {
         RexNode number = toNumber(value);
-        return type.getSqlTypeName() == SqlTypeName.DOUBLE ? flink(number, type) : calls.kernel("double_to_float", number);
+        return type.getSqlTypeName() == SqlTypeName.DOUBLE
+                ? flink(number, type)
+                : calls.kernel("double_to_float", number);
     }
 
     private RexNode toText(RexNode value, RelDataType type) {
         RelDataType from = value.getType();
-        RexNode text = switch (Family.of(value)) {
-            case BOOLEAN -> flink(toNumber(value), calls.types.string());
-            case DECIMAL -> calls.kernel("decimal_to_text", value);
-            case FLOATING -> calls.kernel(from.getSqlTypeName() == SqlTypeName.DOUBLE ? "double_to_text" : "float_to_text", value);
-            case BINARY -> calls.kernel("bytes_to_text", value);
-            case DATE -> calls.kernel("date_to_text", value);
-            case TIME -> calls.kernel("time_to_text", value, calls.integer(from.getPrecision()));
-            case DATETIME -> calls.kernel("datetime_to_text", value, calls.integer(Math.min(from.getPrecision(), TimeText.MAX_PRECISION)));
-            case STRING -> value;
-            default -> flink(value, calls.types.string());
-        };
-        return text.getType().getPrecision() <= type.getPrecision() ? flink(text, type) : calls.kernel("left", type, text, calls.integer(type.getPrecision()));
+        RexNode text =
+                switch (Family.of(value)) {
+                    case BOOLEAN -> flink(toNumber(value), calls.types.string());
+                    case DECIMAL -> calls.kernel("decimal_to_text", value);
+                    case FLOATING ->
+                            calls.kernel(
+                                    from.getSqlTypeName() == SqlTypeName.DOUBLE
+                                            ? "double_to_text"
+                                            : "float_to_text",
+                                    value);
+                    case BINARY -> calls.kernel("bytes_to_text", value);
+                    case DATE -> calls.kernel("date_to_text", value);
+                    case TIME ->
+                            calls.kernel("time_to_text", value, calls.integer(from.getPrecision()));
+                    case DATETIME ->
+                            calls.kernel(
+                                    "datetime_to_text",
+                                    value,
+                                    calls.integer(
+                                            Math.min(from.getPrecision(), TimeText.MAX_PRECISION)));
+                    case STRING -> value;
+                    default -> flink(value, calls.types.string());
+                };
+        return text.getType().getPrecision() <= type.getPrecision()
+                ? flink(text, type)
+                : calls.kernel("left", type, text, calls.integer(type.getPrecision()));
     }
 
     private RexNode toDatetime(RexNode value, RelDataType type) {
         RelDataType local = calls.types.datetime(type.getPrecision());
         RexNode precision = calls.integer(Math.min(type.getPrecision(), TimeText.MAX_PRECISION));
         if (!Family.of(value).hasDate()) {
-            return flink(calls.kernel("text_to_datetime", local, value, precision, calls.zone()), type);
+            return flink(
+                    calls.kernel("text_to_datetime", local, value, precision, calls.zone()), type);
         }
-        return flink(Types.fractionDigits(value.getType()) <= type.getPrecision() ? value : calls.kernel("round_datetime", local, value, precision), type);
+        return flink(
+                Types.fractionDigits(value.getType()) <= type.getPrecision()
+                        ? value
+                        : calls.kernel("round_datetime", local, value, precision),
+                type);
     }
 
     private RexNode nested(RexNode value, RelDataType type) {
-        if (!LogicalTypeCasts.supportsExplicitCast(FlinkTypeFactory.toLogicalType(value.getType()).copy(true), FlinkTypeFactory.toLogicalType(type).copy(true))) {
+        if (!LogicalTypeCasts.supportsExplicitCast(
+                FlinkTypeFactory.toLogicalType(value.getType()).copy(true),
+                FlinkTypeFactory.toLogicalType(type).copy(true))) {
             throw impossible(value, type);
         }
-        return calls.builder.makeCall(calls.types.nullable(type, true), FlinkSqlOperatorTable.TRY_CAST, List.of(value));
+        return calls.builder.makeCall(
+                calls.types.nullable(type, true), FlinkSqlOperatorTable.TRY_CAST, List.of(value));
     }
 
     /** Flink's CAST, for a value that is known to fit. */
@@ -140,8 +189,12 @@ record Casts(Calls calls) {
         if (calls.types.same(value.getType(), type)) {
             return value;
         }
-        Optional<RexNode> folded = value instanceof RexLiteral literal ? widen(literal, type) : Optional.empty();
-        return folded.orElseGet(() -> calls.builder.makeAbstractCast(calls.types.nullable(type, value.getType().isNullable()), value));
+        Optional<RexNode> folded =
+                value instanceof RexLiteral literal ? widen(literal, type) : Optional.empty();
+        return folded.orElseGet(
+                () ->
+                        calls.builder.makeAbstractCast(
+                                calls.types.nullable(type, value.getType().isNullable()), value));
     }
 
     private Optional<RexNode> widen(RexLiteral literal, RelDataType type) {
@@ -149,15 +202,33 @@ record Casts(Calls calls) {
         if (value == null) {
             return Constants.literal(calls.builder, null, type);
         }
-        Object widened = switch (Family.of(type)) {
-            case INTEGER -> value instanceof Boolean truth ? Integer.valueOf(truth ? 1 : 0) : value;
-            case DECIMAL -> DecimalData.fromBigDecimal(Constants.number(literal).orElseThrow(), type.getPrecision(), type.getScale());
-            case FLOATING -> value instanceof Number number ? number.doubleValue() : Constants.number(literal).orElseThrow().doubleValue();
-            case BINARY -> type.getPrecision() < Integer.MAX_VALUE ? null : value instanceof StringData text ? text.toBytes() : value;
-            case DATETIME -> literal.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE ? null
-                    : value instanceof Integer days ? TimestampData.fromLocalDateTime(LocalDate.ofEpochDay(days).atStartOfDay()) : value;
-            default -> value;
-        };
+        Object widened =
+                switch (Family.of(type)) {
+                    case INTEGER ->
+                            value instanceof Boolean truth ? Integer.valueOf(truth ? 1 : 0) : value;
+                    case DECIMAL ->
+                            DecimalData.fromBigDecimal(
+                                    Constants.number(literal).orElseThrow(),
+                                    type.getPrecision(),
+                                    type.getScale());
+                    case FLOATING ->
+                            value instanceof Number number
+                                    ? number.doubleValue()
+                                    : Constants.number(literal).orElseThrow().doubleValue();
+                    case BINARY ->
+                            type.getPrecision() < Integer.MAX_VALUE
+                                    ? null
+                                    : value instanceof StringData text ? text.toBytes() : value;
+                    case DATETIME ->
+                            literal.getType().getSqlTypeName()
+                                            == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE
+                                    ? null
+                                    : value instanceof Integer days
+                                            ? TimestampData.fromLocalDateTime(
+                                                    LocalDate.ofEpochDay(days).atStartOfDay())
+                                            : value;
+                    default -> value;
+                };
         return widened == null ? Optional.empty() : Constants.literal(calls.builder, widened, type);
     }
 
@@ -166,6 +237,7 @@ record Casts(Calls calls) {
     }
 
     private static UserError impossible(RexNode value, RelDataType type) {
-        return new UserError(Types.name(value.getType()) + " cannot be converted to " + Types.name(type) + ".");
+        return new UserError(
+                Types.name(value.getType()) + " cannot be converted to " + Types.name(type) + ".");
     }
 }

@@ -1,10 +1,9 @@
 package dev.mullion.sql.function;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.NumberText;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -15,90 +14,131 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import java.nio.charset.StandardCharsets;
-import dev.mullion.columnar.UserError;
 
 /** Comparisons of values of any two types, and of rows. */
 record Comparisons(Calls calls) {
-    private record Sides(RexNode left, RexNode right) {}
+    record Sides(RexNode left, RexNode right) {}
 
     static void register(FunctionTable table) {
-        for (SqlOperator operator : List.of(SqlStdOperatorTable.EQUALS, SqlStdOperatorTable.NOT_EQUALS, SqlStdOperatorTable.LESS_THAN, SqlStdOperatorTable.LESS_THAN_OR_EQUAL, SqlStdOperatorTable.GREATER_THAN, SqlStdOperatorTable.GREATER_THAN_OR_EQUAL)) {
-            table.binary(operator.getName(), (calls, left, right) -> new Comparisons(calls).compare(operator, left, right));
+        for (SqlOperator operator :
+                List.of(
+                        SqlStdOperatorTable.EQUALS,
+                        SqlStdOperatorTable.NOT_EQUALS,
+                        SqlStdOperatorTable.LESS_THAN,
+                        SqlStdOperatorTable.LESS_THAN_OR_EQUAL,
+                        SqlStdOperatorTable.GREATER_THAN,
+                        SqlStdOperatorTable.GREATER_THAN_OR_EQUAL)) {
+            table.binary(
+                    operator.getName(),
+                    (calls, left, right) -> new Comparisons(calls).compare(operator, left, right));
         }
-        table.binary("<=>", (calls, left, right) -> new Comparisons(calls).compare(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, left, right));
-        table.add("$between", 3, 3, (calls, all) -> new Comparisons(calls).between(all.get(0), all.get(1), all.get(2)));
-        table.add("$in", 2, FunctionTable.ANY, (calls, all) -> new Comparisons(calls).in(all.get(0), all.subList(1, all.size())));
+        table.binary(
+                "<=>",
+                (calls, left, right) ->
+                        new Comparisons(calls)
+                                .compare(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, left, right));
+        table.add(
+                "$between",
+                3,
+                3,
+                (calls, all) -> new Comparisons(calls).between(all.get(0), all.get(1), all.get(2)));
+        table.add(
+                "$in",
+                2,
+                FunctionTable.ANY,
+                (calls, all) -> InLists.expand(calls, all.get(0), all.subList(1, all.size())));
         table.unary("$condition", (calls, value) -> calls.cast(value, SqlTypeName.BOOLEAN));
         table.unary("isnull", (calls, value) -> new Comparisons(calls).isNull(value));
     }
 
     RexNode compare(SqlOperator operator, RexNode left, RexNode right) {
         if (left.isA(SqlKind.ROW) && right.isA(SqlKind.ROW)) {
-            return compareRows(operator, ((RexCall) left).getOperands(), ((RexCall) right).getOperands());
+            return compareRows(
+                    operator, ((RexCall) left).getOperands(), ((RexCall) right).getOperands());
         }
         Sides sides = align(left, right);
         if (RexUtil.isNull(sides.left()) || RexUtil.isNull(sides.right())) {
-            return operator.getKind() == SqlKind.IS_NOT_DISTINCT_FROM ? and(isNull(sides.left()), isNull(sides.right())) : calls.constant(null, calls.types.of(SqlTypeName.BOOLEAN));
+            return operator.getKind() == SqlKind.IS_NOT_DISTINCT_FROM
+                    ? and(isNull(sides.left()), isNull(sides.right()))
+                    : calls.constant(null, calls.types.of(SqlTypeName.BOOLEAN));
         }
         return calls.flink(operator, sides.left(), sides.right());
     }
 
     RexNode isNull(RexNode value) {
-        return value instanceof RexLiteral literal ? calls.builder.makeLiteral(literal.isNull()) : calls.flink(SqlStdOperatorTable.IS_NULL, value);
+        return value instanceof RexLiteral literal
+                ? calls.builder.makeLiteral(literal.isNull())
+                : calls.flink(SqlStdOperatorTable.IS_NULL, value);
     }
 
     private RexNode between(RexNode value, RexNode lower, RexNode upper) {
-        return and(compare(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, value, lower), compare(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, value, upper));
-    }
-
-    /** The constants that meet the value in one type become one set. */
-    private RexNode in(RexNode value, List<RexNode> items) {
-        Map<RexNode, List<Sides>> sets = new LinkedHashMap<>();
-        List<RexNode> alternatives = new ArrayList<>();
-        for (RexNode item : items) {
-            Sides sides = item instanceof RexLiteral ? align(value, item) : null;
-            if (sides != null && sides.right() instanceof RexLiteral literal && !literal.isNull() && !(sides.left() instanceof RexLiteral)) {
-                sets.computeIfAbsent(sides.left(), key -> new ArrayList<>()).add(sides);
-            } else {
-                alternatives.add(compare(SqlStdOperatorTable.EQUALS, value, item));
-            }
-        }
-        for (List<Sides> set : sets.values()) {
-            alternatives.add(calls.builder.makeIn(set.get(0).left(), set.stream().map(Sides::right).toList()));
-        }
-        return RexUtil.composeDisjunction(calls.builder, alternatives);
+        return and(
+                compare(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, value, lower),
+                compare(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, value, upper));
     }
 
     private RexNode compareRows(SqlOperator operator, List<RexNode> left, List<RexNode> right) {
         if (left.size() != right.size()) {
-            throw new UserError("A row of " + left.size() + " values cannot be compared with a row of " + right.size() + ".");
+            throw new UserError(
+                    "A row of "
+                            + left.size()
+                            + " values cannot be compared with a row of "
+                            + right.size()
+                            + ".");
         }
         int last = left.size() - 1;
         RexNode rest = compare(operator, left.get(last), right.get(last));
         for (int i = last - 1; i >= 0; i--) {
             RexNode first = compare(operator, left.get(i), right.get(i));
-            rest = switch (operator.getKind()) {
-                case EQUALS, IS_NOT_DISTINCT_FROM -> and(first, rest);
-                case NOT_EQUALS -> or(first, rest);
-                case LESS_THAN, GREATER_THAN -> or(first, and(compare(SqlStdOperatorTable.EQUALS, left.get(i), right.get(i)), rest));
-                default -> and(first, or(compare(SqlStdOperatorTable.NOT_EQUALS, left.get(i), right.get(i)), rest));
-            };
+            rest =
+                    switch (operator.getKind()) {
+                        case EQUALS, IS_NOT_DISTINCT_FROM -> and(first, rest);
+                        case NOT_EQUALS -> or(first, rest);
+                        case LESS_THAN, GREATER_THAN ->
+                                or(
+                                        first,
+                                        and(
+                                                compare(
+                                                        SqlStdOperatorTable.EQUALS,
+                                                        left.get(i),
+                                                        right.get(i)),
+                                                rest));
+                        default ->
+                                and(
+                                        first,
+                                        or(
+                                                compare(
+                                                        SqlStdOperatorTable.NOT_EQUALS,
+                                                        left.get(i),
+                                                        right.get(i)),
+                                                rest));
+                    };
         }
         return rest;
     }
 
-    private Sides align(RexNode left, RexNode right) {
+    Sides align(RexNode left, RexNode right) {
         RexNode a = numberIfNeeded(left, right);
         RexNode b = numberIfNeeded(right, left);
         if (Family.of(a) == Family.STRING && Family.of(b) == Family.STRING) {
-            return new Sides(a instanceof RexLiteral ? calls.cast(a, calls.types.string()) : a, b instanceof RexLiteral ? calls.cast(b, calls.types.string()) : b);
+            return new Sides(
+                    a instanceof RexLiteral ? calls.cast(a, calls.types.string()) : a,
+                    b instanceof RexLiteral ? calls.cast(b, calls.types.string()) : b);
         }
-        RelDataType type = calls.types.compared(a.getType(), b.getType()).orElseThrow(() ->
-                new UserError(Types.name(left.getType()) + " cannot be compared with " + Types.name(right.getType()) + ". CAST one of them."));
+        RelDataType type =
+                calls.types
+                        .compared(a.getType(), b.getType())
+                        .orElseThrow(
+                                () ->
+                                        new UserError(
+                                                Types.name(left.getType())
+                                                        + " cannot be compared with "
+                                                        + Types.name(right.getType())
+                                                        + ". CAST one of them."));
         RexNode wideA = calls.cast(a, type);
         RexNode wideB = calls.cast(b, type);
-        return narrowed(wideB, a).map(constant -> new Sides(a, constant))
+        return narrowed(wideB, a)
+                .map(constant -> new Sides(a, constant))
                 .or(() -> narrowed(wideA, b).map(constant -> new Sides(constant, b)))
                 .orElse(new Sides(wideA, wideB));
     }
@@ -108,19 +148,36 @@ record Comparisons(Calls calls) {
         if (Family.of(other) != Family.INTEGER && Family.of(other) != Family.DECIMAL) {
             return value;
         }
-        return Constants.text(value).map(text -> text.getBytes(StandardCharsets.UTF_8))
+        return Constants.text(value)
+                .map(text -> text.getBytes(StandardCharsets.UTF_8))
                 .map(text -> NumberText.parseDecimal(text, 0, text.length))
-                .filter(number -> number.scale() >= 0 && Math.max(number.precision(), number.scale()) <= Types.MAX_DIGITS)
-                .<RexNode>map(calls.builder::makeExactLiteral).orElse(value);
+                .filter(
+                        number ->
+                                number.scale() >= 0
+                                        && Math.max(number.precision(), number.scale())
+                                                <= Types.MAX_DIGITS)
+                .<RexNode>map(calls.builder::makeExactLiteral)
+                .orElse(value);
     }
 
-    /** The constant in the column's own type, if it fits exactly; a bare column can be pushed down. */
+    /**
+     * The constant in the column's own type, if it fits exactly; a bare column can be pushed down.
+     */
     private Optional<RexNode> narrowed(RexNode constant, RexNode column) {
-        if (!(constant instanceof RexLiteral) || column instanceof RexLiteral || !calls.types.common(constant.getType(), column.getType()).filter(type -> Family.of(type) != Family.STRING && Family.of(type) != Family.BINARY).isPresent()) {
+        // A string or a date that is compared as a number does not keep its order.
+        boolean sameOrder =
+                Family.of(constant).isNumeric()
+                        ? Family.of(column).isNumeric()
+                        : Family.of(constant).hasDate() && Family.of(column).hasDate()
+                                || Family.of(column) == Family.TIME;
+        if (!(constant instanceof RexLiteral) || column instanceof RexLiteral || !sameOrder) {
             return Optional.empty();
         }
         RexNode narrow = calls.cast(constant, column.getType());
-        return narrow instanceof RexLiteral && calls.cast(narrow, constant.getType()).equals(constant) ? Optional.of(narrow) : Optional.empty();
+        return narrow instanceof RexLiteral
+                        && calls.cast(narrow, constant.getType()).equals(constant)
+                ? Optional.of(narrow)
+                : Optional.empty();
     }
 
     private RexNode and(RexNode left, RexNode right) {

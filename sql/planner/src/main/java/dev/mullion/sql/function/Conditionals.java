@@ -1,30 +1,57 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.columnar.UserError;
 import java.util.ArrayList;
-import java.util.function.BiFunction;
-import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
-import org.apache.flink.table.functions.BuiltInFunctionDefinition;
-import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import dev.mullion.columnar.UserError;
+import org.apache.flink.table.functions.BuiltInFunctionDefinition;
+import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
+import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
 
 /** CASE and the functions that choose among values, which are first brought to one type. */
 record Conditionals(Calls calls) {
     static void register(FunctionTable table) {
-        table.add("$case", 3, FunctionTable.ANY, (calls, all) -> new Conditionals(calls).choose(all));
+        table.add(
+                "$case", 3, FunctionTable.ANY, (calls, all) -> new Conditionals(calls).choose(all));
         table.add("if", 3, 3, (calls, all) -> new Conditionals(calls).choose(all));
-        table.add("$case_of", 4, FunctionTable.ANY, (calls, all) -> new Conditionals(calls).match(all.get(0), all.subList(1, all.size())));
-        table.add("coalesce", 1, FunctionTable.ANY, (calls, all) -> new Conditionals(calls).coalesce(all));
+        table.add(
+                "$case_of",
+                4,
+                FunctionTable.ANY,
+                (calls, all) ->
+                        new Conditionals(calls).match(all.get(0), all.subList(1, all.size())));
+        table.add(
+                "coalesce",
+                1,
+                FunctionTable.ANY,
+                (calls, all) -> new Conditionals(calls).coalesce(all));
         table.add("ifnull nvl", 2, 2, (calls, all) -> new Conditionals(calls).coalesce(all));
-        table.binary("nullif", (calls, value, other) -> calls.choose(new Comparisons(calls).compare(SqlStdOperatorTable.EQUALS, value, other), calls.constant(null, value.getType()), value));
-        table.add("greatest", 1, FunctionTable.ANY, (calls, all) -> new Conditionals(calls).extreme(BuiltInFunctionDefinitions.GREATEST, all));
-        table.add("least", 1, FunctionTable.ANY, (calls, all) -> new Conditionals(calls).extreme(BuiltInFunctionDefinitions.LEAST, all));
+        table.binary(
+                "nullif",
+                (calls, value, other) ->
+                        calls.choose(
+                                new Comparisons(calls)
+                                        .compare(SqlStdOperatorTable.EQUALS, value, other),
+                                calls.constant(null, value.getType()),
+                                value));
+        table.add(
+                "greatest",
+                1,
+                FunctionTable.ANY,
+                (calls, all) ->
+                        new Conditionals(calls).extreme(BuiltInFunctionDefinitions.GREATEST, all));
+        table.add(
+                "least",
+                1,
+                FunctionTable.ANY,
+                (calls, all) ->
+                        new Conditionals(calls).extreme(BuiltInFunctionDefinitions.LEAST, all));
     }
 
     /** The values in their common type. */
@@ -32,34 +59,66 @@ record Conditionals(Calls calls) {
         return unify(values, calls.types::common);
     }
 
-    private List<RexNode> unify(List<RexNode> values, BiFunction<RelDataType, RelDataType, Optional<RelDataType>> meet) {
-        RelDataType type = values.stream().map(RexNode::getType).reduce(calls.types.of(SqlTypeName.NULL), (left, right) ->
-                meet.apply(left, right).orElseThrow(() -> new UserError(Types.name(left) + " and " + Types.name(right) + " have no common type. CAST one of them.")));
-        RelDataType result = switch (Family.of(type)) {
-            case NULL -> calls.types.of(SqlTypeName.TINYINT);
-            case STRING -> calls.types.string();
-            default -> type;
-        };
+    private List<RexNode> unify(
+            List<RexNode> values,
+            BiFunction<RelDataType, RelDataType, Optional<RelDataType>> meet) {
+        RelDataType type =
+                values.stream()
+                        .map(RexNode::getType)
+                        .reduce(
+                                calls.types.of(SqlTypeName.NULL),
+                                (left, right) ->
+                                        meet.apply(left, right)
+                                                .orElseThrow(
+                                                        () ->
+                                                                new UserError(
+                                                                        Types.name(left)
+                                                                                + " and "
+                                                                                + Types.name(right)
+                                                                                + " have no common type. CAST one of them.")));
+        RelDataType result =
+                switch (Family.of(type)) {
+                    case NULL -> calls.types.of(SqlTypeName.TINYINT);
+                    case STRING -> calls.types.string();
+                    default -> type;
+                };
         return values.stream().map(value -> calls.cast(value, result)).toList();
     }
 
     /** The operands are conditions and results in turn, and last the result of ELSE. */
     private RexNode choose(List<RexNode> operands) {
         int last = operands.size() - 1;
-        List<RexNode> results = unify(IntStream.rangeClosed(0, last).filter(i -> i % 2 == 1 || i == last).mapToObj(operands::get).toList());
+        List<RexNode> results =
+                unify(
+                        IntStream.rangeClosed(0, last)
+                                .filter(i -> i % 2 == 1 || i == last)
+                                .mapToObj(operands::get)
+                                .toList());
         if (last == 0) {
             return results.get(0);
         }
-        List<RexNode> branches = IntStream.rangeClosed(0, last)
-                .mapToObj(i -> i % 2 == 1 || i == last ? results.get(i / 2) : calls.cast(operands.get(i), SqlTypeName.BOOLEAN)).toList();
-        RelDataType type = calls.types.nullable(results.get(0).getType(), results.stream().anyMatch(result -> result.getType().isNullable()));
+        List<RexNode> branches =
+                IntStream.rangeClosed(0, last)
+                        .mapToObj(
+                                i ->
+                                        i % 2 == 1 || i == last
+                                                ? results.get(i / 2)
+                                                : calls.cast(operands.get(i), SqlTypeName.BOOLEAN))
+                        .toList();
+        RelDataType type =
+                calls.types.nullable(
+                        results.get(0).getType(),
+                        results.stream().anyMatch(result -> result.getType().isNullable()));
         return calls.builder.makeCall(type, SqlStdOperatorTable.CASE, branches);
     }
 
     private RexNode match(RexNode subject, List<RexNode> operands) {
         List<RexNode> branches = new ArrayList<>(operands);
         for (int i = 0; i < operands.size() - 1; i += 2) {
-            branches.set(i, new Comparisons(calls).compare(SqlStdOperatorTable.EQUALS, subject, operands.get(i)));
+            branches.set(
+                    i,
+                    new Comparisons(calls)
+                            .compare(SqlStdOperatorTable.EQUALS, subject, operands.get(i)));
         }
         return choose(branches);
     }
@@ -77,6 +136,11 @@ record Conditionals(Calls calls) {
 
     private RexNode extreme(BuiltInFunctionDefinition function, List<RexNode> values) {
         List<RexNode> unified = unify(values, calls.types::compared);
-        return unified.size() == 1 ? unified.get(0) : calls.flink(BridgingSqlFunction.of(calls.cluster(), function), unified.get(0).getType(), unified);
+        return unified.size() == 1
+                ? unified.get(0)
+                : calls.flink(
+                        BridgingSqlFunction.of(calls.cluster(), function),
+                        unified.get(0).getType(),
+                        unified);
     }
 }

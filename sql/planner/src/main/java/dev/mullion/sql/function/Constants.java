@@ -1,20 +1,23 @@
 package dev.mullion.sql.function;
 
 import java.math.BigDecimal;
-import org.apache.calcite.util.DateString;
-import org.apache.flink.table.data.DecimalData;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
-import org.apache.flink.table.planner.plan.utils.RexLiteralUtil;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.DateString;
 import org.apache.calcite.util.TimeString;
+import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.planner.plan.utils.RexLiteralUtil;
 import org.apache.flink.table.planner.utils.TimestampStringUtils;
-import org.apache.calcite.avatica.util.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /** Translates between Calcite's literals and the values that Flink computes with. */
 public final class Constants {
@@ -31,26 +34,73 @@ public final class Constants {
             return Optional.of(builder.makeNullLiteral(type));
         }
         RelDataType notNull = builder.getTypeFactory().createTypeWithNullability(type, false);
-        return Optional.ofNullable(switch (Family.of(type)) {
-            case BOOLEAN -> builder.makeLiteral((boolean) (Boolean) value);
-            case INTEGER -> builder.makeExactLiteral(BigDecimal.valueOf(((Number) value).longValue()), notNull);
-            case DECIMAL -> builder.makeExactLiteral(((DecimalData) value).toBigDecimal(), notNull);
-            case FLOATING -> Double.isFinite(((Number) value).doubleValue()) ? builder.makeApproxLiteral(new BigDecimal(value.toString()), notNull) : null;
-            case STRING -> builder.makeLiteral(value.toString(), notNull, true);
-            case BINARY -> builder.makeLiteral(new ByteString((byte[]) value), notNull, true);
-            case DATE -> builder.makeDateLiteral(DateString.fromDaysSinceEpoch((Integer) value));
-            case TIME -> builder.makeTimeLiteral(TimeString.fromMillisOfDay((Integer) value), type.getPrecision());
-            case DATETIME -> type.getSqlTypeName() == SqlTypeName.TIMESTAMP
-                    ? builder.makeTimestampLiteral(TimestampStringUtils.fromLocalDateTime(((TimestampData) value).toLocalDateTime()), type.getPrecision()) : null;
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (Family.of(type)) {
+                    case BOOLEAN -> builder.makeLiteral((boolean) (Boolean) value);
+                    case INTEGER ->
+                            builder.makeExactLiteral(
+                                    BigDecimal.valueOf(((Number) value).longValue()), notNull);
+                    case DECIMAL ->
+                            builder.makeExactLiteral(((DecimalData) value).toBigDecimal(), notNull);
+                    case FLOATING ->
+                            Double.isFinite(((Number) value).doubleValue())
+                                    ? builder.makeApproxLiteral(
+                                            new BigDecimal(value.toString()), notNull)
+                                    : null;
+                    case STRING -> builder.makeLiteral(value.toString(), notNull, true);
+                    case BINARY ->
+                            builder.makeLiteral(new ByteString((byte[]) value), notNull, true);
+                    case DATE ->
+                            builder.makeDateLiteral(DateString.fromDaysSinceEpoch((Integer) value));
+                    case TIME ->
+                            builder.makeTimeLiteral(
+                                    TimeString.fromMillisOfDay((Integer) value),
+                                    type.getPrecision());
+                    case DATETIME ->
+                            type.getSqlTypeName() == SqlTypeName.TIMESTAMP
+                                    ? builder.makeTimestampLiteral(
+                                            TimestampStringUtils.fromLocalDateTime(
+                                                    ((TimestampData) value).toLocalDateTime()),
+                                            type.getPrecision())
+                                    : null;
+                    default -> null;
+                });
+    }
+
+    /** Empty for anything but a plain literal. */
+    static Optional<RexNode> literal(RexBuilder builder, SqlNode node) {
+        if (node instanceof SqlNumericLiteral number) {
+            BigDecimal value = number.getValueAs(BigDecimal.class);
+            RelDataType type = number.createSqlType(builder.getTypeFactory());
+            return Optional.of(
+                    number.isExact()
+                            ? builder.makeExactLiteral(value, type)
+                            : builder.makeApproxLiteral(value, type));
+        }
+        if (!(node instanceof SqlLiteral literal)) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(
+                switch (literal.getTypeName()) {
+                    case CHAR -> builder.makeLiteral(literal.getValueAs(String.class));
+                    case BOOLEAN -> builder.makeLiteral(literal.booleanValue());
+                    case NULL ->
+                            builder.makeNullLiteral(
+                                    builder.getTypeFactory().createSqlType(SqlTypeName.NULL));
+                    default -> null;
+                });
     }
 
     static Optional<String> text(RexNode value) {
-        return value instanceof RexLiteral literal && Family.of(value) == Family.STRING ? Optional.ofNullable(literal.getValueAs(String.class)) : Optional.empty();
+        return value instanceof RexLiteral literal && Family.of(value) == Family.STRING
+                ? Optional.ofNullable(literal.getValueAs(String.class))
+                : Optional.empty();
     }
 
     static Optional<BigDecimal> number(RexNode value) {
-        return value instanceof RexLiteral literal && literal.getValue() instanceof BigDecimal number ? Optional.of(number) : Optional.empty();
+        return value instanceof RexLiteral literal
+                        && literal.getValue() instanceof BigDecimal number
+                ? Optional.of(number)
+                : Optional.empty();
     }
 }

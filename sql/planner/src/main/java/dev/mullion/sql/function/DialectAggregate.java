@@ -1,10 +1,9 @@
 package dev.mullion.sql.function;
 
-import org.apache.calcite.rel.core.Aggregate;
-import java.util.List;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.util.Optionality;
+import dev.mullion.columnar.UserError;
 import dev.mullion.sql.parse.Positions;
+import java.util.List;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -13,17 +12,30 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperatorBinding;
+import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
-import dev.mullion.columnar.UserError;
+import org.apache.calcite.util.Optionality;
 
-/** An aggregate of GROUP BY, until {@link AggregateExpansion} rewrites it into Flink's aggregates. */
+/**
+ * An aggregate of GROUP BY, until {@link AggregateExpansion} rewrites it into Flink's aggregates.
+ */
 final class DialectAggregate extends SqlAggFunction {
     private final Calls calls;
     private final Aggregates.Entry entry;
 
     DialectAggregate(String name, Calls calls, Aggregates.Entry entry) {
-        super(name, null, SqlKind.OTHER_FUNCTION, null, null, OperandTypes.VARIADIC, SqlFunctionCategory.SYSTEM, false, false, Optionality.FORBIDDEN);
+        super(
+                name,
+                null,
+                SqlKind.OTHER_FUNCTION,
+                null,
+                null,
+                OperandTypes.VARIADIC,
+                SqlFunctionCategory.SYSTEM,
+                false,
+                false,
+                Optionality.FORBIDDEN);
         this.calls = calls;
         this.entry = entry;
     }
@@ -36,7 +48,10 @@ final class DialectAggregate extends SqlAggFunction {
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
         DialectOperator.checkArgumentCount(call, 1, entry.mostArguments());
         try {
-            return type(call.getOperandList().stream().map(operand -> validator.deriveType(scope, operand)).toList());
+            return type(
+                    call.getOperandList().stream()
+                            .map(operand -> validator.deriveType(scope, operand))
+                            .toList());
         } catch (UserError error) {
             throw Positions.error(call.getParserPosition(), String.valueOf(error.getMessage()));
         }
@@ -48,12 +63,26 @@ final class DialectAggregate extends SqlAggFunction {
     }
 
     private RelDataType type(List<RelDataType> arguments) {
-        List<RexNode> placeholders = arguments.stream().<RexNode>map(type -> calls.builder.makeInputRef(type, 0)).toList();
-        RexNode result = expand((function, operands) -> calls.builder.makeInputRef(resultType(function, operands), 0), false, placeholders);
+        List<RexNode> placeholders =
+                arguments.stream()
+                        .<RexNode>map(type -> calls.builder.makeInputRef(type, 0))
+                        .toList();
+        RexNode result =
+                expand(
+                        (function, operands) ->
+                                calls.builder.makeInputRef(resultType(function, operands), 0),
+                        false,
+                        placeholders);
         return calls.types.nullable(result.getType(), !getName().equals("count"));
     }
 
     private RelDataType resultType(SqlAggFunction function, List<RexNode> operands) {
-        return function.inferReturnType(new Aggregate.AggCallBinding(calls.builder.getTypeFactory(), function, RexUtil.types(operands), 0, false));
+        return function.inferReturnType(
+                new Aggregate.AggCallBinding(
+                        calls.builder.getTypeFactory(),
+                        function,
+                        RexUtil.types(operands),
+                        0,
+                        false));
     }
 }

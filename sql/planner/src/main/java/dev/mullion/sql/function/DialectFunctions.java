@@ -1,46 +1,52 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.window.WindowCalls;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
-import org.apache.flink.table.planner.calcite.FlinkConvertletTable;
-import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 import java.util.HashMap;
 import java.util.List;
-import org.apache.flink.table.types.logical.LogicalType;
 import java.util.Map;
-import dev.mullion.sql.parse.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.mullion.sql.parse.Positions;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.plan.RelOptCluster;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
-import org.apache.calcite.sql.SqlSyntax;
-import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.table.planner.calcite.FlinkConvertletTable;
+import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the operators of one statement: the dialect's own first, then Flink's and the user's. */
 public final class DialectFunctions implements SqlRexConvertletTable {
-    public static final ConfigOption<Boolean> STRICT_CAST = ConfigOptions.key("mullion.strict-cast").booleanType().defaultValue(false)
-            .withDescription("Whether a CAST that does not convert is an error instead of NULL.");
+    public static final ConfigOption<Boolean> STRICT_CAST =
+            ConfigOptions.key("mullion.strict-cast")
+                    .booleanType()
+                    .defaultValue(false)
+                    .withDescription(
+                            "Whether a CAST that does not convert is an error instead of NULL.");
 
     /** Flink has these names too, but with other arguments or results than Doris's. */
-    private static final Set<String> DIFFERENT_IN_FLINK = Set.of("array_slice", "regexp_extract_all");
+    private static final Set<String> DIFFERENT_IN_FLINK =
+            Set.of("array_slice", "regexp_extract_all");
 
     private static final Set<String> WINDOW_ONLY = Set.copyOf(WindowCalls.namesThatNeedOver());
 
@@ -53,39 +59,73 @@ public final class DialectFunctions implements SqlRexConvertletTable {
         this.flink = flink;
     }
 
+    public ConstantFolder folder() {
+        return new ConstantFolder(calls);
+    }
+
+    /** Completes a plan that was converted with these operators. */
+    public RelNode finish(RelNode plan) {
+        return plan.accept(new PlanFinisher(calls));
+    }
+
     public Types types() {
         return calls.types;
     }
 
     /** A call of one of the dialect's own functions or operators, such as {@code +}. */
     public SqlCall call(String name, SqlParserPos position, List<SqlNode> operands) {
-        return own(name).orElseThrow(() -> Positions.error(position, name + " is not supported.")).createCall(position, operands);
+        return own(name)
+                .orElseThrow(() -> Positions.error(position, name + " is not supported."))
+                .createCall(position, operands);
     }
 
     public SqlOperator cast(LogicalType type, boolean neverStrict) {
         RelDataType target = calls.types.of(type);
         boolean strict = !neverStrict && calls.session().getTableConfig().get(STRICT_CAST);
         // Calcite tells calls apart by their operators' names.
-        return new DialectOperator((strict ? "cast to " : "try_cast to ") + type, calls, new FunctionTable.Entry(1, 1, (ignored, operands) ->
-                strict ? new Casts(calls).strict(operands.get(0), target) : calls.cast(operands.get(0), target)));
+        return new DialectOperator(
+                (strict ? "cast to " : "try_cast to ") + type,
+                calls,
+                new FunctionTable.Entry(
+                        1,
+                        1,
+                        (ignored, operands) ->
+                                strict
+                                        ? new Casts(calls).strict(operands.get(0), target)
+                                        : calls.cast(operands.get(0), target)));
     }
 
     public Optional<SqlOperator> find(List<String> path, SqlParserPos position) {
         String name = Names.fold(String.join(".", path));
         if (DIFFERENT_IN_FLINK.contains(name)) {
-            throw Positions.error(position, name + "() is not supported in this dialect. Flink's function of that name differs from Doris's; SET 'mullion.dialect' = 'flink' to use it.");
+            throw Positions.error(
+                    position,
+                    name
+                            + "() is not supported in this dialect. Flink's function of that name differs from Doris's; SET 'mullion.dialect' = 'flink' to use it.");
         }
         if (WINDOW_ONLY.contains(name)) {
             throw Positions.error(position, name + "() needs an OVER clause.");
         }
-        return name.startsWith("$") ? Optional.empty() : own(name).or(() -> flinks(new SqlIdentifier(path, position)));
+        return name.startsWith("$")
+                ? Optional.empty()
+                : own(name).or(() -> flinks(new SqlIdentifier(path, position)));
     }
 
     /** Every function's name, for suggestions. */
     public List<String> names() {
-        return Stream.of(FunctionTable.ALL.names().stream(), Aggregates.ALL.keySet().stream(), Arrays.stream(calls.session().getFunctionCatalog().getUserDefinedFunctions()),
-                        FlinkSqlOperatorTable.instance(true).getOperatorList().stream().filter(SqlFunction.class::isInstance).map(SqlOperator::getName), WINDOW_ONLY.stream())
-                .flatMap(names -> names).map(Names::fold).filter(name -> name.matches("\\w+")).toList();
+        return Stream.of(
+                        FunctionTable.ALL.names().stream(),
+                        Aggregates.ALL.keySet().stream(),
+                        Arrays.stream(
+                                calls.session().getFunctionCatalog().getUserDefinedFunctions()),
+                        FlinkSqlOperatorTable.instance(true).getOperatorList().stream()
+                                .filter(SqlFunction.class::isInstance)
+                                .map(SqlOperator::getName),
+                        WINDOW_ONLY.stream())
+                .flatMap(names -> names)
+                .map(Names::fold)
+                .filter(name -> name.matches("\\w+"))
+                .toList();
     }
 
     @Override
@@ -95,19 +135,39 @@ public final class DialectFunctions implements SqlRexConvertletTable {
         }
         if (call.getKind() == SqlKind.CAST) {
             // Calcite adds these for UNION and IN. They are to convert as the user's own would.
-            return (context, cast) -> calls.cast(context.convertExpression(cast.operand(0)), cast.<SqlDataTypeSpec>operand(1).deriveType(context.getValidator()));
+            return (context, cast) ->
+                    calls.cast(
+                            context.convertExpression(cast.operand(0)),
+                            cast.<SqlDataTypeSpec>operand(1).deriveType(context.getValidator()));
         }
         return FlinkConvertletTable.INSTANCE.get(call);
     }
 
     private Optional<SqlOperator> own(String name) {
-        return own.computeIfAbsent(name, key -> FunctionTable.ALL.find(name).<SqlOperator>map(entry -> new DialectOperator(name, calls, entry))
-                .or(() -> Optional.ofNullable(Aggregates.ALL.get(name)).map(entry -> new DialectAggregate(name, calls, entry))));
+        return own.computeIfAbsent(
+                name,
+                key ->
+                        FunctionTable.ALL
+                                .find(name)
+                                .<SqlOperator>map(entry -> new DialectOperator(name, calls, entry))
+                                .or(
+                                        () ->
+                                                Optional.ofNullable(Aggregates.ALL.get(name))
+                                                        .map(
+                                                                entry ->
+                                                                        new DialectAggregate(
+                                                                                name, calls,
+                                                                                entry))));
     }
 
     private Optional<SqlOperator> flinks(SqlIdentifier name) {
         List<SqlOperator> found = new ArrayList<>();
-        flink.lookupOperatorOverloads(name, SqlFunctionCategory.USER_DEFINED_FUNCTION, SqlSyntax.FUNCTION, found, SqlNameMatchers.withCaseSensitive(false));
+        flink.lookupOperatorOverloads(
+                name,
+                SqlFunctionCategory.USER_DEFINED_FUNCTION,
+                SqlSyntax.FUNCTION,
+                found,
+                SqlNameMatchers.withCaseSensitive(false));
         return found.stream().findFirst();
     }
 }

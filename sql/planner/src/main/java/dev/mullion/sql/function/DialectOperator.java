@@ -1,27 +1,24 @@
 package dev.mullion.sql.function;
 
-import java.math.BigDecimal;
-import java.util.List;
-import org.apache.calcite.sql.type.OperandTypes;
+import dev.mullion.columnar.UserError;
 import dev.mullion.sql.parse.Positions;
+import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql2rel.SqlRexContext;
-import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
-import dev.mullion.columnar.UserError;
+import org.apache.calcite.sql2rel.SqlRexContext;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
 
 /**
  * A scalar operator of the dialect. One expansion serves twice, so the two cannot disagree: on
@@ -32,37 +29,65 @@ final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
     private final FunctionTable.Entry entry;
 
     DialectOperator(String name, Calls calls, FunctionTable.Entry entry) {
-        super(name, SqlKind.OTHER_FUNCTION, null, null, OperandTypes.VARIADIC, SqlFunctionCategory.SYSTEM);
+        super(
+                name,
+                SqlKind.OTHER_FUNCTION,
+                null,
+                null,
+                OperandTypes.VARIADIC,
+                SqlFunctionCategory.SYSTEM);
         this.calls = calls;
         this.entry = entry;
     }
 
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-        checkArgumentCount(call, entry.leastArguments(), entry.mostArguments());
+
         return expand(call, placeholders(validator, scope, call)).getType();
     }
 
     @Override
     public RexNode convertCall(SqlRexContext context, SqlCall call) {
-        RexNode expanded = expand(call, call.getOperandList().stream().map(context::convertExpression).map(DialectOperator::bareConstant).toList());
+        RexNode expanded =
+                expand(
+                        call,
+                        call.getOperandList().stream()
+                                .map(context::convertExpression)
+                                .map(DialectOperator::bareConstant)
+                                .toList());
         // An operand may have turned out to be a constant, and so given a narrower type.
         RelDataType promised = context.getValidator().getValidatedNodeTypeIfKnown(call);
         if (promised == null) {
             return expanded;
         }
         RexNode result = calls.cast(expanded, promised);
-        return promised.isNullable() && !result.getType().isNullable() ? calls.builder.makeAbstractCast(promised, result) : result;
+        return promised.isNullable() && !result.getType().isNullable()
+                ? calls.builder.makeAbstractCast(promised, result)
+                : result;
     }
 
     static void checkArgumentCount(SqlCall call, int least, int most) {
         if (call.operandCount() < least || call.operandCount() > most) {
-            String count = least == most ? String.valueOf(least) : most == FunctionTable.ANY ? least + " or more" : least + " to " + most;
-            throw Positions.error(call.getParserPosition(), call.getOperator().getName() + "() takes " + count + (most == 1 ? " argument" : " arguments") + ", not " + call.operandCount() + ".");
+            String count =
+                    least == most
+                            ? String.valueOf(least)
+                            : most == FunctionTable.ANY
+                                    ? least + " or more"
+                                    : least + " to " + most;
+            throw Positions.error(
+                    call.getParserPosition(),
+                    call.getOperator().getName()
+                            + "() takes "
+                            + count
+                            + (most == 1 ? " argument" : " arguments")
+                            + ", not "
+                            + call.operandCount()
+                            + ".");
         }
     }
 
-    private RexNode expand(SqlCall call, List<RexNode> operands) {
+    RexNode expand(SqlCall call, List<RexNode> operands) {
+        checkArgumentCount(call, entry.leastArguments(), entry.mostArguments());
         try {
             return entry.expansion().expand(calls, operands);
         } catch (UserError error) {
@@ -70,27 +95,32 @@ final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
         }
     }
 
-    private List<RexNode> placeholders(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-        return call.getOperandList().stream().map(operand -> placeholder(validator, scope, operand)).toList();
+    private List<RexNode> placeholders(
+            SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+        return call.getOperandList().stream()
+                .map(operand -> placeholder(validator, scope, operand))
+                .toList();
     }
 
     private RexNode placeholder(SqlValidator validator, SqlValidatorScope scope, SqlNode operand) {
         RelDataType type = validator.deriveType(scope, operand);
-        if (operand instanceof SqlNumericLiteral number) {
-            BigDecimal value = number.getValueAs(BigDecimal.class);
-            return number.isExact() ? calls.builder.makeExactLiteral(value, type) : calls.builder.makeApproxLiteral(value, type);
-        }
-        if (operand instanceof SqlCharStringLiteral text) {
-            return calls.builder.makeLiteral(text.getValueAs(String.class));
-        }
         if (operand.getKind() == SqlKind.ROW) {
-            return calls.builder.makeCall(type, SqlStdOperatorTable.ROW, placeholders(validator, scope, (SqlCall) operand));
+            return calls.builder.makeCall(
+                    type,
+                    SqlStdOperatorTable.ROW,
+                    placeholders(validator, scope, (SqlCall) operand));
         }
-        return calls.builder.makeInputRef(type, 0);
+        return Constants.literal(calls.builder, operand)
+                .orElseGet(() -> calls.builder.makeInputRef(type, 0));
     }
 
     /** Undoes the cast that only made a constant nullable. */
     private static RexNode bareConstant(RexNode operand) {
-        return operand instanceof RexCall cast && cast.isA(SqlKind.CAST) && cast.getOperands().get(0) instanceof RexLiteral literal && SqlTypeUtil.equalSansNullability(cast.getType(), literal.getType()) ? literal : operand;
+        return operand instanceof RexCall cast
+                        && cast.isA(SqlKind.CAST)
+                        && cast.getOperands().get(0) instanceof RexLiteral literal
+                        && SqlTypeUtil.equalSansNullability(cast.getType(), literal.getType())
+                ? literal
+                : operand;
     }
 }

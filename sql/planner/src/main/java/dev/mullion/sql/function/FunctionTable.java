@@ -1,12 +1,12 @@
 package dev.mullion.sql.function;
 
-import java.util.function.BiFunction;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.rex.RexNode;
 import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.calcite.rex.RexNode;
 
 /** The dialect's scalar operators and functions. A name that starts with $ has its own syntax. */
 final class FunctionTable {
@@ -47,7 +47,11 @@ final class FunctionTable {
     }
 
     void binary(String names, Binary expansion) {
-        add(names, 2, 2, (calls, arguments) -> expansion.expand(calls, arguments.get(0), arguments.get(1)));
+        add(
+                names,
+                2,
+                2,
+                (calls, arguments) -> expansion.expand(calls, arguments.get(0), arguments.get(1)));
     }
 
     Optional<Entry> find(String name) {

@@ -1,48 +1,119 @@
 package dev.mullion.sql.function;
 
-import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
+import dev.mullion.columnar.UserError;
+import dev.mullion.udf.functions.MullionModule;
+import dev.mullion.udf.functions.ValueType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mullion.udf.functions.MullionModule;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import dev.mullion.columnar.UserError;
-import dev.mullion.udf.functions.ValueType;
+import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 
 /** Our kernels under their SQL names, and Flink's functions with Doris's implicit casts. */
 final class Scalars {
-    private static final Map<String, String> SYNONYMS = Map.of("substr", "substring mid", "left", "strleft", "right", "strright", "length", "octet_length", "char_length", "character_length", "day", "dayofmonth", "pow", "power", "locate", "position");
+    private static final Map<String, String> SYNONYMS =
+            Map.of(
+                    "substr",
+                    "substring mid",
+                    "left",
+                    "strleft",
+                    "right",
+                    "strright",
+                    "length",
+                    "octet_length",
+                    "char_length",
+                    "character_length",
+                    "day",
+                    "dayofmonth",
+                    "pow",
+                    "power",
+                    "locate",
+                    "position");
 
     private Scalars() {}
 
     static void register(FunctionTable table) {
-        MullionModule.FUNCTIONS.forEach((name, kernel) -> {
-            List<List<ValueType>> signatures = kernel.signatures();
-            table.add(name + " " + SYNONYMS.getOrDefault(name, ""), signatures.get(0).size(), signatures.get(signatures.size() - 1).size(), (calls, all) -> calls.kernel(name, all.toArray(RexNode[]::new)));
-        });
-        for (SqlOperator operator : List.of(SqlStdOperatorTable.EXP, SqlStdOperatorTable.SIN, SqlStdOperatorTable.COS, SqlStdOperatorTable.TAN, SqlStdOperatorTable.COT, SqlStdOperatorTable.ATAN, SqlStdOperatorTable.DEGREES, SqlStdOperatorTable.RADIANS)) {
-            table.unary(operator.getName().toLowerCase(Locale.ROOT), (calls, x) -> calls.flink(operator, calls.cast(x, SqlTypeName.DOUBLE)));
+        MullionModule.FUNCTIONS.forEach(
+                (name, kernel) -> {
+                    List<List<ValueType>> signatures = kernel.signatures();
+                    table.add(
+                            name + " " + SYNONYMS.getOrDefault(name, ""),
+                            signatures.get(0).size(),
+                            signatures.get(signatures.size() - 1).size(),
+                            (calls, all) -> calls.kernel(name, all.toArray(RexNode[]::new)));
+                });
+        for (SqlOperator operator :
+                List.of(
+                        SqlStdOperatorTable.EXP,
+                        SqlStdOperatorTable.SIN,
+                        SqlStdOperatorTable.COS,
+                        SqlStdOperatorTable.TAN,
+                        SqlStdOperatorTable.COT,
+                        SqlStdOperatorTable.ATAN,
+                        SqlStdOperatorTable.DEGREES,
+                        SqlStdOperatorTable.RADIANS)) {
+            table.unary(
+                    operator.getName().toLowerCase(Locale.ROOT),
+                    (calls, x) -> calls.flink(operator, calls.cast(x, SqlTypeName.DOUBLE)));
         }
-        table.add("pi", 0, 0, (calls, none) -> calls.constant(Math.PI, calls.types.of(SqlTypeName.DOUBLE)));
+        table.add(
+                "pi",
+                0,
+                0,
+                (calls, none) -> calls.constant(Math.PI, calls.types.of(SqlTypeName.DOUBLE)));
         onText(table, "concat", 1, FunctionTable.ANY, FlinkSqlOperatorTable.CONCAT_FUNCTION);
         onText(table, "concat_ws", 2, FunctionTable.ANY, FlinkSqlOperatorTable.CONCAT_WS);
         onText(table, "upper ucase", 1, 1, SqlStdOperatorTable.UPPER);
         onText(table, "lower lcase", 1, 1, SqlStdOperatorTable.LOWER);
         onText(table, "md5", 1, 1, FlinkSqlOperatorTable.MD5);
-        table.unary("hex", (calls, value) -> Family.of(value).isNumeric() ? calls.flink(FlinkSqlOperatorTable.HEX, calls.cast(value, SqlTypeName.BIGINT)) : calls.kernel("hex", value));
-        table.add("database schema", 0, 0, (calls, none) -> calls.constant(calls.session().getCatalogManager().getCurrentDatabase(), calls.types.string()));
-        table.add("array", 1, FunctionTable.ANY, (calls, all) -> calls.builder.makeCall(SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR, new Conditionals(calls).unify(all)));
+        table.unary(
+                "hex",
+                (calls, value) ->
+                        Family.of(value).isNumeric()
+                                ? calls.flink(
+                                        FlinkSqlOperatorTable.HEX,
+                                        calls.cast(value, SqlTypeName.BIGINT))
+                                : calls.kernel("hex", value));
+        table.add(
+                "database schema",
+                0,
+                0,
+                (calls, none) ->
+                        calls.constant(
+                                calls.session().getCatalogManager().getCurrentDatabase(),
+                                calls.types.string()));
+        table.add(
+                "array",
+                1,
+                FunctionTable.ANY,
+                (calls, all) ->
+                        calls.builder.makeCall(
+                                FlinkSqlOperatorTable.ARRAY_VALUE_CONSTRUCTOR,
+                                new Conditionals(calls).unify(all)));
         table.binary("element_at", Scalars::element);
-        table.unary("array_size size", (calls, collection) -> calls.flink(SqlStdOperatorTable.CARDINALITY, checkedCollection(collection)));
+        table.unary(
+                "array_size size",
+                (calls, collection) ->
+                        calls.flink(
+                                SqlStdOperatorTable.CARDINALITY, checkedCollection(collection)));
     }
 
-    private static void onText(FunctionTable table, String names, int least, int most, SqlOperator operator) {
-        table.add(names, least, most, (calls, all) -> calls.flink(operator, calls.types.string(), all.stream().map(calls::toText).toList()));
+    private static void onText(
+            FunctionTable table, String names, int least, int most, SqlOperator operator) {
+        table.add(
+                names,
+                least,
+                most,
+                (calls, all) ->
+                        calls.flink(
+                                operator,
+                                calls.types.string(),
+                                all.stream().map(calls::toText).toList()));
     }
 
     /** A negative index counts from the end, and one out of range gives NULL. */
@@ -52,15 +123,31 @@ final class Scalars {
             return calls.flink(SqlStdOperatorTable.ITEM, collection, calls.cast(key, keyType));
         }
         RexNode index = calls.cast(key, SqlTypeName.INTEGER);
-        RexNode fromEnd = calls.flink(SqlStdOperatorTable.PLUS, calls.flink(SqlStdOperatorTable.PLUS, calls.flink(SqlStdOperatorTable.CARDINALITY, collection), index), calls.integer(1));
-        RexNode position = calls.choose(calls.flink(SqlStdOperatorTable.LESS_THAN, index, calls.integer(0)), fromEnd, index);
-        RexNode valid = calls.choose(calls.flink(SqlStdOperatorTable.GREATER_THAN, position, calls.integer(0)), position, calls.integer(Integer.MAX_VALUE));
+        RexNode fromEnd =
+                calls.flink(
+                        SqlStdOperatorTable.PLUS,
+                        calls.flink(
+                                SqlStdOperatorTable.PLUS,
+                                calls.flink(SqlStdOperatorTable.CARDINALITY, collection),
+                                index),
+                        calls.integer(1));
+        RexNode position =
+                calls.choose(
+                        calls.flink(SqlStdOperatorTable.LESS_THAN, index, calls.integer(0)),
+                        fromEnd,
+                        index);
+        RexNode valid =
+                calls.choose(
+                        calls.flink(SqlStdOperatorTable.GREATER_THAN, position, calls.integer(0)),
+                        position,
+                        calls.integer(Integer.MAX_VALUE));
         return calls.flink(SqlStdOperatorTable.ITEM, collection, valid);
     }
 
     private static RexNode checkedCollection(RexNode value) {
         if (!SqlTypeUtil.isArray(value.getType()) && !SqlTypeUtil.isMap(value.getType())) {
-            throw new UserError("An array or a map is needed here, not " + Types.name(value.getType()) + ".");
+            throw new UserError(
+                    "An array or a map is needed here, not " + Types.name(value.getType()) + ".");
         }
         return value;
     }

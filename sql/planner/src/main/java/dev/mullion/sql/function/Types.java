@@ -1,16 +1,16 @@
 package dev.mullion.sql.function;
 
-import org.apache.flink.table.types.logical.DecimalType;
+import dev.mullion.columnar.text.TimeText;
+import dev.mullion.udf.functions.ValueType;
 import java.util.EnumSet;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import java.util.List;
-import org.apache.flink.table.types.logical.LogicalType;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import dev.mullion.columnar.text.TimeText;
-import dev.mullion.udf.functions.ValueType;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /** Makes types, and finds the type in which values of two types meet. */
 public final class Types {
@@ -36,7 +36,9 @@ public final class Types {
             return Optional.of(a == Family.NULL ? right : left);
         }
         if (a == Family.OTHER || b == Family.OTHER) {
-            return a == b ? Optional.ofNullable(factory.leastRestrictive(List.of(left, right))) : Optional.empty();
+            return a == b
+                    ? Optional.ofNullable(factory.leastRestrictive(List.of(left, right)))
+                    : Optional.empty();
         }
         if (a == Family.BINARY || b == Family.BINARY) {
             return Optional.of(of(ValueType.BYTES.sqlType()));
@@ -56,25 +58,44 @@ public final class Types {
         return Optional.of(string());
     }
 
-    /** The type in which two values are compared: a string becomes the number or date that it meets. */
+    /**
+     * The type in which two values are compared: a string becomes the number or date that it meets.
+     */
     public Optional<RelDataType> compared(RelDataType left, RelDataType right) {
-        return asCompared(left, right).or(() -> asCompared(right, left))
-                .or(() -> common(left, right).filter(type -> Family.of(type) != Family.STRING || isText(left) && isText(right)));
+        return asCompared(left, right)
+                .or(() -> asCompared(right, left))
+                .or(
+                        () ->
+                                common(left, right)
+                                        .filter(
+                                                type ->
+                                                        Family.of(type) != Family.STRING
+                                                                || isText(left) && isText(right)));
     }
 
     private Optional<RelDataType> asCompared(RelDataType converted, RelDataType other) {
         Family from = Family.of(converted);
         Family to = Family.of(other);
         if (from == Family.STRING || (from.isNumeric() && !to.isNumeric())) {
-            return Optional.ofNullable(switch (to) {
-                case DATE, DATETIME -> datetime(Math.max(TimeText.MAX_PRECISION, fractionDigits(other)));
-                case TIME -> of(ValueType.TIME.sqlType());
-                case BOOLEAN -> other;
-                case FLOATING -> of(SqlTypeName.DOUBLE);
-                case INTEGER, DECIMAL -> digits(other) <= DOUBLE_DIGITS ? of(SqlTypeName.DOUBLE)
-                        : decimal(MAX_DIGITS, Math.max(scale(other), Math.min(STRING_SCALE, MAX_DIGITS - wholeDigits(other))));
-                default -> null;
-            });
+            return Optional.ofNullable(
+                    switch (to) {
+                        case DATE, DATETIME ->
+                                datetime(Math.max(TimeText.MAX_PRECISION, fractionDigits(other)));
+                        case TIME -> of(ValueType.TIME.sqlType());
+                        case BOOLEAN -> other;
+                        case FLOATING -> of(SqlTypeName.DOUBLE);
+                        case INTEGER, DECIMAL ->
+                                digits(other) <= DOUBLE_DIGITS
+                                        ? of(SqlTypeName.DOUBLE)
+                                        : decimal(
+                                                MAX_DIGITS,
+                                                Math.max(
+                                                        scale(other),
+                                                        Math.min(
+                                                                STRING_SCALE,
+                                                                MAX_DIGITS - wholeDigits(other))));
+                        default -> null;
+                    });
         }
         return Optional.empty();
     }
@@ -92,7 +113,9 @@ public final class Types {
             // Fraction digits give way, so that no value goes out of range.
             int whole = Math.max(wholeDigits(left), wholeDigits(right));
             int scale = Math.max(scale(left), scale(right));
-            return decimal(whole + scale, Math.min(scale, Math.max(MAX_DIGITS - whole, Math.min(scale, 6))));
+            return decimal(
+                    whole + scale,
+                    Math.min(scale, Math.max(MAX_DIGITS - whole, Math.min(scale, 6))));
         }
         return integer(Math.max(bits(left), bits(right)));
     }
@@ -123,12 +146,20 @@ public final class Types {
 
     /** The precision is capped at 38. */
     RelDataType decimal(int precision, int scale) {
-        return factory.createSqlType(SqlTypeName.DECIMAL, Math.max(1, Math.min(precision, MAX_DIGITS)), Math.min(scale, MAX_DIGITS));
+        return factory.createSqlType(
+                SqlTypeName.DECIMAL,
+                Math.max(1, Math.min(precision, MAX_DIGITS)),
+                Math.min(scale, MAX_DIGITS));
     }
 
     /** The narrowest integer type with that many bits, or else BIGINT. */
     RelDataType integer(int bits) {
-        return of(bits <= Byte.SIZE ? SqlTypeName.TINYINT : bits <= Short.SIZE ? SqlTypeName.SMALLINT : bits <= Integer.SIZE ? SqlTypeName.INTEGER : SqlTypeName.BIGINT);
+        return of(
+                bits <= Byte.SIZE
+                        ? SqlTypeName.TINYINT
+                        : bits <= Short.SIZE
+                                ? SqlTypeName.SMALLINT
+                                : bits <= Integer.SIZE ? SqlTypeName.INTEGER : SqlTypeName.BIGINT);
     }
 
     static int bits(RelDataType integer) {
@@ -158,6 +189,9 @@ public final class Types {
 
     /** The type as our SQL spells it. */
     static String name(RelDataType type) {
-        return FlinkTypeFactory.toLogicalType(type).copy(true).asSummaryString().replace("TIMESTAMP(", "DATETIME(");
+        return FlinkTypeFactory.toLogicalType(type)
+                .copy(true)
+                .asSummaryString()
+                .replace("TIMESTAMP(", "DATETIME(");
     }
 }

@@ -1,14 +1,14 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.sql.grammar.MullionParser.IdentifierListContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.mullion.sql.grammar.MullionParser.IdentifierListContext;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query in which every name is resolved.
@@ -38,7 +38,12 @@ public record BoundQuery(SqlNode node, List<String> labels, List<String> fields)
             return this;
         }
         if (names.identifier().size() != labels.size()) {
-            throw Positions.error(names, names.identifier().size() + " names are given for " + labels.size() + " columns.");
+            throw Positions.error(
+                    names,
+                    names.identifier().size()
+                            + " names are given for "
+                            + labels.size()
+                            + " columns.");
         }
         return new BoundQuery(node, Names.list(names), fields);
     }

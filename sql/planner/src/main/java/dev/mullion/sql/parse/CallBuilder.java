@@ -1,24 +1,25 @@
 package dev.mullion.sql.parse;
 
-import java.util.ArrayList;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
 import dev.mullion.sql.grammar.MullionParser.IntervalContext;
-import java.util.List;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds a call of a scalar, aggregate or window function. */
 final class CallBuilder {
-    private static final Set<String> TAKE_INTERVAL = Set.of("date_add", "date_sub", "adddate", "subdate");
+    private static final Set<String> TAKE_INTERVAL =
+            Set.of("date_add", "date_sub", "adddate", "subdate");
     private static final Set<String> TAKE_UNIT = Set.of("timestampadd", "timestampdiff");
 
     private final ExpressionBuilder builder;
@@ -32,13 +33,20 @@ final class CallBuilder {
         this.call = call;
         this.position = Positions.of(call);
         QualifiedNameContext qualified = call.functionName().qualifiedName();
-        this.path = qualified == null ? List.of(call.functionName().getText()) : Names.parts(qualified);
+        this.path =
+                qualified == null ? List.of(call.functionName().getText()) : Names.parts(qualified);
         this.name = Names.fold(String.join(".", path));
     }
 
     /** A date moved by an interval, whose unit becomes a third argument. */
-    static SqlNode shift(ExpressionBuilder builder, String function, SqlNode date, IntervalContext interval) {
-        return builder.call(function, interval, date, builder.expression(interval.expression()), Literals.node(Names.of(interval.unit), Positions.of(interval.unit)));
+    static SqlNode shift(
+            ExpressionBuilder builder, String function, SqlNode date, IntervalContext interval) {
+        return builder.call(
+                function,
+                interval,
+                date,
+                builder.expression(interval.expression()),
+                Literals.node(Names.of(interval.unit), Positions.of(interval.unit)));
     }
 
     SqlNode build() {
@@ -52,10 +60,22 @@ final class CallBuilder {
         if (operator.isAggregator()) {
             ExpressionBuilder inside = builder.enterAggregate();
             SqlCall aggregate = inside.aggregateCall(call);
-            return call.filterClause() == null ? aggregate : SqlStdOperatorTable.FILTER.createCall(position, aggregate, inside.condition(call.filterClause().expression()));
+            return call.filterClause() == null
+                    ? aggregate
+                    : SqlStdOperatorTable.FILTER.createCall(
+                            position,
+                            aggregate,
+                            inside.condition(call.filterClause().expression()));
         }
-        if (call.quantifier() != null || call.STAR() != null || call.orderBy() != null || call.separator != null || call.filterClause() != null) {
-            throw builder.error(call, name + "() is not an aggregate, so it takes no *, DISTINCT, ORDER BY or FILTER.");
+        if (call.quantifier() != null
+                || call.STAR() != null
+                || call.orderBy() != null
+                || call.separator != null
+                || call.filterClause() != null) {
+            throw builder.error(
+                    call,
+                    name
+                            + "() is not an aggregate, so it takes no *, DISTINCT, ORDER BY or FILTER.");
         }
         return scalar(operator);
     }
@@ -72,26 +92,50 @@ final class CallBuilder {
             return SqlStdOperatorTable.COUNT.createCall(position, SqlIdentifier.star(position));
         }
         if (call.separator != null) {
-            operands = List.of(builder.functions().call("concat", position, operands), Literals.node(Names.text(call.separator), position));
+            operands =
+                    List.of(
+                            builder.functions().call("concat", position, operands),
+                            Literals.node(Names.text(call.separator), position));
         }
         boolean distinct = call.quantifier() != null && call.quantifier().DISTINCT() != null;
-        return operator().createCall(distinct ? SqlSelectKeyword.DISTINCT.symbol(position) : null, position, operands);
+        return operator()
+                .createCall(
+                        distinct ? SqlSelectKeyword.DISTINCT.symbol(position) : null,
+                        position,
+                        operands);
     }
 
     private SqlNode scalar(SqlOperator operator) {
         List<ExpressionContext> arguments = call.arguments;
-        if (TAKE_INTERVAL.contains(name) && arguments.size() == 2 && arguments.get(1) instanceof PlainContext plain && plain.value() instanceof IntervalContext interval) {
+        if (TAKE_INTERVAL.contains(name)
+                && arguments.size() == 2
+                && arguments.get(1) instanceof PlainContext plain
+                && plain.value() instanceof IntervalContext interval) {
             return shift(builder, name, builder.expression(arguments.get(0)), interval);
         }
         if (TAKE_UNIT.contains(name) && arguments.size() == 3) {
             SqlNode unit = Literals.node(Names.of(arguments.get(0)), position);
-            return builder.call(name, call, unit, builder.expression(arguments.get(1)), builder.expression(arguments.get(2)));
+            return builder.call(
+                    name,
+                    call,
+                    unit,
+                    builder.expression(arguments.get(1)),
+                    builder.expression(arguments.get(2)));
         }
         return operator.createCall(position, builder.expressions(arguments));
     }
 
     private SqlOperator operator() {
-        return builder.functions().find(path, position).orElseThrow(() ->
-                builder.error(call, "Unknown function '" + String.join(".", path) + "'." + Suggestions.didYouMean(name, builder.functions().names())));
+        return builder.functions()
+                .find(path, position)
+                .orElseThrow(
+                        () ->
+                                builder.error(
+                                        call,
+                                        "Unknown function '"
+                                                + String.join(".", path)
+                                                + "'."
+                                                + Suggestions.didYouMean(
+                                                        name, builder.functions().names())));
     }
 }

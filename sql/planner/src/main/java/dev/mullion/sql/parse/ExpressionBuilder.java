@@ -1,23 +1,27 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
-import java.util.List;
-import dev.mullion.sql.grammar.MullionLexer;
-import org.antlr.v4.runtime.ParserRuleContext;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.antlr.v4.runtime.Token;
-import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionParser.ValueContext;
 import dev.mullion.sql.window.WindowCalls;
+import java.math.BigDecimal;
+import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the Calcite trees of the expressions in one clause of a query. */
 public final class ExpressionBuilder {
@@ -37,7 +41,9 @@ public final class ExpressionBuilder {
     }
 
     public SqlNode expression(ExpressionContext expression) {
-        return expression instanceof PlainContext plain ? value(plain.value()) : queries.nested(expression, () -> expression.accept(new PredicateBuilder(this)));
+        return expression instanceof PlainContext plain
+                ? value(plain.value())
+                : queries.nested(expression, () -> expression.accept(new PredicateBuilder(this)));
     }
 
     /** The expression as a BOOLEAN: a number is true unless it is zero. */
@@ -70,11 +76,15 @@ public final class ExpressionBuilder {
 
     static SqlNode ordered(SqlNode key, SortItemContext item) {
         SqlParserPos position = Positions.of(item);
-        SqlNode directed = item.DESC() == null ? key : SqlStdOperatorTable.DESC.createCall(position, key);
+        SqlNode directed =
+                item.DESC() == null ? key : SqlStdOperatorTable.DESC.createCall(position, key);
         if (item.nulls == null) {
             return directed;
         }
-        return (item.FIRST() == null ? SqlStdOperatorTable.NULLS_LAST : SqlStdOperatorTable.NULLS_FIRST).createCall(position, directed);
+        return (item.FIRST() == null
+                        ? SqlStdOperatorTable.NULLS_LAST
+                        : SqlStdOperatorTable.NULLS_FIRST)
+                .createCall(position, directed);
     }
 
     List<SqlNode> expressions(List<ExpressionContext> expressions) {
@@ -83,8 +93,23 @@ public final class ExpressionBuilder {
 
     SqlNode value(ValueContext value) {
         return Literals.constant(value)
-                .map(constant -> Literals.node(constant.value(), Positions.of(value)))
+                .map(constant -> literal(constant.value(), Positions.of(value)))
                 .orElseGet(() -> queries.nested(value, () -> value.accept(new ValueBuilder(this))));
+    }
+
+    /** Calcite refuses an exact literal whose digits do not fit in 64 bits, so that is a cast. */
+    private SqlNode literal(@Nullable Object value, SqlParserPos position) {
+        SqlNode node = Literals.node(value, position);
+        if (node instanceof SqlNumericLiteral number
+                && number.isExact()
+                && value instanceof BigDecimal exact
+                && exact.unscaledValue().bitLength() >= Long.SIZE) {
+            int scale = Math.max(0, exact.scale());
+            return functions()
+                    .cast(new DecimalType(Math.max(exact.precision(), scale), scale), true)
+                    .createCall(position, Literals.node(exact.toPlainString(), position));
+        }
+        return node;
     }
 
     SqlNode truth(SqlNode node) {
@@ -101,7 +126,8 @@ public final class ExpressionBuilder {
 
     SqlNode variable(Token variable) {
         String signs = variable.getType() == MullionLexer.SYSTEM_VARIABLE ? "@@" : "@";
-        return Literals.node(queries.resolver().variable(signs + Names.text(variable)), Positions.of(variable));
+        return literal(
+                queries.resolver().variable(signs + Names.text(variable)), Positions.of(variable));
     }
 
     BoundQuery subquery(QueryContext query) {
@@ -112,18 +138,29 @@ public final class ExpressionBuilder {
     SqlNode subquery(QueryContext query, int width) {
         BoundQuery bound = subquery(query);
         if (bound.labels().size() != width) {
-            throw error(query, "This subquery has " + bound.labels().size() + " columns, but " + width + " can be used here.");
+            throw error(
+                    query,
+                    "This subquery has "
+                            + bound.labels().size()
+                            + " columns, but "
+                            + width
+                            + " can be used here.");
         }
         return bound.node();
     }
 
     SqlNode windowCall(FunctionCallContext call) {
-        return WindowCalls.build(call, names.windows(), new ExpressionBuilder(queries, names, SelectNames.Aliases.AFTER_COLUMNS));
+        return WindowCalls.build(
+                call,
+                names.windows(),
+                new ExpressionBuilder(queries, names, SelectNames.Aliases.AFTER_COLUMNS));
     }
 
     /** Notes that the query aggregates. Within the call a column beats an alias, in any clause. */
     ExpressionBuilder enterAggregate() {
         names.noteAggregate();
-        return aliases == SelectNames.Aliases.HIDDEN ? this : new ExpressionBuilder(queries, names, SelectNames.Aliases.AFTER_COLUMNS);
+        return aliases == SelectNames.Aliases.HIDDEN
+                ? this
+                : new ExpressionBuilder(queries, names, SelectNames.Aliases.AFTER_COLUMNS);
     }
 }

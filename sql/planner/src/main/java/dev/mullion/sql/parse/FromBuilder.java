@@ -1,43 +1,45 @@
 package dev.mullion.sql.parse;
 
-import java.util.ArrayList;
-import dev.mullion.sql.grammar.MullionParser.FunctionRelationContext;
-import java.util.stream.IntStream;
-import dev.mullion.sql.grammar.MullionParser.JoinContext;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
 import dev.mullion.sql.grammar.MullionParser;
+import dev.mullion.sql.grammar.MullionParser.FunctionRelationContext;
+import dev.mullion.sql.grammar.MullionParser.JoinContext;
 import dev.mullion.sql.grammar.MullionParser.NamedRelationContext;
 import dev.mullion.sql.grammar.MullionParser.NestedRelationContext;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.QueryRelationContext;
 import dev.mullion.sql.grammar.MullionParser.RelationContext;
 import dev.mullion.sql.grammar.MullionParser.RelationPrimaryContext;
+import dev.mullion.sql.grammar.MullionParser.TableAliasContext;
+import dev.mullion.sql.grammar.MullionParser.TableArgumentContext;
+import dev.mullion.sql.grammar.MullionParser.UnnestRelationContext;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.SqlTableRef;
-import java.util.function.Supplier;
-import dev.mullion.sql.grammar.MullionParser.TableAliasContext;
-import dev.mullion.sql.grammar.MullionParser.TableArgumentContext;
-import dev.mullion.sql.grammar.MullionParser.UnnestRelationContext;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the tables and joins of a FROM clause. */
 final class FromBuilder {
     /** The name of each subquery that has no alias. */
     static final List<String> UNNAMED = List.of("subquery");
 
-    private static final Pattern OPTIONS_HINT = Pattern.compile("/\\*\\+\\s*(OPTIONS\\s*\\(.*)\\*/", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    private static final Pattern OPTIONS_HINT =
+            Pattern.compile(
+                    "/\\*\\+\\s*(OPTIONS\\s*\\(.*)\\*/", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
     private final QueryBuilder queries;
     private final Scope outer;
@@ -53,7 +55,9 @@ final class FromBuilder {
         for (RelationContext relation : relations) {
             Relation next = primary(relation.relationPrimary(), all);
             for (JoinContext join : relation.join()) {
-                next = new JoinBuilder(queries, outer, join).build(next, primary(join.relationPrimary(), all.plus(next, null)));
+                next =
+                        new JoinBuilder(queries, outer, join)
+                                .build(next, primary(join.relationPrimary(), all.plus(next, null)));
             }
             all = all.node() == null ? next : JoinBuilder.cross(all, next, Positions.of(relation));
         }
@@ -63,16 +67,28 @@ final class FromBuilder {
     Relation named(QualifiedNameContext name, @Nullable TableAliasContext alias) {
         List<String> parts = Names.parts(name);
         SqlParserPos position = Positions.of(name);
-        Optional<Supplier<BoundQuery>> common = parts.size() == 1 ? outer.commonTable(parts.get(0)) : Optional.empty();
+        Optional<Supplier<BoundQuery>> common =
+                parts.size() == 1 ? outer.commonTable(parts.get(0)) : Optional.empty();
         if (common.isPresent()) {
             return relation(common.get().get(), parts, alias, position);
         }
         Resolver.Table table = queries.resolver().table(parts, position);
         // The qualifier of a column is spelt as in FROM, whatever case the catalog keeps.
-        List<String> path = new ArrayList<>(table.path().subList(0, table.path().size() - parts.size()));
+        List<String> path =
+                new ArrayList<>(table.path().subList(0, table.path().size() - parts.size()));
         path.addAll(parts);
         SqlNode node = withOptions(new SqlIdentifier(table.key(), position), name);
-        return relation(new BoundQuery(node, table.columns(), table.columns()), path, alias, position);
+        return relation(
+                new BoundQuery(node, table.columns(), table.columns()), path, alias, position);
+    }
+
+    Relation table(Resolver.Table table, @Nullable TableAliasContext alias, SqlParserPos position) {
+        return relation(
+                new BoundQuery(
+                        new SqlIdentifier(table.key(), position), table.columns(), table.columns()),
+                table.path(),
+                alias,
+                position);
     }
 
     Relation derived(BoundQuery query, @Nullable TableAliasContext alias, SqlParserPos position) {
@@ -87,15 +103,25 @@ final class FromBuilder {
         }
         if (primary instanceof QueryRelationContext subquery) {
             if (subquery.LATERAL() == null) {
-                return derived(queries.query(subquery.query(), outer), subquery.tableAlias(), position);
+                return derived(
+                        queries.query(subquery.query(), outer), subquery.tableAlias(), position);
             }
             BoundQuery query = queries.query(subquery.query(), outer.with(before));
-            return derived(new BoundQuery(SqlStdOperatorTable.LATERAL.createCall(position, query.node()), query.labels(), query.fields()), subquery.tableAlias(), position);
+            return derived(
+                    new BoundQuery(
+                            SqlStdOperatorTable.LATERAL.createCall(position, query.node()),
+                            query.labels(),
+                            query.fields()),
+                    subquery.tableAlias(),
+                    position);
         }
         if (primary instanceof FunctionRelationContext function) {
             String name = Names.fold(Names.of(function.identifier()));
-            Resolver.Table table = queries.resolver().tableFunction(name, arguments(function.tableArgument()), position);
-            return relation(new BoundQuery(new SqlIdentifier(table.key(), position), table.columns(), table.columns()), table.path(), function.tableAlias(), position);
+            return table(
+                    queries.resolver()
+                            .tableFunction(name, arguments(function.tableArgument()), position),
+                    function.tableAlias(),
+                    position);
         }
         if (primary instanceof UnnestRelationContext unnest) {
             return unnest(unnest, before);
@@ -106,21 +132,45 @@ final class FromBuilder {
     private Relation unnest(UnnestRelationContext unnest, Relation before) {
         SqlParserPos position = Positions.of(unnest);
         TableAliasContext alias = unnest.tableAlias();
-        List<String> labels = alias == null || alias.identifierList() == null ? List.of("unnest") : Names.list(alias.identifierList());
-        SqlNode array = new ExpressionBuilder(queries, outer.with(before)).expression(unnest.expression());
-        return relation(new BoundQuery(SqlStdOperatorTable.UNNEST.createCall(position, array), labels, BoundQuery.fieldsFor(labels)), List.of("unnest"), alias, position);
+        List<String> labels =
+                alias == null || alias.identifierList() == null
+                        ? List.of("unnest")
+                        : Names.list(alias.identifierList());
+        SqlNode array =
+                new ExpressionBuilder(queries, outer.with(before)).expression(unnest.expression());
+        return relation(
+                new BoundQuery(
+                        SqlStdOperatorTable.UNNEST.createCall(position, array),
+                        labels,
+                        BoundQuery.fieldsFor(labels)),
+                List.of("unnest"),
+                alias,
+                position);
     }
 
-    private Relation relation(BoundQuery source, List<String> name, @Nullable TableAliasContext alias, SqlParserPos position) {
+    private Relation relation(
+            BoundQuery source,
+            List<String> name,
+            @Nullable TableAliasContext alias,
+            SqlParserPos position) {
         List<String> path = alias == null ? name : List.of(Names.of(alias.identifier()));
-        List<String> labels = source.renamed(alias == null ? null : alias.identifierList()).labels();
+        List<String> labels =
+                source.renamed(alias == null ? null : alias.identifierList()).labels();
         String unique = queries.uniqueAlias(path.get(path.size() - 1), position);
-        List<SqlNode> operands = new ArrayList<>(List.of(source.node(), new SqlIdentifier(unique, position)));
+        List<SqlNode> operands =
+                new ArrayList<>(List.of(source.node(), new SqlIdentifier(unique, position)));
         if (source.node().getKind() == SqlKind.UNNEST) {
             source.fields().forEach(field -> operands.add(new SqlIdentifier(field, position)));
         }
-        List<Column> columns = IntStream.range(0, labels.size()).mapToObj(i -> Column.of(labels.get(i), unique, source.fields().get(i))).toList();
-        return new Relation(SqlStdOperatorTable.AS.createCall(position, operands), List.of(new Relation.Table(path, columns)), columns, List.of());
+        List<Column> columns =
+                IntStream.range(0, labels.size())
+                        .mapToObj(i -> Column.of(labels.get(i), unique, source.fields().get(i)))
+                        .toList();
+        return new Relation(
+                SqlStdOperatorTable.AS.createCall(position, operands),
+                List.of(new Relation.Table(path, columns)),
+                columns,
+                List.of());
     }
 
     /** Applies Flink's OPTIONS hint, if one follows the table's name. Other hints only advise. */
@@ -131,11 +181,21 @@ final class FromBuilder {
         }
         SqlParserPos position = table.getParserPosition();
         SqlNodeList options = new SqlNodeList(position);
-        arguments(SqlText.parse(hint.group(1), MullionParser::tableHint).tableArgument()).forEach((key, value) -> {
-            options.add(SqlLiteral.createCharString(key, position));
-            options.add(SqlLiteral.createCharString(value, position));
-        });
-        return new SqlTableRef(position, table, SqlNodeList.of(new SqlHint(position, new SqlIdentifier("OPTIONS", position), options, SqlHint.HintOptionFormat.KV_LIST)));
+        arguments(SqlText.parse(hint.group(1), MullionParser::tableHint).tableArgument())
+                .forEach(
+                        (key, value) -> {
+                            options.add(SqlLiteral.createCharString(key, position));
+                            options.add(SqlLiteral.createCharString(value, position));
+                        });
+        return new SqlTableRef(
+                position,
+                table,
+                SqlNodeList.of(
+                        new SqlHint(
+                                position,
+                                new SqlIdentifier("OPTIONS", position),
+                                options,
+                                SqlHint.HintOptionFormat.KV_LIST)));
     }
 
     private static Map<String, String> arguments(List<TableArgumentContext> arguments) {

@@ -1,24 +1,26 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.GroupByContext;
 import dev.mullion.sql.grammar.MullionParser.GroupingElementContext;
 import dev.mullion.sql.grammar.MullionParser.GroupingSetContext;
 import java.util.List;
-import dev.mullion.sql.grammar.MullionLexer;
 import java.util.OptionalInt;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds a GROUP BY clause. */
 record GroupByBuilder(SelectList list, ExpressionBuilder expressions, SelectNames names) {
     SqlNodeList build(GroupByContext groupBy) {
         SqlParserPos position = Positions.of(groupBy);
         List<SqlNode> elements = groupBy.groupingElement().stream().map(this::element).toList();
-        return groupBy.ROLLUP() == null ? new SqlNodeList(elements, position) : SqlNodeList.of(SqlStdOperatorTable.ROLLUP.createCall(position, elements));
+        return groupBy.ROLLUP() == null
+                ? new SqlNodeList(elements, position)
+                : SqlNodeList.of(SqlStdOperatorTable.ROLLUP.createCall(position, elements));
     }
 
     private SqlNode element(GroupingElementContext element) {
@@ -26,11 +28,12 @@ record GroupByBuilder(SelectList list, ExpressionBuilder expressions, SelectName
         if (element.kind == null) {
             return sets.get(0);
         }
-        SqlOperator operator = switch (element.kind.getType()) {
-            case MullionLexer.ROLLUP -> SqlStdOperatorTable.ROLLUP;
-            case MullionLexer.CUBE -> SqlStdOperatorTable.CUBE;
-            default -> SqlStdOperatorTable.GROUPING_SETS;
-        };
+        SqlOperator operator =
+                switch (element.kind.getType()) {
+                    case MullionLexer.ROLLUP -> SqlStdOperatorTable.ROLLUP;
+                    case MullionLexer.CUBE -> SqlStdOperatorTable.CUBE;
+                    default -> SqlStdOperatorTable.GROUPING_SETS;
+                };
         return operator.createCall(Positions.of(element), sets);
     }
 
@@ -45,7 +48,10 @@ record GroupByBuilder(SelectList list, ExpressionBuilder expressions, SelectName
 
     private SqlNode key(ExpressionContext expression) {
         OptionalInt ordinal = list.ordinal(expression);
-        SqlNode key = ordinal.isPresent() ? list.build(ordinal.getAsInt(), Positions.of(expression)) : expressions.expression(expression);
+        SqlNode key =
+                ordinal.isPresent()
+                        ? list.build(ordinal.getAsInt(), Positions.of(expression))
+                        : expressions.expression(expression);
         names.noteGrouped(key);
         return key;
     }

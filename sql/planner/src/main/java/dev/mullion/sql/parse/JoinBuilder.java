@@ -1,22 +1,23 @@
 package dev.mullion.sql.parse;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import org.apache.calcite.sql.JoinConditionType;
-import dev.mullion.sql.grammar.MullionParser.JoinContext;
-import org.apache.calcite.sql.JoinType;
-import dev.mullion.sql.grammar.MullionParser.JoinTypeContext;
-import java.util.List;
+
 import dev.mullion.sql.grammar.MullionLexer;
+import dev.mullion.sql.grammar.MullionParser.JoinContext;
+import dev.mullion.sql.grammar.MullionParser.JoinTypeContext;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds one JOIN. */
 final class JoinBuilder {
@@ -31,13 +32,16 @@ final class JoinBuilder {
         this.outer = outer;
         this.join = join;
         this.position = Positions.of(join);
-        this.type = switch (join.joinType() == null ? MullionLexer.INNER : join.joinType().getStart().getType()) {
-            case MullionLexer.LEFT -> JoinType.LEFT;
-            case MullionLexer.RIGHT -> JoinType.RIGHT;
-            case MullionLexer.FULL -> JoinType.FULL;
-            case MullionLexer.CROSS -> JoinType.CROSS;
-            default -> JoinType.INNER;
-        };
+        this.type =
+                switch (join.joinType() == null
+                        ? MullionLexer.INNER
+                        : join.joinType().getStart().getType()) {
+                    case MullionLexer.LEFT -> JoinType.LEFT;
+                    case MullionLexer.RIGHT -> JoinType.RIGHT;
+                    case MullionLexer.FULL -> JoinType.FULL;
+                    case MullionLexer.CROSS -> JoinType.CROSS;
+                    default -> JoinType.INNER;
+                };
     }
 
     static Relation cross(Relation left, Relation right, SqlParserPos position) {
@@ -45,13 +49,21 @@ final class JoinBuilder {
     }
 
     Relation build(Relation left, Relation right) {
-        if (join.hint != null && !Set.of("broadcast", "shuffle").contains(Names.fold(Names.of(join.hint)))) {
-            throw Positions.error(join.hint, "Unknown join hint '" + Names.of(join.hint) + "'. Use [broadcast] or [shuffle].");
+        if (join.hint != null
+                && !Set.of("broadcast", "shuffle").contains(Names.fold(Names.of(join.hint)))) {
+            throw Positions.error(
+                    join.hint,
+                    "Unknown join hint '"
+                            + Names.of(join.hint)
+                            + "'. Use [broadcast] or [shuffle].");
         }
         boolean natural = join.NATURAL() != null;
         boolean conditioned = join.expression() != null || join.identifierList() != null;
         if (conditioned && (natural || type == JoinType.CROSS)) {
-            throw Positions.error(join, (natural ? "NATURAL" : "CROSS") + " JOIN takes no ON or USING. Write a plain JOIN.");
+            throw Positions.error(
+                    join,
+                    (natural ? "NATURAL" : "CROSS")
+                            + " JOIN takes no ON or USING. Write a plain JOIN.");
         }
         if (!conditioned && !natural) {
             if (type != JoinType.INNER && type != JoinType.CROSS) {
@@ -59,15 +71,26 @@ final class JoinBuilder {
             }
             return cross(left, right, position);
         }
-        List<Match> matches = commonNames(left, right).stream().map(name -> new Match(column(left, name), column(right, name))).toList();
-        SqlNode condition = join.expression() == null ? equalities(matches)
-                : new ExpressionBuilder(queries, outer.with(left.plus(right, null))).condition(join.expression());
+        List<Match> matches =
+                commonNames(left, right).stream()
+                        .map(name -> new Match(column(left, name), column(right, name)))
+                        .toList();
+        SqlNode condition =
+                join.expression() == null
+                        ? equalities(matches)
+                        : new ExpressionBuilder(queries, outer.with(left.plus(right, null)))
+                                .condition(join.expression());
         JoinTypeContext words = join.joinType();
         if (words != null && (words.SEMI() != null || words.ANTI() != null)) {
-            return type == JoinType.LEFT ? semi(left, right, condition) : semi(right, left, condition);
+            return type == JoinType.LEFT
+                    ? semi(left, right, condition)
+                    : semi(right, left, condition);
         }
-        if ((type.generatesNullsOnLeft() && !left.filters().isEmpty()) || (type.generatesNullsOnRight() && !right.filters().isEmpty())) {
-            throw Positions.error(join, "This outer join would pad the result of a semi or anti join with NULLs. Put that join in a subquery.");
+        if ((type.generatesNullsOnLeft() && !left.filters().isEmpty())
+                || (type.generatesNullsOnRight() && !right.filters().isEmpty())) {
+            throw Positions.error(
+                    join,
+                    "This outer join would pad the result of a semi or anti join with NULLs. Put that join in a subquery.");
         }
         return merge(join(left, type, right, condition), matches);
     }
@@ -79,17 +102,24 @@ final class JoinBuilder {
         if (join.NATURAL() == null) {
             return join.identifierList() == null ? List.of() : Names.list(join.identifierList());
         }
-        return left.columns().stream().map(Column::name).filter(name -> right.columns().stream().anyMatch(column -> column.isNamed(name))).toList();
+        return left.columns().stream()
+                .map(Column::name)
+                .filter(name -> right.columns().stream().anyMatch(column -> column.isNamed(name)))
+                .toList();
     }
 
     private Column column(Relation side, String name) {
         Scope scope = Scope.EMPTY.with(side);
-        return scope.own(name, position).orElseThrow(() -> scope.unknownColumn(List.of(name), List.of(), position));
+        return scope.own(name, position)
+                .orElseThrow(() -> scope.unknownColumn(List.of(name), List.of(), position));
     }
 
     private SqlNode equalities(List<Match> matches) {
-        return matches.isEmpty() ? SqlLiteral.createBoolean(true, position)
-                : Nodes.balanced(SqlStdOperatorTable.AND, matches.stream().map(match -> call("=", match, position)).toList());
+        return matches.isEmpty()
+                ? SqlLiteral.createBoolean(true, position)
+                : Nodes.balanced(
+                        SqlStdOperatorTable.AND,
+                        matches.stream().map(match -> call("=", match, position)).toList());
     }
 
     /** Lists each matched pair once, before the other columns. */
@@ -98,39 +128,71 @@ final class JoinBuilder {
         for (int i = 0; i < matches.size(); i++) {
             Match match = matches.get(i);
             columns.removeAll(List.of(match.left(), match.right()));
-            columns.add(Math.min(i, columns.size()), switch (type) {
-                case RIGHT -> match.right();
-                case FULL -> new Column(match.left().name(), at -> call("coalesce", match, at));
-                default -> match.left();
-            });
+            columns.add(
+                    Math.min(i, columns.size()),
+                    switch (type) {
+                        case RIGHT -> match.right();
+                        case FULL ->
+                                new Column(match.left().name(), at -> call("coalesce", match, at));
+                        default -> match.left();
+                    });
         }
         return joined.withColumns(columns);
     }
 
     private SqlNode call(String function, Match match, SqlParserPos at) {
-        return queries.resolver().functions().call(function, at, List.of(match.left().at(at), match.right().at(at)));
+        return queries.resolver()
+                .functions()
+                .call(function, at, List.of(match.left().at(at), match.right().at(at)));
     }
 
     /** A semi join is a filter with EXISTS, which the optimizer turns back into a join. */
     private Relation semi(Relation kept, Relation probed, SqlNode condition) {
-        SqlSelect matches = Nodes.select(List.of(Nodes.integer(1, position)), probed.node(), probed.withFilter(condition).filters(), position);
+        SqlSelect matches =
+                Nodes.select(
+                        List.of(Nodes.integer(1, position)),
+                        probed.node(),
+                        probed.withFilter(condition).filters(),
+                        position);
         SqlNode exists = SqlStdOperatorTable.EXISTS.createCall(position, matches);
-        Relation filtered = kept.withFilter(join.joinType().ANTI() == null ? exists : Nodes.not(exists));
+        Relation filtered =
+                kept.withFilter(join.joinType().ANTI() == null ? exists : Nodes.not(exists));
         if (!(kept.node() instanceof SqlBasicCall table)) {
             return filtered;
         }
         // One table can be filtered in place, under its own alias, whatever is joined to it later.
-        SqlSelect rows = Nodes.select(List.of(SqlIdentifier.star(position)), table, filtered.filters(), position);
-        return new Relation(Nodes.as(rows, table.<SqlIdentifier>operand(1).getSimple()), kept.tables(), kept.columns(), List.of());
+        SqlSelect rows =
+                Nodes.select(
+                        List.of(SqlIdentifier.star(position)), table, filtered.filters(), position);
+        return new Relation(
+                Nodes.as(rows, table.<SqlIdentifier>operand(1).getSimple()),
+                kept.tables(),
+                kept.columns(),
+                List.of());
     }
 
     private static Relation join(Relation left, JoinType type, Relation right, SqlNode condition) {
         SqlParserPos position = condition.getParserPosition();
         for (Relation.Table table : right.tables()) {
-            if (left.tables().stream().anyMatch(other -> other.path().equals(table.path()) && !other.path().equals(FromBuilder.UNNAMED))) {
-                throw Positions.error(requireNonNull(right.node()).getParserPosition(), "'" + table.name() + "' is in FROM twice. Give each its own alias.");
+            if (left.tables().stream()
+                    .anyMatch(
+                            other ->
+                                    other.path().equals(table.path())
+                                            && !other.path().equals(FromBuilder.UNNAMED))) {
+                throw Positions.error(
+                        requireNonNull(right.node()).getParserPosition(),
+                        "'" + table.name() + "' is in FROM twice. Give each its own alias.");
             }
         }
-        return left.plus(right, new SqlJoin(position, requireNonNull(left.node()), SqlLiteral.createBoolean(false, position), type.symbol(position), requireNonNull(right.node()), JoinConditionType.ON.symbol(position), condition));
+        return left.plus(
+                right,
+                new SqlJoin(
+                        position,
+                        requireNonNull(left.node()),
+                        SqlLiteral.createBoolean(false, position),
+                        type.symbol(position),
+                        requireNonNull(right.node()),
+                        JoinConditionType.ON.symbol(position),
+                        condition));
     }
 }

@@ -1,28 +1,28 @@
 package dev.mullion.sql.parse;
 
-import java.math.BigDecimal;
-import org.apache.calcite.util.DateString;
-import org.apache.flink.table.types.logical.DecimalType;
+import dev.mullion.columnar.text.TimeText;
+import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
-import java.util.HexFormat;
 import dev.mullion.sql.grammar.MullionParser.LiteralContext;
+import dev.mullion.sql.grammar.MullionParser.PlainContext;
+import dev.mullion.sql.grammar.MullionParser.StringLiteralContext;
+import dev.mullion.sql.grammar.MullionParser.UnaryContext;
+import dev.mullion.sql.grammar.MullionParser.ValueContext;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import dev.mullion.sql.grammar.MullionLexer;
-import org.jspecify.annotations.Nullable;
+import java.util.HexFormat;
 import java.util.Optional;
-import dev.mullion.sql.grammar.MullionParser.PlainContext;
+import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
-import dev.mullion.sql.grammar.MullionParser.StringLiteralContext;
-import dev.mullion.columnar.text.TimeText;
+import org.apache.calcite.util.DateString;
 import org.apache.flink.table.planner.utils.TimestampStringUtils;
-import org.antlr.v4.runtime.Token;
-import dev.mullion.sql.grammar.MullionParser.UnaryContext;
-import dev.mullion.sql.grammar.MullionParser.ValueContext;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.jspecify.annotations.Nullable;
 
 /** The values of literals. */
 public final class Literals {
@@ -33,7 +33,9 @@ public final class Literals {
 
     /** The value of an expression that is just a literal, perhaps with a sign. */
     public static Optional<Constant> constant(ExpressionContext expression) {
-        return expression instanceof PlainContext plain ? constant(plain.value()) : Optional.empty();
+        return expression instanceof PlainContext plain
+                ? constant(plain.value())
+                : Optional.empty();
     }
 
     static Optional<Constant> constant(ValueContext value) {
@@ -43,7 +45,9 @@ public final class Literals {
         if (value instanceof LiteralContext literal) {
             return Optional.of(new Constant(value(literal.token)));
         }
-        if (value instanceof UnaryContext unary && unary.DASH() != null && unary.value() instanceof LiteralContext literal) {
+        if (value instanceof UnaryContext unary
+                && unary.DASH() != null
+                && unary.value() instanceof LiteralContext literal) {
             Object operand = value(literal.token);
             if (operand instanceof BigDecimal exact) {
                 return Optional.of(new Constant(exact.negate()));
@@ -67,20 +71,34 @@ public final class Literals {
             return SqlLiteral.createBinaryString(bytes, position);
         }
         if (value instanceof LocalDate date) {
-            return SqlLiteral.createDate(DateString.fromDaysSinceEpoch((int) date.toEpochDay()), position);
+            return SqlLiteral.createDate(
+                    DateString.fromDaysSinceEpoch((int) date.toEpochDay()), position);
         }
         if (value instanceof LocalDateTime time) {
-            return SqlLiteral.createTimestamp(SqlTypeName.TIMESTAMP, TimestampStringUtils.fromLocalDateTime(time), time.getNano() == 0 ? 0 : TimeText.MAX_PRECISION, position);
+            return SqlLiteral.createTimestamp(
+                    SqlTypeName.TIMESTAMP,
+                    TimestampStringUtils.fromLocalDateTime(time),
+                    time.getNano() == 0 ? 0 : TimeText.MAX_PRECISION,
+                    position);
         }
-        return value instanceof Number number ? number(number, position) : SqlLiteral.createCharString(value.toString(), position);
+        return value instanceof Number number
+                ? number(number, position)
+                : SqlLiteral.createCharString(value.toString(), position);
     }
 
     private static SqlNode number(Number number, SqlParserPos position) {
         BigDecimal exact = new BigDecimal(number.toString());
         String digits = exact.abs().toPlainString();
-        boolean approximate = number instanceof Double || number instanceof Float || Math.max(exact.precision(), exact.scale()) > DecimalType.MAX_PRECISION;
+        boolean approximate =
+                number instanceof Double
+                        || number instanceof Float
+                        || Math.max(exact.precision(), exact.scale()) > DecimalType.MAX_PRECISION;
         // Calcite would count the zero before the point as a digit.
-        SqlNumericLiteral magnitude = approximate ? SqlLiteral.createApproxNumeric(exact.abs().toString(), position) : SqlLiteral.createExactNumeric(digits.replaceFirst("^0\\.", "."), position);
+        SqlNumericLiteral magnitude =
+                approximate
+                        ? SqlLiteral.createApproxNumeric(exact.abs().toString(), position)
+                        : SqlLiteral.createExactNumeric(
+                                digits.replaceFirst("^0\\.", "."), position);
         return exact.signum() < 0 ? SqlLiteral.createNegative(magnitude, position) : magnitude;
     }
 
@@ -99,7 +117,9 @@ public final class Literals {
         if (Double.isInfinite(approximate)) {
             throw Positions.error(token, "This number is too large for a DOUBLE.");
         }
-        boolean exact = token.getType() != MullionLexer.DOUBLE_NUMBER && token.getText().length() <= 4 * DecimalType.MAX_PRECISION;
+        boolean exact =
+                token.getType() != MullionLexer.DOUBLE_NUMBER
+                        && token.getText().length() <= 4 * DecimalType.MAX_PRECISION;
         return exact ? new BigDecimal(token.getText()) : Double.valueOf(approximate);
     }
 

@@ -3,17 +3,18 @@ package dev.mullion.sql.parse;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.antlr.v4.runtime.ParserRuleContext;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Shorthand for Calcite's nodes. */
 final class Nodes {
@@ -24,6 +25,14 @@ final class Nodes {
         return SqlStdOperatorTable.AS.createCall(position, node, new SqlIdentifier(name, position));
     }
 
+    static SqlNodeList aliased(List<SqlNode> items, List<String> names) {
+        return new SqlNodeList(
+                IntStream.range(0, items.size())
+                        .mapToObj(i -> as(items.get(i), names.get(i)))
+                        .toList(),
+                items.get(0).getParserPosition());
+    }
+
     static SqlNode integer(int value, SqlParserPos position) {
         return SqlLiteral.createExactNumeric(Integer.toString(value), position);
     }
@@ -32,9 +41,26 @@ final class Nodes {
         return SqlStdOperatorTable.NOT.createCall(condition.getParserPosition(), condition);
     }
 
-    static SqlSelect select(List<SqlNode> items, @Nullable SqlNode from, List<SqlNode> conditions, SqlParserPos position) {
+    static SqlSelect select(
+            List<SqlNode> items,
+            @Nullable SqlNode from,
+            List<SqlNode> conditions,
+            SqlParserPos position) {
         SqlNode where = conditions.isEmpty() ? null : balanced(SqlStdOperatorTable.AND, conditions);
-        return new SqlSelect(position, null, new SqlNodeList(items, position), from, where, null, null, null, null, null, null, null, null);
+        return new SqlSelect(
+                position,
+                null,
+                new SqlNodeList(items, position),
+                from,
+                where,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     /** Joins operands with an associative operator in a tree of logarithmic depth. */
@@ -43,11 +69,15 @@ final class Nodes {
             return operands.get(0);
         }
         int middle = (operands.size() + 1) / 2;
-        return operator.createCall(operands.get(0).getParserPosition(), balanced(operator, operands.subList(0, middle)), balanced(operator, operands.subList(middle, operands.size())));
+        return operator.createCall(
+                operands.get(0).getParserPosition(),
+                balanced(operator, operands.subList(0, middle)),
+                balanced(operator, operands.subList(middle, operands.size())));
     }
 
     /** The operands of a left-deep chain such as {@code a OR b OR c}, found without recursion. */
-    static <T extends ParserRuleContext> List<T> chain(T last, Class<T> operand, Predicate<T> isLink) {
+    static <T extends ParserRuleContext> List<T> chain(
+            T last, Class<T> operand, Predicate<T> isLink) {
         Deque<T> operands = new ArrayDeque<>();
         T rest = last;
         while (isLink.test(rest)) {

@@ -1,5 +1,6 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.BetweenContext;
 import dev.mullion.sql.grammar.MullionParser.ComparatorContext;
 import dev.mullion.sql.grammar.MullionParser.ComparisonContext;
@@ -11,26 +12,38 @@ import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.InListContext;
 import dev.mullion.sql.grammar.MullionParser.InQueryContext;
 import dev.mullion.sql.grammar.MullionParser.LikeContext;
-import java.util.Map;
-import dev.mullion.sql.grammar.MullionLexer;
-import dev.mullion.sql.grammar.MullionParserBaseVisitor;
 import dev.mullion.sql.grammar.MullionParser.NegationContext;
-import org.jspecify.annotations.Nullable;
 import dev.mullion.sql.grammar.MullionParser.QuantifiedContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.RegexpContext;
+import dev.mullion.sql.grammar.MullionParser.TruthTestContext;
+import dev.mullion.sql.grammar.MullionParserBaseVisitor;
+import java.util.Map;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.antlr.v4.runtime.tree.TerminalNode;
-import dev.mullion.sql.grammar.MullionParser.TruthTestContext;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Builds comparisons and logic: the alternatives of the rule {@code expression}. */
 final class PredicateBuilder extends MullionParserBaseVisitor<SqlNode> {
-    private static final Map<String, SqlKind> COMPARISONS = Map.of("=", SqlKind.EQUALS, "<>", SqlKind.NOT_EQUALS, "<", SqlKind.LESS_THAN, "<=", SqlKind.LESS_THAN_OR_EQUAL, ">", SqlKind.GREATER_THAN, ">=", SqlKind.GREATER_THAN_OR_EQUAL);
+    private static final Map<String, SqlKind> COMPARISONS =
+            Map.of(
+                    "=",
+                    SqlKind.EQUALS,
+                    "<>",
+                    SqlKind.NOT_EQUALS,
+                    "<",
+                    SqlKind.LESS_THAN,
+                    "<=",
+                    SqlKind.LESS_THAN_OR_EQUAL,
+                    ">",
+                    SqlKind.GREATER_THAN,
+                    ">=",
+                    SqlKind.GREATER_THAN_OR_EQUAL);
 
     private final ExpressionBuilder builder;
 
@@ -40,42 +53,70 @@ final class PredicateBuilder extends MullionParserBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitComparison(ComparisonContext comparison) {
-        return builder.call(name(comparison.comparator()), comparison, builder.expression(comparison.expression()), builder.value(comparison.value()));
+        return builder.call(
+                name(comparison.comparator()),
+                comparison,
+                builder.expression(comparison.expression()),
+                builder.value(comparison.value()));
     }
 
     @Override
     public SqlNode visitQuantified(QuantifiedContext quantified) {
         SqlKind comparison = COMPARISONS.get(name(quantified.comparator()));
         if (comparison == null) {
-            throw builder.error(quantified.comparator(), "<=> cannot be used with ANY or ALL. Use EXISTS.");
+            throw builder.error(
+                    quantified.comparator(), "<=> cannot be used with ANY or ALL. Use EXISTS.");
         }
         boolean all = quantified.ALL() != null;
         // x > ALL (q) is NOT (x <= ANY (q)).
         SqlKind any = all ? comparison.negateNullSafe() : comparison;
-        SqlNode some = withSubquery(any == SqlKind.EQUALS ? SqlStdOperatorTable.IN : SqlStdOperatorTable.some(any), quantified.expression(), quantified.query());
+        SqlNode some =
+                withSubquery(
+                        any == SqlKind.EQUALS
+                                ? SqlStdOperatorTable.IN
+                                : SqlStdOperatorTable.some(any),
+                        quantified.expression(),
+                        quantified.query());
         return all ? Nodes.not(some) : some;
     }
 
     @Override
     public SqlNode visitTruthTest(TruthTestContext test) {
         SqlParserPos position = Positions.of(test);
-        SqlNode holds = switch (test.truth.getType()) {
-            case MullionLexer.TRUE -> SqlStdOperatorTable.IS_TRUE.createCall(position, builder.condition(test.expression()));
-            case MullionLexer.FALSE -> SqlStdOperatorTable.IS_FALSE.createCall(position, builder.condition(test.expression()));
-            default -> builder.call("isnull", test, builder.expression(test.expression()));
-        };
+        SqlNode holds =
+                switch (test.truth.getType()) {
+                    case MullionLexer.TRUE ->
+                            SqlStdOperatorTable.IS_TRUE.createCall(
+                                    position, builder.condition(test.expression()));
+                    case MullionLexer.FALSE ->
+                            SqlStdOperatorTable.IS_FALSE.createCall(
+                                    position, builder.condition(test.expression()));
+                    default -> builder.call("isnull", test, builder.expression(test.expression()));
+                };
         return negated(test.NOT(), holds);
     }
 
     @Override
     public SqlNode visitDistinctTest(DistinctTestContext test) {
-        SqlNode same = builder.call("<=>", test, builder.expression(test.expression()), builder.value(test.value()));
+        SqlNode same =
+                builder.call(
+                        "<=>",
+                        test,
+                        builder.expression(test.expression()),
+                        builder.value(test.value()));
         return test.NOT() == null ? Nodes.not(same) : same;
     }
 
     @Override
     public SqlNode visitBetween(BetweenContext between) {
-        return negated(between.NOT(), builder.call("$between", between, builder.expression(between.expression()), builder.value(between.lower), builder.value(between.upper)));
+        return negated(
+                between.NOT(),
+                builder.call(
+                        "$between",
+                        between,
+                        builder.expression(between.expression()),
+                        builder.value(between.lower),
+                        builder.value(between.upper)));
     }
 
     @Override
@@ -85,18 +126,37 @@ final class PredicateBuilder extends MullionParserBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitInList(InListContext in) {
-        return negated(in.NOT(), builder.functions().call("$in", Positions.of(in), builder.expressions(in.expression())));
+        return negated(
+                in.NOT(),
+                builder.functions()
+                        .call("$in", Positions.of(in), builder.expressions(in.expression())));
     }
 
     @Override
     public SqlNode visitLike(LikeContext like) {
-        SqlNode escape = like.escape == null ? Literals.node("\\", Positions.of(like)) : builder.value(like.escape);
-        return negated(like.NOT(), builder.call("like", like, builder.expression(like.expression()), builder.value(like.pattern), escape));
+        SqlNode escape =
+                like.escape == null
+                        ? Literals.node("\\", Positions.of(like))
+                        : builder.value(like.escape);
+        return negated(
+                like.NOT(),
+                builder.call(
+                        "like",
+                        like,
+                        builder.expression(like.expression()),
+                        builder.value(like.pattern),
+                        escape));
     }
 
     @Override
     public SqlNode visitRegexp(RegexpContext regexp) {
-        return negated(regexp.NOT(), builder.call("regexp", regexp, builder.expression(regexp.expression()), builder.value(regexp.pattern)));
+        return negated(
+                regexp.NOT(),
+                builder.call(
+                        "regexp",
+                        regexp,
+                        builder.expression(regexp.expression()),
+                        builder.value(regexp.pattern)));
     }
 
     @Override
@@ -116,11 +176,19 @@ final class PredicateBuilder extends MullionParserBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitExclusion(ExclusionContext exclusion) {
-        return builder.call("<>", exclusion, builder.condition(exclusion.left), builder.condition(exclusion.right));
+        return builder.call(
+                "<>",
+                exclusion,
+                builder.condition(exclusion.left),
+                builder.condition(exclusion.right));
     }
 
     private SqlNode chain(SqlOperator operator, ExpressionContext last) {
-        return Nodes.balanced(operator, Nodes.chain(last, ExpressionContext.class, last.getClass()::isInstance).stream().map(builder::condition).toList());
+        return Nodes.balanced(
+                operator,
+                Nodes.chain(last, ExpressionContext.class, last.getClass()::isInstance).stream()
+                        .map(builder::condition)
+                        .toList());
     }
 
     private SqlNode withSubquery(SqlOperator operator, ExpressionContext left, QueryContext query) {

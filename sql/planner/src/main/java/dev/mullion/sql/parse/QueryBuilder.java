@@ -1,34 +1,34 @@
 package dev.mullion.sql.parse;
 
-import org.apache.flink.table.types.logical.TinyIntType;
-import org.apache.flink.table.types.logical.VarCharType;
-import java.util.ArrayList;
+import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.CommonTableContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.NestedTermContext;
-import org.antlr.v4.runtime.ParserRuleContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.QueryTermContext;
 import dev.mullion.sql.grammar.MullionParser.SelectTermContext;
-import java.util.Set;
 import dev.mullion.sql.grammar.MullionParser.SetOperationContext;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.SqlUtil;
-import java.util.function.Supplier;
 import dev.mullion.sql.grammar.MullionParser.TableTermContext;
 import dev.mullion.sql.grammar.MullionParser.ValuesRowContext;
 import dev.mullion.sql.grammar.MullionParser.ValuesTermContext;
 import dev.mullion.sql.grammar.MullionParser.WithClauseContext;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.table.types.logical.TinyIntType;
+import org.apache.flink.table.types.logical.VarCharType;
 
 /**
  * Builds the Calcite tree of a query. Names are resolved here, by MySQL's rules: Calcite sees only
@@ -36,7 +36,7 @@ import dev.mullion.sql.grammar.MullionParser.WithClauseContext;
  */
 public final class QueryBuilder {
     /** Each use of a common table is a copy, so a short text can stand for a huge query. */
-    private static final int MAX_TABLES = 10_000;
+    private static final int MAX_TABLES = 2_000;
 
     private final Resolver resolver;
     private final Map<String, Integer> aliasUses = new HashMap<>();
@@ -52,10 +52,13 @@ public final class QueryBuilder {
     }
 
     public BoundQuery values(List<List<ExpressionContext>> rows) {
-        return result(values(rows, Scope.EMPTY)); }
+        return result(values(rows, Scope.EMPTY));
+    }
 
-/** A NULL string can be loaded into a column of any type. */
-private BoundQuery result(BoundQuery query) { return NullColumns.typed(query, VarCharType.STRING_TYPE, resolver.functions()); }
+    /** A NULL string can be loaded into a column of any type. */
+    private BoundQuery result(BoundQuery query) {
+        return NullColumns.typed(query, VarCharType.STRING_TYPE, resolver.functions());
+    }
 
     Resolver resolver() {
         return resolver;
@@ -63,12 +66,21 @@ private BoundQuery result(BoundQuery query) { return NullColumns.typed(query, Va
 
     /** A name for Calcite that no other table of the statement has, so that none hides another. */
     String uniqueAlias(String name, SqlParserPos position) {
-        if (++tables > MAX_TABLES) {
-            throw Positions.error(position, "The query reads more than " + MAX_TABLES + " tables and subqueries. Store some of its parts in tables.");
-        }
+        countTables(1, position);
         String alias = name.isEmpty() ? "table" : name.replace('$', '_');
         int uses = aliasUses.merge(alias, 1, Integer::sum);
         return uses == 1 ? alias : alias + "$" + uses;
+    }
+
+    private void countTables(int more, SqlParserPos position) {
+        tables += more;
+        if (tables > MAX_TABLES) {
+            throw Positions.error(
+                    position,
+                    "The query has more than "
+                            + MAX_TABLES
+                            + " tables, subqueries and computed rows of VALUES. Store some of its parts in tables.");
+        }
     }
 
     /** Builds one level of the tree, within the limit on nesting. */
@@ -82,19 +94,28 @@ private BoundQuery result(BoundQuery query) { return NullColumns.typed(query, Va
     }
 
     /** A NULL of the narrowest number gives way to whatever type it meets. */
-BoundQuery query(QueryContext query, Scope outer) { return NullColumns.typed(untyped(query, outer), new TinyIntType(), resolver.functions()); }
+    BoundQuery query(QueryContext query, Scope outer) {
+        return NullColumns.typed(untyped(query, outer), new TinyIntType(), resolver.functions());
+    }
 
-private BoundQuery untyped(QueryContext query, Scope outer) {
-        Scope scope = query.withClause() == null ? outer : withCommonTables(query.withClause(), outer);
+    private BoundQuery untyped(QueryContext query, Scope outer) {
+        Scope scope =
+                query.withClause() == null ? outer : withCommonTables(query.withClause(), outer);
         if (query.queryTerm() instanceof SelectTermContext term) {
-            return nested(query, () -> SelectBuilder.of(this, term.select(), scope).build(query.orderBy(), query.limitClause()));
+            return nested(
+                    query,
+                    () ->
+                            SelectBuilder.of(this, term.select(), scope)
+                                    .build(query.orderBy(), query.limitClause()));
         }
         BoundQuery body = term(query.queryTerm(), scope);
         if (query.orderBy() == null && query.limitClause() == null) {
             return body;
         }
-        Relation rows = new FromBuilder(this, scope).derived(result(body), null, Positions.of(query));
-        return SelectBuilder.allOf(this, rows, scope, Positions.of(query)).build(query.orderBy(), query.limitClause());
+        Relation rows =
+                new FromBuilder(this, scope).derived(result(body), null, Positions.of(query));
+        return SelectBuilder.allOf(this, rows, scope, Positions.of(query))
+                .build(query.orderBy(), query.limitClause());
     }
 
     private Scope withCommonTables(WithClauseContext with, Scope outer) {
@@ -105,31 +126,49 @@ private BoundQuery untyped(QueryContext query, Scope outer) {
             if (!names.add(name)) {
                 throw Positions.error(table, "WITH defines '" + name + "' twice.");
             }
-            Scope before = with.RECURSIVE() == null ? scope : scope.withCommonTable(name, () -> {
-                throw Positions.error(table, "'" + name + "' refers to itself, and recursive queries are not supported. For a series, use numbers().");
-            });
-            scope = scope.withCommonTable(name, () -> query(table.query(), before).renamed(table.identifierList()));
+            Scope before =
+                    with.RECURSIVE() == null
+                            ? scope
+                            : scope.withCommonTable(
+                                    name,
+                                    () -> {
+                                        throw Positions.error(
+                                                table,
+                                                "'"
+                                                        + name
+                                                        + "' refers to itself, and recursive queries are not supported. For a series, use numbers().");
+                                    });
+            scope =
+                    scope.withCommonTable(
+                            name,
+                            () -> query(table.query(), before).renamed(table.identifierList()));
         }
         return scope;
     }
 
     private BoundQuery term(QueryTermContext term, Scope scope) {
-        return nested(term, () -> {
-            if (term instanceof SelectTermContext select) {
-                return SelectBuilder.of(this, select.select(), scope).build(null, null);
-            }
-            if (term instanceof NestedTermContext nested) {
-                return untyped(nested.query(), scope);
-            }
-            if (term instanceof ValuesTermContext values) {
-                return values(values.valuesRow().stream().map(QueryBuilder::cells).toList(), scope);
-            }
-            if (term instanceof TableTermContext table) {
-                Relation rows = new FromBuilder(this, scope).named(table.qualifiedName(), null);
-                return SelectBuilder.allOf(this, rows, scope, Positions.of(term)).build(null, null);
-            }
-            return setOperation((SetOperationContext) term, scope);
-        });
+        return nested(
+                term,
+                () -> {
+                    if (term instanceof SelectTermContext select) {
+                        return SelectBuilder.of(this, select.select(), scope).build(null, null);
+                    }
+                    if (term instanceof NestedTermContext nested) {
+                        return untyped(nested.query(), scope);
+                    }
+                    if (term instanceof ValuesTermContext values) {
+                        return values(
+                                values.valuesRow().stream().map(QueryBuilder::cells).toList(),
+                                scope);
+                    }
+                    if (term instanceof TableTermContext table) {
+                        Relation rows =
+                                new FromBuilder(this, scope).named(table.qualifiedName(), null);
+                        return SelectBuilder.allOf(this, rows, scope, Positions.of(term))
+                                .build(null, null);
+                    }
+                    return setOperation((SetOperationContext) term, scope);
+                });
     }
 
     private static List<ExpressionContext> cells(ValuesRowContext row) {
@@ -142,41 +181,83 @@ private BoundQuery untyped(QueryContext query, Scope outer) {
     private BoundQuery values(List<List<ExpressionContext>> rows, Scope scope) {
         ExpressionBuilder expressions = new ExpressionBuilder(this, scope);
         int width = rows.get(0).size();
-        List<SqlNode> built = new ArrayList<>();
         for (List<ExpressionContext> row : rows) {
             if (row.size() != width) {
-                throw Positions.error(row.get(0), "This row has " + row.size() + " values, but the first row has " + width + ".");
+                throw Positions.error(
+                        row.get(0),
+                        "This row has "
+                                + row.size()
+                                + " values, but the first row has "
+                                + width
+                                + ".");
             }
-            built.add(SqlStdOperatorTable.ROW.createCall(Positions.of(row.get(0)), expressions.expressions(row)));
         }
-        return new BoundQuery(
-                SqlStdOperatorTable.VALUES.createCall(built.get(0).getParserPosition(), built),
-                IntStream.range(0, width).mapToObj(i -> "column_" + i).toList(),
-                IntStream.range(0, width).mapToObj(SqlUtil::deriveAliasFromOrdinal).toList());
+        SqlParserPos position = Positions.of(rows.get(0).get(0));
+        List<String> names = IntStream.range(0, width).mapToObj(i -> "column_" + i).toList();
+        List<List<SqlNode>> cells = rows.stream().map(expressions::expressions).toList();
+        Optional<List<List<RexLiteral>>> constants =
+                rows.size() == 1 ? Optional.empty() : resolver.functions().folder().rows(cells);
+        if (constants.isPresent()) {
+            Relation table =
+                    new FromBuilder(this, scope)
+                            .table(resolver.constants(names, constants.get()), null, position);
+            return SelectBuilder.allOf(this, table, scope, position).build(null, null);
+        }
+        countTables(rows.size(), position);
+        List<SqlNode> selects =
+                cells.stream()
+                        .<SqlNode>map(
+                                row ->
+                                        Nodes.select(
+                                                Nodes.aliased(row, names),
+                                                null,
+                                                List.of(),
+                                                position))
+                        .toList();
+        return new BoundQuery(Nodes.balanced(SqlStdOperatorTable.UNION_ALL, selects), names, names);
     }
 
     private BoundQuery setOperation(SetOperationContext operation, Scope scope) {
         SqlOperator operator = operator(operation);
         boolean associative = operator.getKind() != SqlKind.EXCEPT;
-        List<QueryTermContext> terms = associative
-                ? Nodes.chain(operation, QueryTermContext.class, term -> term instanceof SetOperationContext link && operator(link).equals(operator))
-                : operation.queryTerm();
+        List<QueryTermContext> terms =
+                associative
+                        ? Nodes.chain(
+                                operation,
+                                QueryTermContext.class,
+                                term ->
+                                        term instanceof SetOperationContext link
+                                                && operator(link).equals(operator))
+                        : operation.queryTerm();
         List<BoundQuery> inputs = terms.stream().map(term -> term(term, scope)).toList();
         BoundQuery first = inputs.get(0);
         for (int i = 1; i < inputs.size(); i++) {
             int width = inputs.get(i).labels().size();
             if (width != first.labels().size()) {
-                throw Positions.error(terms.get(i), "This side of " + operator.getName() + " has " + width + " columns, but the first has " + first.labels().size() + ".");
+                throw Positions.error(
+                        terms.get(i),
+                        "This side of "
+                                + operator.getName()
+                                + " has "
+                                + width
+                                + " columns, but the first has "
+                                + first.labels().size()
+                                + ".");
             }
         }
-        return new BoundQuery(Nodes.balanced(operator, inputs.stream().map(BoundQuery::node).toList()), first.labels(), first.fields());
+        return new BoundQuery(
+                Nodes.balanced(operator, inputs.stream().map(BoundQuery::node).toList()),
+                first.labels(),
+                first.fields());
     }
 
     private static SqlOperator operator(SetOperationContext operation) {
         boolean all = operation.quantifier() != null && operation.quantifier().ALL() != null;
         return switch (operation.operator.getType()) {
-            case MullionLexer.UNION -> all ? SqlStdOperatorTable.UNION_ALL : SqlStdOperatorTable.UNION;
-            case MullionLexer.INTERSECT -> all ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT;
+            case MullionLexer.UNION ->
+                    all ? SqlStdOperatorTable.UNION_ALL : SqlStdOperatorTable.UNION;
+            case MullionLexer.INTERSECT ->
+                    all ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT;
             default -> all ? SqlStdOperatorTable.EXCEPT_ALL : SqlStdOperatorTable.EXCEPT;
         };
     }

@@ -1,9 +1,9 @@
 package dev.mullion.sql.parse;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.sql.SqlNode;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A part of a FROM clause.
@@ -12,7 +12,8 @@ import java.util.stream.Stream;
  * @param columns what {@code *} and a bare name can refer to; USING merges two columns into one
  * @param filters conditions of semi and anti joins, which the WHERE clause must apply
  */
-record Relation(@Nullable SqlNode node, List<Table> tables, List<Column> columns, List<SqlNode> filters) {
+record Relation(
+        @Nullable SqlNode node, List<Table> tables, List<Column> columns, List<SqlNode> filters) {
     static final Relation NONE = new Relation(null, List.of(), List.of(), List.of());
 
     /** A table's columns under its alias, or else under its catalog, database and name. */
@@ -22,13 +23,18 @@ record Relation(@Nullable SqlNode node, List<Table> tables, List<Column> columns
         }
 
         boolean isNamed(List<String> qualifier) {
-            return qualifier.size() <= path.size() && path.subList(path.size() - qualifier.size(), path.size()).equals(qualifier);
+            return qualifier.size() <= path.size()
+                    && path.subList(path.size() - qualifier.size(), path.size()).equals(qualifier);
         }
     }
 
     /** The names of both relations, with all their columns, for the node that joins them. */
     Relation plus(Relation right, @Nullable SqlNode join) {
-        return new Relation(join, concat(tables, right.tables), concat(columns, right.columns), concat(filters, right.filters));
+        return new Relation(
+                join,
+                concat(tables, right.tables),
+                concat(columns, right.columns),
+                concat(filters, right.filters));
     }
 
     Relation withColumns(List<Column> visible) {

@@ -3,8 +3,9 @@ package dev.mullion.sql.parse;
 import dev.mullion.sql.function.DialectFunctions;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** What the names in a query refer to, beyond the query itself. */
 public interface Resolver {
@@ -14,6 +15,9 @@ public interface Resolver {
     Table table(List<String> name, SqlParserPos position);
 
     Table tableFunction(String name, Map<String, String> arguments, SqlParserPos position);
+
+    /** A table of these rows, whose columns each have one type. */
+    Table constants(List<String> columns, List<List<RexLiteral>> rows);
 
     /** The value of a variable, whose name is given with its one or two at signs. */
     @Nullable Object variable(String name);

@@ -1,20 +1,21 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.columnar.UserError;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.mullion.columnar.UserError;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** The columns and common tables that a part of a query can name, innermost first. */
-record Scope(@Nullable Scope outer, Relation relation, Map<String, Supplier<BoundQuery>> commonTables) {
+record Scope(
+        @Nullable Scope outer, Relation relation, Map<String, Supplier<BoundQuery>> commonTables) {
     static final Scope EMPTY = new Scope(null, Relation.NONE, Map.of());
 
     Scope with(Relation inner) {
@@ -26,7 +27,10 @@ record Scope(@Nullable Scope outer, Relation relation, Map<String, Supplier<Boun
     }
 
     Optional<Supplier<BoundQuery>> commonTable(String name) {
-        return outwards().map(scope -> scope.commonTables.get(name)).filter(Objects::nonNull).findFirst();
+        return outwards()
+                .map(scope -> scope.commonTables.get(name))
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 
     /** The column of this query's own FROM clause that a bare name means. */
@@ -40,7 +44,11 @@ record Scope(@Nullable Scope outer, Relation relation, Map<String, Supplier<Boun
     }
 
     List<Column> columnsOf(List<String> table, SqlParserPos position) {
-        return relation.tables().stream().filter(candidate -> candidate.isNamed(table)).findFirst().orElseThrow(() -> unknownTable(table, position)).columns();
+        return relation.tables().stream()
+                .filter(candidate -> candidate.isNamed(table))
+                .findFirst()
+                .orElseThrow(() -> unknownTable(table, position))
+                .columns();
     }
 
     UserError unknownColumn(List<String> name, List<String> aliases, SqlParserPos position) {
@@ -50,17 +58,35 @@ record Scope(@Nullable Scope outer, Relation relation, Map<String, Supplier<Boun
         if (tables.isEmpty() && !qualifier.isEmpty()) {
             return unknownTable(qualifier, position);
         }
-        List<String> known = Stream.concat(tables.stream().flatMap(table -> table.columns().stream()).map(Column::name), aliases.stream()).toList();
-        return Positions.error(position, "Unknown column '" + String.join(".", name) + "'." + Suggestions.didYouMean(column, known));
+        List<String> known =
+                Stream.concat(
+                                tables.stream()
+                                        .flatMap(table -> table.columns().stream())
+                                        .map(Column::name),
+                                aliases.stream())
+                        .toList();
+        return Positions.error(
+                position,
+                "Unknown column '"
+                        + String.join(".", name)
+                        + "'."
+                        + Suggestions.didYouMean(column, known));
     }
 
     static Optional<Column> only(List<Column> columns, String name, SqlParserPos position) {
         List<Column> found = columns.stream().filter(column -> column.isNamed(name)).toList();
         if (found.size() > 1) {
             // Tables of other catalogs may have columns that differ only in case.
-            found = found.stream().map(Column::name).distinct().count() == found.size() ? found.stream().filter(column -> column.name().equals(name)).toList() : found;
+            found =
+                    found.stream().map(Column::name).distinct().count() == found.size()
+                            ? found.stream().filter(column -> column.name().equals(name)).toList()
+                            : found;
             if (found.size() != 1) {
-                throw Positions.error(position, "Column '" + name + "' is ambiguous. Put its table's name before it, or give it an alias.");
+                throw Positions.error(
+                        position,
+                        "Column '"
+                                + name
+                                + "' is ambiguous. Put its table's name before it, or give it an alias.");
             }
         }
         return found.stream().findFirst();
@@ -69,13 +95,20 @@ record Scope(@Nullable Scope outer, Relation relation, Map<String, Supplier<Boun
     private Optional<SqlNode> findHere(List<String> name, SqlParserPos position) {
         for (int at = name.size() - 1; at >= 0; at--) {
             List<String> qualifier = name.subList(0, at);
-            List<Column> candidates = qualifier.isEmpty() ? relation.columns()
-                    : relation.tables().stream().filter(table -> table.isNamed(qualifier)).flatMap(table -> table.columns().stream()).toList();
+            List<Column> candidates =
+                    qualifier.isEmpty()
+                            ? relation.columns()
+                            : relation.tables().stream()
+                                    .filter(table -> table.isNamed(qualifier))
+                                    .flatMap(table -> table.columns().stream())
+                                    .toList();
             Optional<Column> column = only(candidates, name.get(at), position);
             if (column.isPresent()) {
                 SqlNode node = column.get().at(position);
                 for (String field : name.subList(at + 1, name.size())) {
-                    node = SqlStdOperatorTable.DOT.createCall(position, node, new SqlIdentifier(field, position));
+                    node =
+                            SqlStdOperatorTable.DOT.createCall(
+                                    position, node, new SqlIdentifier(field, position));
                 }
                 return Optional.of(node);
             }
@@ -85,7 +118,13 @@ record Scope(@Nullable Scope outer, Relation relation, Map<String, Supplier<Boun
 
     private UserError unknownTable(List<String> name, SqlParserPos position) {
         String written = String.join(".", name);
-        return Positions.error(position, "No table or alias '" + written + "' is in FROM." + Suggestions.didYouMean(written, tables().map(Relation.Table::name).toList()));
+        return Positions.error(
+                position,
+                "No table or alias '"
+                        + written
+                        + "' is in FROM."
+                        + Suggestions.didYouMean(
+                                written, tables().map(Relation.Table::name).toList()));
     }
 
     private Stream<Relation.Table> tables() {

@@ -1,24 +1,24 @@
 package dev.mullion.sql.parse;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import dev.mullion.sql.grammar.MullionParser.LimitClauseContext;
-import java.util.List;
-import org.apache.calcite.util.Litmus;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
 import dev.mullion.sql.grammar.MullionParser.OrderByContext;
 import dev.mullion.sql.grammar.MullionParser.SelectContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
 
 /** Builds one SELECT with its ORDER BY and LIMIT. */
 final class SelectBuilder {
@@ -29,7 +29,11 @@ final class SelectBuilder {
     private final SelectList list = new SelectList();
     private final SelectNames names;
 
-    private SelectBuilder(QueryBuilder queries, Scope scope, @Nullable SelectContext clauses, SqlParserPos position) {
+    private SelectBuilder(
+            QueryBuilder queries,
+            Scope scope,
+            @Nullable SelectContext clauses,
+            SqlParserPos position) {
         this.queries = queries;
         this.scope = scope;
         this.clauses = clauses;
@@ -40,12 +44,19 @@ final class SelectBuilder {
     static SelectBuilder of(QueryBuilder queries, SelectContext select, Scope outer) {
         Scope scope = outer.with(new FromBuilder(queries, outer).list(select.relation()));
         SelectBuilder builder = new SelectBuilder(queries, scope, select, Positions.of(select));
-        select.selectItem().forEach(item -> builder.list.add(item, scope, builder.expressions(SelectNames.Aliases.HIDDEN)));
+        select.selectItem()
+                .forEach(
+                        item ->
+                                builder.list.add(
+                                        item,
+                                        scope,
+                                        builder.expressions(SelectNames.Aliases.HIDDEN)));
         return builder;
     }
 
     /** {@code SELECT * FROM rows}. */
-    static SelectBuilder allOf(QueryBuilder queries, Relation rows, Scope outer, SqlParserPos position) {
+    static SelectBuilder allOf(
+            QueryBuilder queries, Relation rows, Scope outer, SqlParserPos position) {
         SelectBuilder builder = new SelectBuilder(queries, outer.with(rows), null, position);
         rows.columns().forEach(builder.list::addColumn);
         return builder;
@@ -54,9 +65,13 @@ final class SelectBuilder {
     BoundQuery build(@Nullable OrderByContext orderBy, @Nullable LimitClauseContext limit) {
         List<String> labels = list.labels();
         List<String> fields = BoundQuery.fieldsFor(labels);
-        List<SqlNode> items = IntStream.range(0, labels.size()).mapToObj(i -> list.build(i, position)).toList();
+        List<SqlNode> items =
+                IntStream.range(0, labels.size()).mapToObj(i -> list.build(i, position)).toList();
         List<SortKey> order = orderBy == null ? List.of() : sortKeys(orderBy);
-        SqlNode qualify = clauses == null || clauses.qualify == null ? null : expressions(SelectNames.Aliases.AFTER_COLUMNS).condition(clauses.qualify);
+        SqlNode qualify =
+                clauses == null || clauses.qualify == null
+                        ? null
+                        : expressions(SelectNames.Aliases.AFTER_COLUMNS).condition(clauses.qualify);
 
         SqlSelect select = source();
         if (qualify == null) {
@@ -77,8 +92,15 @@ final class SelectBuilder {
         List<SortKey> keys = new ArrayList<>();
         for (SortItemContext item : orderBy.sortItem()) {
             List<String> name = SelectList.columnName(item.expression());
-            OptionalInt index = name.size() == 1 ? list.find(name.get(0), Positions.of(item)) : list.ordinal(item.expression());
-            SqlNode expression = index.isPresent() ? null : expressions(SelectNames.Aliases.AFTER_COLUMNS).expression(item.expression());
+            OptionalInt index =
+                    name.size() == 1
+                            ? list.find(name.get(0), Positions.of(item))
+                            : list.ordinal(item.expression());
+            SqlNode expression =
+                    index.isPresent()
+                            ? null
+                            : expressions(SelectNames.Aliases.AFTER_COLUMNS)
+                                    .expression(item.expression());
             // A constant orders nothing, and Calcite would take it for a position.
             if (!(expression instanceof SqlLiteral)) {
                 keys.add(new SortKey(item, index.orElse(-1), expression));
@@ -87,7 +109,9 @@ final class SelectBuilder {
         return keys;
     }
 
-    /** FROM, WHERE, GROUP BY and HAVING. Built last, when it is known whether anything aggregates. */
+    /**
+     * FROM, WHERE, GROUP BY and HAVING. Built last, when it is known whether anything aggregates.
+     */
     private SqlSelect source() {
         List<SqlNode> conditions = new ArrayList<>(scope.relation().filters());
         SqlNodeList groups = null;
@@ -97,10 +121,15 @@ final class SelectBuilder {
                 conditions.add(expressions(SelectNames.Aliases.HIDDEN).condition(clauses.where));
             }
             if (clauses.groupBy() != null) {
-                groups = new GroupByBuilder(list, expressions(SelectNames.Aliases.AFTER_COLUMNS), names).build(clauses.groupBy());
+                groups =
+                        new GroupByBuilder(
+                                        list, expressions(SelectNames.Aliases.AFTER_COLUMNS), names)
+                                .build(clauses.groupBy());
             }
             if (clauses.having != null) {
-                having = expressions(SelectNames.Aliases.BEFORE_UNGROUPED_COLUMNS).condition(clauses.having);
+                having =
+                        expressions(SelectNames.Aliases.BEFORE_UNGROUPED_COLUMNS)
+                                .condition(clauses.having);
             }
         }
         if (having != null && groups == null && !names.aggregates()) {
@@ -109,63 +138,117 @@ final class SelectBuilder {
         }
         SqlSelect select = Nodes.select(List.of(), scope.relation().node(), conditions, position);
         // Calcite does not see that an aggregate in ORDER BY alone makes the query aggregate.
-        select.setGroupBy(groups == null && names.aggregates() ? new SqlNodeList(position) : groups);
+        select.setGroupBy(
+                groups == null && names.aggregates() ? new SqlNodeList(position) : groups);
         select.setHaving(having);
         return select;
     }
 
-    private void finish(SqlSelect select, List<SqlNode> items, List<String> fields, List<SortKey> order) {
-        select.setSelectList(aliased(items, fields));
-        if (clauses != null && clauses.quantifier() != null && clauses.quantifier().DISTINCT() != null) {
+    private void finish(
+            SqlSelect select, List<SqlNode> items, List<String> fields, List<SortKey> order) {
+        select.setSelectList(Nodes.aliased(items, fields));
+        if (clauses != null
+                && clauses.quantifier() != null
+                && clauses.quantifier().DISTINCT() != null) {
             select.setOperand(0, SqlNodeList.of(SqlSelectKeyword.DISTINCT.symbol(position)));
         }
         if (!order.isEmpty()) {
-            select.setOrderBy(new SqlNodeList(order.stream()
-                    .map(key -> ExpressionBuilder.ordered(key.expression() == null ? Nodes.integer(key.index() + 1, Positions.of(key.item())) : key.expression(), key.item()))
-                    .toList(), position));
+            select.setOrderBy(
+                    new SqlNodeList(
+                            order.stream()
+                                    .map(
+                                            key ->
+                                                    ExpressionBuilder.ordered(
+                                                            key.expression() == null
+                                                                    ? Nodes.integer(
+                                                                            key.index() + 1,
+                                                                            Positions.of(
+                                                                                    key.item()))
+                                                                    : key.expression(),
+                                                            key.item()))
+                                    .toList(),
+                            position));
         }
     }
 
     /** Computes the items, sort keys and QUALIFY in a subquery, and filters that. */
-    private SqlSelect qualified(SqlSelect source, List<SqlNode> items, List<String> fields, List<SortKey> order, SqlNode qualify) {
+    private SqlSelect qualified(
+            SqlSelect source,
+            List<SqlNode> items,
+            List<String> fields,
+            List<SortKey> order,
+            SqlNode qualify) {
         List<SqlNode> computed = new ArrayList<>(items);
         List<Integer> keyIndexes = new ArrayList<>();
         for (SortKey key : order) {
             SqlNode expression = key.expression();
-            int index = expression == null ? key.index() : IntStream.range(0, items.size()).filter(i -> items.get(i).equalsDeep(expression, Litmus.IGNORE)).findFirst().orElse(computed.size());
+            int index =
+                    expression == null
+                            ? key.index()
+                            : IntStream.range(0, items.size())
+                                    .filter(i -> items.get(i).equalsDeep(expression, Litmus.IGNORE))
+                                    .findFirst()
+                                    .orElse(computed.size());
             keyIndexes.add(index);
             if (index == computed.size()) {
                 computed.add(expression);
             }
         }
         computed.add(qualify);
-        List<String> computedFields = BoundQuery.fieldsFor(IntStream.range(0, computed.size()).mapToObj(i -> i < fields.size() ? fields.get(i) : "qualify").toList());
-        source.setSelectList(aliased(computed, computedFields));
+        List<String> computedFields =
+                BoundQuery.fieldsFor(
+                        IntStream.range(0, computed.size())
+                                .mapToObj(i -> i < fields.size() ? fields.get(i) : "qualify")
+                                .toList());
+        source.setSelectList(Nodes.aliased(computed, computedFields));
 
         String alias = queries.uniqueAlias("qualified", position);
-        IntFunction<SqlNode> column = i -> new SqlIdentifier(List.of(alias, computedFields.get(i)), position);
-        SqlSelect filtered = Nodes.select(List.of(), Nodes.as(source, alias), List.of(column.apply(computed.size() - 1)), position);
-        finish(filtered, IntStream.range(0, items.size()).mapToObj(column).toList(), fields,
-                IntStream.range(0, order.size()).mapToObj(i -> new SortKey(order.get(i).item(), -1, column.apply(keyIndexes.get(i)))).toList());
+        IntFunction<SqlNode> column =
+                i -> new SqlIdentifier(List.of(alias, computedFields.get(i)), position);
+        SqlSelect filtered =
+                Nodes.select(
+                        List.of(),
+                        Nodes.as(source, alias),
+                        List.of(column.apply(computed.size() - 1)),
+                        position);
+        finish(
+                filtered,
+                IntStream.range(0, items.size()).mapToObj(column).toList(),
+                fields,
+                IntStream.range(0, order.size())
+                        .mapToObj(
+                                i ->
+                                        new SortKey(
+                                                order.get(i).item(),
+                                                -1,
+                                                column.apply(keyIndexes.get(i))))
+                        .toList());
         return filtered;
-    }
-
-    private SqlNodeList aliased(List<SqlNode> items, List<String> fields) {
-        return new SqlNodeList(IntStream.range(0, items.size()).mapToObj(i -> Nodes.as(items.get(i), fields.get(i))).toList(), position);
     }
 
     /** Flink counts offset and limit, and their sum, in 32 bits. A larger limit means "all". */
     private static void limit(SqlSelect select, LimitClauseContext limit) {
-        BigInteger offset = limit.offset == null ? BigInteger.ZERO : new BigInteger(limit.offset.getText());
+        BigInteger offset =
+                limit.offset == null ? BigInteger.ZERO : new BigInteger(limit.offset.getText());
         BigInteger count = new BigInteger(limit.count.getText());
         if (offset.bitLength() >= Integer.SIZE) {
-            throw Positions.error(limit, "The offset " + offset + " is too large. The most is " + Integer.MAX_VALUE + ".");
+            throw Positions.error(
+                    limit,
+                    "The offset "
+                            + offset
+                            + " is too large. The most is "
+                            + Integer.MAX_VALUE
+                            + ".");
         }
         if (offset.signum() > 0) {
             select.setOffset(Nodes.integer(offset.intValue(), Positions.of(limit)));
         }
         if (offset.signum() > 0 || count.bitLength() < Integer.SIZE) {
-            select.setFetch(Nodes.integer(count.min(BigInteger.valueOf(Integer.MAX_VALUE).subtract(offset)).intValue(), Positions.of(limit)));
+            select.setFetch(
+                    Nodes.integer(
+                            count.min(BigInteger.valueOf(Integer.MAX_VALUE).subtract(offset))
+                                    .intValue(),
+                            Positions.of(limit)));
         }
     }
 

@@ -1,26 +1,26 @@
 package dev.mullion.sql.parse;
 
 import dev.mullion.sql.grammar.MullionParser.AllColumnsContext;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigInteger;
 import dev.mullion.sql.grammar.MullionParser.ColumnContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
-import java.util.HashSet;
 import dev.mullion.sql.grammar.MullionParser.IdentifierContext;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.mullion.sql.grammar.MullionParser.LiteralContext;
-import org.apache.calcite.util.Litmus;
-import java.util.OptionalInt;
 import dev.mullion.sql.grammar.MullionParser.ParenthesizedContext;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
 import dev.mullion.sql.grammar.MullionParser.SelectExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.SelectItemContext;
+import dev.mullion.sql.grammar.MullionParser.StringLiteralContext;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import dev.mullion.sql.grammar.MullionParser.StringLiteralContext;
+import org.apache.calcite.util.Litmus;
 
 /** The result columns of a SELECT, with stars expanded, and the ways to refer to one of them. */
 final class SelectList {
@@ -40,8 +40,12 @@ final class SelectList {
             return;
         }
         SelectExpressionContext single = (SelectExpressionContext) item;
-        String label = single.alias() == null ? label(single.expression()) : Names.of(single.alias());
-        items.add(new Item(new Column(label, position -> expressions.expression(single.expression())), single.alias() != null));
+        String label =
+                single.alias() == null ? label(single.expression()) : Names.of(single.alias());
+        items.add(
+                new Item(
+                        new Column(label, position -> expressions.expression(single.expression())),
+                        single.alias() != null));
     }
 
     List<String> labels() {
@@ -62,12 +66,21 @@ final class SelectList {
 
     /** The index of the result column with this name. An item cannot refer to itself. */
     OptionalInt find(String name, SqlParserPos position) {
-        int[] found = IntStream.range(0, items.size())
-                .filter(i -> items.get(i).column().isNamed(name) && !underConstruction.contains(items.get(i).column()))
-                .toArray();
+        int[] found =
+                IntStream.range(0, items.size())
+                        .filter(
+                                i ->
+                                        items.get(i).column().isNamed(name)
+                                                && !underConstruction.contains(
+                                                        items.get(i).column()))
+                        .toArray();
         for (int i = 1; i < found.length; i++) {
             if (!build(found[i], position).equalsDeep(build(found[0], position), Litmus.IGNORE)) {
-                throw Positions.error(position, "'" + name + "' is ambiguous: several result columns have that name. Use a position or another alias.");
+                throw Positions.error(
+                        position,
+                        "'"
+                                + name
+                                + "' is ambiguous: several result columns have that name. Use a position or another alias.");
             }
         }
         return Arrays.stream(found).findFirst();
@@ -75,12 +88,20 @@ final class SelectList {
 
     /** The index of the result column that a whole number in GROUP BY or ORDER BY stands for. */
     OptionalInt ordinal(ExpressionContext expression) {
-        if (!(expression instanceof PlainContext plain && plain.value() instanceof LiteralContext literal && literal.INTEGER_NUMBER() != null)) {
+        if (!(expression instanceof PlainContext plain
+                && plain.value() instanceof LiteralContext literal
+                && literal.INTEGER_NUMBER() != null)) {
             return OptionalInt.empty();
         }
         BigInteger ordinal = new BigInteger(literal.getText());
         if (ordinal.signum() == 0 || ordinal.compareTo(BigInteger.valueOf(items.size())) > 0) {
-            throw Positions.error(expression, "Position " + ordinal + " is not in the select list. Use 1 to " + items.size() + ".");
+            throw Positions.error(
+                    expression,
+                    "Position "
+                            + ordinal
+                            + " is not in the select list. Use 1 to "
+                            + items.size()
+                            + ".");
         }
         return OptionalInt.of(ordinal.intValue() - 1);
     }
@@ -93,7 +114,9 @@ final class SelectList {
         if (plain.value() instanceof ParenthesizedContext inner && inner.expression().size() == 1) {
             return columnName(inner.expression(0));
         }
-        return plain.value() instanceof ColumnContext column ? Names.parts(column.qualifiedName()) : List.of();
+        return plain.value() instanceof ColumnContext column
+                ? Names.parts(column.qualifiedName())
+                : List.of();
     }
 
     private static String label(ExpressionContext expression) {
@@ -101,7 +124,10 @@ final class SelectList {
         if (!column.isEmpty()) {
             return column.get(column.size() - 1);
         }
-        return expression instanceof PlainContext plain && plain.value() instanceof StringLiteralContext string ? Names.of(string) : SqlText.of(expression);
+        return expression instanceof PlainContext plain
+                        && plain.value() instanceof StringLiteralContext string
+                ? Names.of(string)
+                : SqlText.of(expression);
     }
 
     private static List<Column> expand(AllColumnsContext all, Scope scope) {
@@ -109,7 +135,11 @@ final class SelectList {
         if (scope.relation().node() == null) {
             throw Positions.error(all, "* needs a FROM clause.");
         }
-        List<Column> columns = new ArrayList<>(all.qualifiedName() == null ? scope.relation().columns() : scope.columnsOf(Names.parts(all.qualifiedName()), position));
+        List<Column> columns =
+                new ArrayList<>(
+                        all.qualifiedName() == null
+                                ? scope.relation().columns()
+                                : scope.columnsOf(Names.parts(all.qualifiedName()), position));
         if (all.identifierList() != null) {
             for (IdentifierContext excepted : all.identifierList().identifier()) {
                 String name = Names.of(excepted);

@@ -1,14 +1,14 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionParser.WindowClauseContext;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.util.Litmus;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalInt;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import dev.mullion.columnar.UserError;
-import dev.mullion.sql.grammar.MullionParser.WindowClauseContext;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
 
 /** What the expressions of one SELECT share: its columns, its aliases and its named windows. */
 final class SelectNames {
@@ -53,7 +53,9 @@ final class SelectNames {
     }
 
     SqlNode resolve(List<String> name, Aliases aliases, SqlParserPos position) {
-        if (name.size() == 1 && aliases != Aliases.HIDDEN && !prefersColumn(name.get(0), aliases, position)) {
+        if (name.size() == 1
+                && aliases != Aliases.HIDDEN
+                && !prefersColumn(name.get(0), aliases, position)) {
             OptionalInt item = list.find(name.get(0), position);
             if (item.isPresent()) {
                 return list.build(item.getAsInt(), position);
@@ -63,15 +65,30 @@ final class SelectNames {
     }
 
     private boolean prefersColumn(String name, Aliases aliases, SqlParserPos position) {
-        List<Column> columns = scope.relation().columns().stream().filter(column -> column.isNamed(name)).toList();
+        List<Column> columns =
+                scope.relation().columns().stream().filter(column -> column.isNamed(name)).toList();
         // A name that two tables share can still mean the one that is selected.
-        return columns.size() == 1 && (aliases == Aliases.AFTER_COLUMNS || grouped.stream().anyMatch(key -> key.equalsDeep(columns.get(0).at(position), Litmus.IGNORE)));
+        return columns.size() == 1
+                && (aliases == Aliases.AFTER_COLUMNS
+                        || grouped.stream()
+                                .anyMatch(
+                                        key ->
+                                                key.equalsDeep(
+                                                        columns.get(0).at(position),
+                                                        Litmus.IGNORE)));
     }
 
     private UserError unknown(List<String> name, Aliases aliases, SqlParserPos position) {
-        if (aliases == Aliases.HIDDEN && name.size() == 1 && list.aliases().stream().anyMatch(name.get(0)::equalsIgnoreCase)) {
-            return Positions.error(position, "Unknown column '" + name.get(0) + "'. An alias works only in GROUP BY, HAVING, QUALIFY and ORDER BY; here, repeat its expression.");
+        if (aliases == Aliases.HIDDEN
+                && name.size() == 1
+                && list.aliases().stream().anyMatch(name.get(0)::equalsIgnoreCase)) {
+            return Positions.error(
+                    position,
+                    "Unknown column '"
+                            + name.get(0)
+                            + "'. An alias works only in GROUP BY, HAVING, QUALIFY and ORDER BY; here, repeat its expression.");
         }
-        return scope.unknownColumn(name, aliases == Aliases.HIDDEN ? List.of() : list.aliases(), position);
+        return scope.unknownColumn(
+                name, aliases == Aliases.HIDDEN ? List.of() : list.aliases(), position);
     }
 }

@@ -1,7 +1,7 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ArrayContext;
-import java.util.ArrayList;
 import dev.mullion.sql.grammar.MullionParser.BareCallContext;
 import dev.mullion.sql.grammar.MullionParser.BinaryContext;
 import dev.mullion.sql.grammar.MullionParser.CallContext;
@@ -12,14 +12,8 @@ import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
 import dev.mullion.sql.grammar.MullionParser.ExistsContext;
 import dev.mullion.sql.grammar.MullionParser.ExtractContext;
 import dev.mullion.sql.grammar.MullionParser.IntervalContext;
-import java.util.List;
-import dev.mullion.sql.grammar.MullionLexer;
-import dev.mullion.sql.grammar.MullionParserBaseVisitor;
 import dev.mullion.sql.grammar.MullionParser.ParenthesizedContext;
-import org.antlr.v4.runtime.ParserRuleContext;
 import dev.mullion.sql.grammar.MullionParser.PositionContext;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import dev.mullion.sql.grammar.MullionParser.SubqueryContext;
 import dev.mullion.sql.grammar.MullionParser.SubscriptContext;
 import dev.mullion.sql.grammar.MullionParser.SubstringContext;
@@ -28,6 +22,12 @@ import dev.mullion.sql.grammar.MullionParser.TypedLiteralContext;
 import dev.mullion.sql.grammar.MullionParser.UnaryContext;
 import dev.mullion.sql.grammar.MullionParser.VariableContext;
 import dev.mullion.sql.grammar.MullionParser.WhenClauseContext;
+import dev.mullion.sql.grammar.MullionParserBaseVisitor;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Builds the alternatives of the rule {@code value}, other than literals. */
 final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
@@ -39,17 +39,25 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitTypedLiteral(TypedLiteralContext literal) {
-        return builder.call("$" + Names.fold(literal.type.getText()) + "_literal", literal, text(Names.text(literal.STRING().getSymbol()), literal));
+        return builder.call(
+                "$" + Names.fold(literal.type.getText()) + "_literal",
+                literal,
+                text(Names.text(literal.STRING().getSymbol()), literal));
     }
 
     @Override
     public SqlNode visitInterval(IntervalContext interval) {
-        throw builder.error(interval, "An INTERVAL can only be added to a date or subtracted from one.");
+        throw builder.error(
+                interval, "An INTERVAL can only be added to a date or subtracted from one.");
     }
 
     @Override
     public SqlNode visitDefaultValue(DefaultValueContext value) {
-        throw builder.error(value, "DEFAULT stands only for a whole value in INSERT ... VALUES. As a name, write `" + value.getText() + "`.");
+        throw builder.error(
+                value,
+                "DEFAULT stands only for a whole value in INSERT ... VALUES. As a name, write `"
+                        + value.getText()
+                        + "`.");
     }
 
     @Override
@@ -66,45 +74,70 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
         for (WhenClauseContext when : value.whenClause()) {
             operands.addAll(builder.expressions(when.expression()));
         }
-        operands.add(value.otherwise == null ? Literals.node(null, Positions.of(value)) : builder.expression(value.otherwise));
-        return builder.functions().call(value.subject == null ? "$case" : "$case_of", Positions.of(value), operands);
+        operands.add(
+                value.otherwise == null
+                        ? Literals.node(null, Positions.of(value))
+                        : builder.expression(value.otherwise));
+        return builder.functions()
+                .call(value.subject == null ? "$case" : "$case_of", Positions.of(value), operands);
     }
 
     @Override
     public SqlNode visitCast(CastContext cast) {
         SqlNode operand = builder.expression(cast.expression());
-        return builder.functions().cast(TypeNames.resolve(cast.dataType()), cast.TRY_CAST() != null).createCall(Positions.of(cast), operand);
+        return builder.functions()
+                .cast(TypeNames.resolve(cast.dataType()), cast.TRY_CAST() != null)
+                .createCall(Positions.of(cast), operand);
     }
 
     @Override
     public SqlNode visitExtract(ExtractContext extract) {
-        return builder.call("$extract", extract, text(Names.of(extract.unit), extract), builder.expression(extract.expression()));
+        return builder.call(
+                "$extract",
+                extract,
+                text(Names.of(extract.unit), extract),
+                builder.expression(extract.expression()));
     }
 
     @Override
     public SqlNode visitPosition(PositionContext position) {
-        return builder.call("locate", position, builder.value(position.value(0)), builder.value(position.value(1)));
+        return builder.call(
+                "locate",
+                position,
+                builder.value(position.value(0)),
+                builder.value(position.value(1)));
     }
 
     @Override
     public SqlNode visitSubstring(SubstringContext substring) {
-        return builder.functions().call("substr", Positions.of(substring), builder.expressions(substring.expression()));
+        return builder.functions()
+                .call(
+                        "substr",
+                        Positions.of(substring),
+                        builder.expressions(substring.expression()));
     }
 
     @Override
     public SqlNode visitTrim(TrimContext trim) {
-        String function = trim.LEADING() != null ? "ltrim" : trim.TRAILING() != null ? "rtrim" : "trim";
-        return builder.call(function, trim, builder.expression(trim.text), trim.removed == null ? text(" ", trim) : builder.expression(trim.removed));
+        String function =
+                trim.LEADING() != null ? "ltrim" : trim.TRAILING() != null ? "rtrim" : "trim";
+        return builder.call(
+                function,
+                trim,
+                builder.expression(trim.text),
+                trim.removed == null ? text(" ", trim) : builder.expression(trim.removed));
     }
 
     @Override
     public SqlNode visitExists(ExistsContext exists) {
-        return SqlStdOperatorTable.EXISTS.createCall(Positions.of(exists), builder.subquery(exists.query()).node());
+        return SqlStdOperatorTable.EXISTS.createCall(
+                Positions.of(exists), builder.subquery(exists.query()).node());
     }
 
     @Override
     public SqlNode visitArray(ArrayContext array) {
-        return builder.functions().call("array", Positions.of(array), builder.expressions(array.expression()));
+        return builder.functions()
+                .call("array", Positions.of(array), builder.expressions(array.expression()));
     }
 
     @Override
@@ -124,18 +157,25 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitSubquery(SubqueryContext subquery) {
-        return SqlStdOperatorTable.SCALAR_QUERY.createCall(Positions.of(subquery), builder.subquery(subquery.query(), 1));
+        return SqlStdOperatorTable.SCALAR_QUERY.createCall(
+                Positions.of(subquery), builder.subquery(subquery.query(), 1));
     }
 
     @Override
     public SqlNode visitParenthesized(ParenthesizedContext list) {
         List<SqlNode> items = builder.expressions(list.expression());
-        return items.size() == 1 ? items.get(0) : SqlStdOperatorTable.ROW.createCall(Positions.of(list), items);
+        return items.size() == 1
+                ? items.get(0)
+                : SqlStdOperatorTable.ROW.createCall(Positions.of(list), items);
     }
 
     @Override
     public SqlNode visitSubscript(SubscriptContext subscript) {
-        return builder.call("element_at", subscript, builder.value(subscript.value()), builder.expression(subscript.expression()));
+        return builder.call(
+                "element_at",
+                subscript,
+                builder.value(subscript.value()),
+                builder.expression(subscript.expression()));
     }
 
     @Override
@@ -153,19 +193,22 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
     public SqlNode visitBinary(BinaryContext binary) {
         boolean plus = binary.PLUS() != null;
         if ((plus || binary.DASH() != null) && binary.right instanceof IntervalContext interval) {
-            return CallBuilder.shift(builder, plus ? "date_add" : "date_sub", builder.value(binary.left), interval);
+            return CallBuilder.shift(
+                    builder, plus ? "date_add" : "date_sub", builder.value(binary.left), interval);
         }
         if (plus && binary.left instanceof IntervalContext interval) {
             return CallBuilder.shift(builder, "date_add", builder.value(binary.right), interval);
         }
-        String function = switch (binary.operator.getType()) {
-            case MullionLexer.PERCENT -> "mod";
-            case MullionLexer.AMPERSAND -> "bitand";
-            case MullionLexer.PIPE -> "bitor";
-            case MullionLexer.CARET -> "bitxor";
-            default -> Names.fold(binary.operator.getText());
-        };
-        return builder.call(function, binary, builder.value(binary.left), builder.value(binary.right));
+        String function =
+                switch (binary.operator.getType()) {
+                    case MullionLexer.PERCENT -> "mod";
+                    case MullionLexer.AMPERSAND -> "bitand";
+                    case MullionLexer.PIPE -> "bitor";
+                    case MullionLexer.CARET -> "bitxor";
+                    default -> Names.fold(binary.operator.getText());
+                };
+        return builder.call(
+                function, binary, builder.value(binary.left), builder.value(binary.right));
     }
 
     private static SqlNode text(String text, ParserRuleContext at) {

@@ -1,33 +1,38 @@
 package dev.mullion.sql.planner;
 
-import dev.mullion.connector.TableFunctions;
-import dev.mullion.sql.statement.Variables;
 import static java.util.Objects.requireNonNull;
-import org.apache.flink.table.planner.catalog.CatalogCalciteSchema;
-import org.apache.flink.table.catalog.CatalogManager;
-import org.apache.flink.table.planner.catalog.CatalogManagerCalciteSchema;
-import org.apache.flink.table.planner.catalog.CatalogSchemaTable;
-import org.apache.flink.table.catalog.CatalogView;
-import org.apache.flink.table.catalog.ContextResolvedTable;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.connector.TableFunctions;
 import dev.mullion.sql.function.DialectFunctions;
-import org.apache.flink.table.planner.plan.FlinkCalciteCatalogReader;
-import org.apache.flink.table.planner.plan.stats.FlinkStatistic;
+import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.parse.Resolver;
+import dev.mullion.sql.parse.Suggestions;
+import dev.mullion.sql.statement.Variables;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.planner.delegation.PlannerBase;
-import dev.mullion.sql.parse.Positions;
-import org.apache.flink.table.catalog.QueryOperationCatalogView;
-import org.apache.flink.table.catalog.ResolvedCatalogTable;
-import dev.mullion.sql.parse.Resolver;
 import java.util.Set;
-import org.apache.calcite.sql.parser.SqlParserPos;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.mullion.sql.parse.Suggestions;
-import dev.mullion.columnar.UserError;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.jdbc.CalciteSchemaBuilder;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.catalog.CatalogView;
+import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.catalog.QueryOperationCatalogView;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.catalog.CatalogCalciteSchema;
+import org.apache.flink.table.planner.catalog.CatalogManagerCalciteSchema;
+import org.apache.flink.table.planner.catalog.CatalogSchemaTable;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.plan.FlinkCalciteCatalogReader;
+import org.apache.flink.table.planner.plan.stats.FlinkStatistic;
+import org.jspecify.annotations.Nullable;
 
 /** Looks up the tables of one query, each once, and keeps them where Calcite will find them. */
 final class CatalogResolver implements Resolver {
@@ -40,6 +45,7 @@ final class CatalogResolver implements Resolver {
     private final boolean streaming;
     private final CalciteSchema root;
     private final Map<List<String>, Resolver.Table> tables = new HashMap<>();
+    private int registered;
 
     /** {@code database} is the catalog and database in which unqualified names are looked up. */
     CatalogResolver(PlannerBase planner, DialectFunctions functions, List<String> database) {
@@ -48,31 +54,74 @@ final class CatalogResolver implements Resolver {
         this.functions = functions;
         this.database = database;
         this.streaming = !planner.getFlinkContext().isBatchMode();
-        this.root = CalciteSchemaBuilder.asRootSchema(new CatalogManagerCalciteSchema(catalogs, streaming));
+        this.root =
+                CalciteSchemaBuilder.asRootSchema(
+                        new CatalogManagerCalciteSchema(catalogs, streaming));
     }
 
     FlinkCalciteCatalogReader reader() {
         FlinkCalciteCatalogReader flinks = planner.plannerContext().createCatalogReader(false);
-        return new FlinkCalciteCatalogReader(root, List.of(), planner.getTypeFactory(), flinks.getConfig());
+        return new FlinkCalciteCatalogReader(
+                root, List.of(), planner.getTypeFactory(), flinks.getConfig());
     }
 
     @Override
     public Resolver.Table table(List<String> name, SqlParserPos position) {
         int missing = 3 - name.size();
         if (missing < 0 || missing > database.size() || name.stream().anyMatch(String::isBlank)) {
-            throw Positions.error(position, missing > 0 && missing > database.size()
-                    ? "No database is selected. Run USE, or write database." + String.join(".", name) + "."
-                    : "'" + String.join(".", name) + "' cannot name a table. Write table, database.table or catalog.database.table.");
+            throw Positions.error(
+                    position,
+                    missing > 0 && missing > database.size()
+                            ? "No database is selected. Run USE, or write database."
+                                    + String.join(".", name)
+                                    + "."
+                            : "'"
+                                    + String.join(".", name)
+                                    + "' cannot name a table. Write table, database.table or catalog.database.table.");
         }
-        List<String> path = Stream.concat(database.subList(0, missing).stream(), name.stream()).toList();
+        List<String> path =
+                Stream.concat(database.subList(0, missing).stream(), name.stream()).toList();
         return tables.computeIfAbsent(path, key -> register(path, lookUp(path, position)));
     }
 
     @Override
-    public Resolver.Table tableFunction(String name, Map<String, String> arguments, SqlParserPos position) {
-        ResolvedCatalogTable table = TableFunctions.resolve(name, arguments).orElseThrow(() ->
-                Positions.error(position, "Unknown table function '" + name + "'." + Suggestions.didYouMean(name, TABLE_FUNCTIONS)));
-        return register(List.of(name), new CatalogSchemaTable(ContextResolvedTable.anonymous(name, table), FlinkStatistic.UNKNOWN(), streaming));
+    public Resolver.Table tableFunction(
+            String name, Map<String, String> arguments, SqlParserPos position) {
+        ResolvedCatalogTable table =
+                TableFunctions.resolve(name, arguments)
+                        .orElseThrow(
+                                () ->
+                                        Positions.error(
+                                                position,
+                                                "Unknown table function '"
+                                                        + name
+                                                        + "'."
+                                                        + Suggestions.didYouMean(
+                                                                name, TABLE_FUNCTIONS)));
+        return register(
+                List.of(name),
+                new CatalogSchemaTable(
+                        ContextResolvedTable.anonymous(name, table),
+                        FlinkStatistic.UNKNOWN(),
+                        streaming));
+    }
+
+    @Override
+    public Resolver.Table constants(List<String> columns, List<List<RexLiteral>> rows) {
+        FlinkTypeFactory factory = planner.getTypeFactory();
+        List<RelDataType> types =
+                IntStream.range(0, columns.size())
+                        .mapToObj(
+                                column ->
+                                        factory.createTypeWithNullability(
+                                                rows.get(0).get(column).getType(),
+                                                rows.stream()
+                                                        .anyMatch(row -> row.get(column).isNull())))
+                        .toList();
+        return register(
+                List.of("values"),
+                new ConstantRows(factory.createStructType(types, columns), rows),
+                columns);
     }
 
     @Override
@@ -93,24 +142,42 @@ final class CatalogResolver implements Resolver {
         if (!catalogs.schemaExists(catalog, path.get(1))) {
             throw unknown("database", path.get(1), catalogs.listSchemas(catalog), position);
         }
-        org.apache.calcite.schema.Schema schema = new CatalogCalciteSchema(catalog, catalogs, streaming).getSubSchema(path.get(1));
+        org.apache.calcite.schema.Schema schema =
+                new CatalogCalciteSchema(catalog, catalogs, streaming).getSubSchema(path.get(1));
         if (!(requireNonNull(schema).getTable(path.get(2)) instanceof CatalogSchemaTable table)) {
-            throw unknown("table", path.get(2), catalogs.listTables(catalog, path.get(1)), position);
+            throw unknown(
+                    "table", path.get(2), catalogs.listTables(catalog, path.get(1)), position);
         }
         // The catalog hides the failure to plan a view, and hands it over unplanned.
-        if (table.getContextResolvedTable().getResolvedTable().getOrigin() instanceof CatalogView view && !(view instanceof QueryOperationCatalogView)) {
-            throw Positions.error(position, "The view '" + path.get(2) + "' no longer works. " + Views.fault(planner, view));
+        if (table.getContextResolvedTable().getResolvedTable().getOrigin()
+                        instanceof CatalogView view
+                && !(view instanceof QueryOperationCatalogView)) {
+            throw Positions.error(
+                    position,
+                    "The view '"
+                            + path.get(2)
+                            + "' no longer works. "
+                            + Views.fault(planner, view));
         }
         return table;
     }
 
     private Resolver.Table register(List<String> path, CatalogSchemaTable table) {
-        String key = String.join(".", path) + "#" + root.getTableNames().size();
-        root.add(key, table);
-        return new Resolver.Table(key, path, table.getContextResolvedTable().getResolvedSchema().getColumnNames());
+        return register(
+                path, table, table.getContextResolvedTable().getResolvedSchema().getColumnNames());
     }
 
-    private static UserError unknown(String kind, String name, Set<String> known, SqlParserPos position) {
-        return Positions.error(position, "Unknown " + kind + " '" + name + "'." + Suggestions.didYouMean(name, known));
+    private Resolver.Table register(
+            List<String> path, org.apache.calcite.schema.Table table, List<String> columns) {
+        String key = String.join(".", path) + "#" + ++registered;
+        root.add(key, table);
+        return new Resolver.Table(key, path, columns);
+    }
+
+    private static UserError unknown(
+            String kind, String name, Set<String> known, SqlParserPos position) {
+        return Positions.error(
+                position,
+                "Unknown " + kind + " '" + name + "'." + Suggestions.didYouMean(name, known));
     }
 }

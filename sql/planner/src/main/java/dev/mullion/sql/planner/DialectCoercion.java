@@ -1,9 +1,9 @@
 package dev.mullion.sql.planner;
 
-import java.util.function.BiFunction;
+import dev.mullion.sql.function.Types;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
@@ -16,7 +16,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
-import dev.mullion.sql.function.Types;
+import org.jspecify.annotations.Nullable;
 
 /** The casts that Calcite itself inserts, for set operations and IN subqueries, by our rules. */
 final class DialectCoercion extends TypeCoercionImpl {
@@ -28,37 +28,51 @@ final class DialectCoercion extends TypeCoercionImpl {
     }
 
     @Override
-    public @Nullable RelDataType getWiderTypeForTwo(@Nullable RelDataType left, @Nullable RelDataType right, boolean stringPromotion) {
+    public @Nullable RelDataType getWiderTypeForTwo(
+            @Nullable RelDataType left, @Nullable RelDataType right, boolean stringPromotion) {
         return meet(left, right, types::common);
     }
 
     @Override
-    public @Nullable RelDataType commonTypeForBinaryComparison(@Nullable RelDataType left, @Nullable RelDataType right) {
+    public @Nullable RelDataType commonTypeForBinaryComparison(
+            @Nullable RelDataType left, @Nullable RelDataType right) {
         return meet(left, right, types::compared);
     }
 
     /** Flink's own functions take exactly the types that Flink gives them. */
     @Override
-    public boolean builtinFunctionCoercion(SqlCallBinding binding, List<RelDataType> operands, List<SqlTypeFamily> expected) {
+    public boolean builtinFunctionCoercion(
+            SqlCallBinding binding, List<RelDataType> operands, List<SqlTypeFamily> expected) {
         return false;
     }
 
     @Override
-    public boolean userDefinedFunctionCoercion(SqlValidatorScope scope, SqlCall call, SqlFunction function) {
+    public boolean userDefinedFunctionCoercion(
+            SqlValidatorScope scope, SqlCall call, SqlFunction function) {
         return false;
     }
 
     @Override
-    protected boolean needToCast(SqlValidatorScope scope, SqlNode node, RelDataType to, SqlTypeMappingRule rule) {
+    protected boolean needToCast(
+            SqlValidatorScope scope, SqlNode node, RelDataType to, SqlTypeMappingRule rule) {
         RelDataType from = validator.deriveType(scope, node);
-        return !SqlTypeUtil.equalSansNullability(factory, from, to) && !(SqlTypeUtil.isCharacter(from) && SqlTypeUtil.isCharacter(to));
+        return !SqlTypeUtil.equalSansNullability(factory, from, to)
+                && !(SqlTypeUtil.isCharacter(from) && SqlTypeUtil.isCharacter(to));
     }
 
-    private @Nullable RelDataType meet(@Nullable RelDataType left, @Nullable RelDataType right, BiFunction<RelDataType, RelDataType, Optional<RelDataType>> rule) {
+    private @Nullable RelDataType meet(
+            @Nullable RelDataType left,
+            @Nullable RelDataType right,
+            BiFunction<RelDataType, RelDataType, Optional<RelDataType>> rule) {
         if (left == null || right == null) {
             return null;
         }
-        boolean nullable = left.isNullable() || right.isNullable() || SqlTypeUtil.isCharacter(left) != SqlTypeUtil.isCharacter(right);
-        return rule.apply(left, right).map(type -> factory.createTypeWithNullability(type, nullable)).orElse(null);
+        boolean nullable =
+                left.isNullable()
+                        || right.isNullable()
+                        || SqlTypeUtil.isCharacter(left) != SqlTypeUtil.isCharacter(right);
+        return rule.apply(left, right)
+                .map(type -> factory.createTypeWithNullability(type, nullable))
+                .orElse(null);
     }
 }

@@ -50,9 +50,12 @@ final class DialectParser implements Parser {
         return List.of(Statements.convert(statement, new PlanningContext(planner, flink.get())));
     }
 
-    List<Operation> parseView(String text) { return Views.isOurs(text) ? List.of(views.plan(text)) : flink.get().parse(text); }
+    List<Operation> parseView(String text) {
+        return Views.isOurs(text) ? List.of(views.plan(text)) : flink.get().parse(text);
+    }
 
-@Override public UnresolvedIdentifier parseIdentifier(String identifier) {
+    @Override
+    public UnresolvedIdentifier parseIdentifier(String identifier) {
         return flink.get().parseIdentifier(identifier);
     }
 

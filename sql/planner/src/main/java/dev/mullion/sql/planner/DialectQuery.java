@@ -1,7 +1,7 @@
 package dev.mullion.sql.planner;
 
-import java.util.function.Supplier;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.planner.operations.PlannerQueryOperation;
@@ -12,7 +12,8 @@ import org.apache.flink.table.planner.operations.PlannerQueryOperation;
 public final class DialectQuery extends PlannerQueryOperation {
     private final List<String> labels;
 
-    DialectQuery(RelNode plan, List<String> labels, Supplier<String> sql) { super(plan, sql);
+    DialectQuery(RelNode plan, List<String> labels, Supplier<String> sql) {
+        super(plan, sql);
         this.labels = List.copyOf(labels);
     }
 

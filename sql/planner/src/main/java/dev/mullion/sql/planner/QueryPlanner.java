@@ -1,33 +1,32 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.connector.SnapshotPins;
-import dev.mullion.sql.function.AggregateExpansion;
-import dev.mullion.sql.parse.BoundQuery;
-import org.apache.calcite.runtime.CalciteException;
-import java.util.stream.Collectors;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
-import org.apache.flink.table.planner.plan.FlinkCalciteCatalogReader;
-import org.apache.flink.table.planner.calcite.FlinkCalciteSqlValidator;
-import org.apache.flink.table.planner.calcite.FlinkPlannerImpl;
-import java.util.function.Function;
-import java.util.List;
-import org.apache.calcite.rel.logical.LogicalProject;
-import org.apache.calcite.config.NullCollation;
-import org.apache.flink.table.planner.delegation.PlannerBase;
-import dev.mullion.sql.parse.QueryBuilder;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
-import org.apache.calcite.rel.RelNode;
+import dev.mullion.sql.parse.BoundQuery;
+import dev.mullion.sql.parse.QueryBuilder;
+import dev.mullion.sql.parse.SqlText;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
-import java.util.Set;
+import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlNode;
-import dev.mullion.sql.parse.SqlText;
-import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql.validate.SqlValidator;
-import java.util.function.Supplier;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.planner.calcite.FlinkCalciteSqlValidator;
+import org.apache.flink.table.planner.calcite.FlinkPlannerImpl;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.plan.FlinkCalciteCatalogReader;
 
 /** Takes one query from its parse tree to a logical plan. */
 final class QueryPlanner {
@@ -53,14 +52,24 @@ final class QueryPlanner {
     }
 
     DialectQuery plan(List<List<ExpressionContext>> rows) {
-        return plan(builder -> builder.values(rows), () -> rows.stream().map(row -> row.stream().map(SqlText::of).collect(Collectors.joining(", ", "(", ")"))).collect(Collectors.joining(", ", "VALUES ", "")));
+        return plan(
+                builder -> builder.values(rows),
+                () ->
+                        rows.stream()
+                                .map(
+                                        row ->
+                                                row.stream()
+                                                        .map(SqlText::of)
+                                                        .collect(
+                                                                Collectors.joining(", ", "(", ")")))
+                                .collect(Collectors.joining(", ", "VALUES ", "")));
     }
 
     @SuppressWarnings("try") // The pins act while they are open, without being named.
     private DialectQuery plan(Function<QueryBuilder, BoundQuery> build, Supplier<String> sql) {
         try (var pins = SnapshotPins.open()) {
             BoundQuery query = build.apply(new QueryBuilder(resolver));
-            RelNode plan = convert(query.node()).accept(new AggregateExpansion());
+            RelNode plan = functions.finish(convert(query.node()));
             return new DialectQuery(resultColumns(plan, query.labels()), query.labels(), sql);
         } catch (CalciteException | ValidationException invalid) {
             throw PlanningErrors.explain(invalid);
@@ -69,12 +78,24 @@ final class QueryPlanner {
 
     private RelNode convert(SqlNode query) {
         FlinkCalciteCatalogReader reader = resolver.reader();
-        SqlValidator.Config config = SqlValidator.Config.DEFAULT
-                .withIdentifierExpansion(true)
-                .withDefaultNullCollation(NullCollation.LOW)
-                .withConformance(org.apache.flink.sql.parser.validate.FlinkSqlConformance.DEFAULT)
-                .withTypeCoercionFactory((factory, validator) -> new DialectCoercion(factory, validator, functions.types()));
-        SqlValidator validator = new FlinkCalciteSqlValidator(flink.operatorTable(), reader, cluster.getTypeFactory(), config, flink.createToRelContext(), cluster, flink.config());
+        SqlValidator.Config config =
+                SqlValidator.Config.DEFAULT
+                        .withIdentifierExpansion(true)
+                        .withDefaultNullCollation(NullCollation.LOW)
+                        .withConformance(
+                                org.apache.flink.sql.parser.validate.FlinkSqlConformance.DEFAULT)
+                        .withTypeCoercionFactory(
+                                (factory, validator) ->
+                                        new DialectCoercion(factory, validator, functions.types()));
+        SqlValidator validator =
+                new FlinkCalciteSqlValidator(
+                        flink.operatorTable(),
+                        reader,
+                        cluster.getTypeFactory(),
+                        config,
+                        flink.createToRelContext(),
+                        cluster,
+                        flink.config());
         return new Converter(validator, reader).convert(validator.validate(query));
     }
 
@@ -82,13 +103,22 @@ final class QueryPlanner {
     private RelNode resultColumns(RelNode plan, List<String> labels) {
         RexBuilder builder = cluster.getRexBuilder();
         List<String> fields = BoundQuery.fieldsFor(labels);
-        List<RexNode> columns = builder.identityProjects(plan.getRowType()).subList(0, fields.size());
-        return fields.equals(plan.getRowType().getFieldNames()) ? plan : LogicalProject.create(plan, List.of(), columns, fields, Set.of());
+        List<RexNode> columns =
+                builder.identityProjects(plan.getRowType()).subList(0, fields.size());
+        return fields.equals(plan.getRowType().getFieldNames())
+                ? plan
+                : LogicalProject.create(plan, List.of(), columns, fields, Set.of());
     }
 
     private final class Converter extends SqlToRelConverter {
         Converter(SqlValidator validator, FlinkCalciteCatalogReader reader) {
-            super(flink.createToRelContext(), validator, reader, QueryPlanner.this.cluster, functions, flink.sqlToRelConverterConfig());
+            super(
+                    flink.createToRelContext(),
+                    validator,
+                    reader,
+                    QueryPlanner.this.cluster,
+                    functions,
+                    flink.sqlToRelConverterConfig());
         }
 
         /** Skips Calcite's check that the plan is exactly as nullable as the validator foresaw. */

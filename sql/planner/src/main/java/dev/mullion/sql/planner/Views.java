@@ -1,21 +1,21 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.table.catalog.CatalogManager;
-import org.apache.flink.table.catalog.CatalogView;
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionParser;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import dev.mullion.sql.grammar.MullionParser.StoredViewContext;
+import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.SqlText;
 import java.util.HashSet;
 import java.util.List;
-import dev.mullion.sql.grammar.MullionParser;
-import dev.mullion.sql.parse.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.apache.flink.table.planner.delegation.PlannerBase;
-import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import java.util.Set;
-import dev.mullion.sql.parse.SqlText;
-import dev.mullion.sql.grammar.MullionParser.StoredViewContext;
 import java.util.stream.Stream;
-import dev.mullion.columnar.UserError;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.catalog.CatalogView;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A view of ours is stored as the user's text after a header that records the dialect and the
@@ -32,7 +32,12 @@ final class Views {
     }
 
     static String text(CatalogManager catalogs, QueryContext query) {
-        return HEADER + Names.quote(Objects.toString(catalogs.getCurrentCatalog(), "")) + "." + Names.quote(Objects.toString(catalogs.getCurrentDatabase(), "")) + " " + SqlText.of(query);
+        return HEADER
+                + Names.quote(Objects.toString(catalogs.getCurrentCatalog(), ""))
+                + "."
+                + Names.quote(Objects.toString(catalogs.getCurrentDatabase(), ""))
+                + " "
+                + SqlText.of(query);
     }
 
     static boolean isOurs(String text) {
@@ -50,7 +55,8 @@ final class Views {
             ((DialectParser) planner.getParser()).parseView(view.getExpandedQuery());
             return "Its query now has a different number of columns. Create it again.";
         } catch (UserError | ValidationException failure) {
-            return String.valueOf(PlanningErrors.explain(failure).getMessage()).replaceFirst("^At line \\d+, column \\d+: ", "");
+            return String.valueOf(PlanningErrors.explain(failure).getMessage())
+                    .replaceFirst("^At line \\d+, column \\d+: ", "");
         }
     }
 
@@ -60,13 +66,16 @@ final class Views {
         }
         try {
             StoredViewContext view = SqlText.parse(text, MullionParser::storedView);
-            return new QueryPlanner(planner, known(Names.of(view.catalog), Names.of(view.database))).plan(view.query());
+            return new QueryPlanner(planner, known(Names.of(view.catalog), Names.of(view.database)))
+                    .plan(view.query());
         } finally {
             beingPlanned.remove(text);
         }
     }
 
     private static List<String> known(@Nullable String catalog, @Nullable String database) {
-        return Stream.of(catalog, database).takeWhile(name -> name != null && !name.isEmpty()).toList();
+        return Stream.of(catalog, database)
+                .takeWhile(name -> name != null && !name.isEmpty())
+                .toList();
     }
 }

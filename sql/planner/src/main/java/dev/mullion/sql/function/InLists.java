@@ -1,0 +1,81 @@
+package dev.mullion.sql.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mullion.udf.functions.InSet;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+
+/** {@code x IN (a, b, ...)}. The constants that meet x in one type become one set. */
+public final class InLists {
+    /**
+     * Flink's optimizer unfolds a set into ORs again and again, which takes minutes for a long one.
+     */
+    public static final ConfigOption<Integer> LONGEST_UNFOLDED =
+            ConfigOptions.key("mullion.in-list.longest-unfolded")
+                    .intType()
+                    .defaultValue(64)
+                    .withDescription(
+                            "A longer IN list is one hash look-up, which the optimizer and the sources do not see into.");
+
+    private InLists() {}
+
+    static RexNode expand(Calls calls, RexNode value, List<RexNode> items) {
+        Comparisons comparisons = new Comparisons(calls);
+        Map<RexNode, List<RexLiteral>> sets = new LinkedHashMap<>();
+        List<RexNode> alternatives = new ArrayList<>();
+        for (RexNode item : items) {
+            Comparisons.Sides sides =
+                    item instanceof RexLiteral ? comparisons.align(value, item) : null;
+            if (sides != null
+                    && sides.right() instanceof RexLiteral literal
+                    && !literal.isNull()
+                    && !RexUtil.isNull(sides.left())) {
+                sets.computeIfAbsent(sides.left(), key -> new ArrayList<>()).add(literal);
+            } else {
+                alternatives.add(comparisons.compare(SqlStdOperatorTable.EQUALS, value, item));
+            }
+        }
+        sets.forEach((left, constants) -> alternatives.add(contains(calls, left, constants)));
+        return RexUtil.composeDisjunction(calls.builder, alternatives);
+    }
+
+    private static RexNode contains(Calls calls, RexNode value, List<RexLiteral> constants) {
+        if (constants.size() <= calls.session().getTableConfig().get(LONGEST_UNFOLDED)) {
+            return RexUtil.composeDisjunction(
+                    calls.builder,
+                    constants.stream()
+                            .map(
+                                    constant ->
+                                            calls.flink(
+                                                    SqlStdOperatorTable.EQUALS, value, constant))
+                            .toList());
+        }
+        InSet set =
+                new InSet(
+                        FlinkTypeFactory.toLogicalType(value.getType()),
+                        constants.stream()
+                                .map(constant -> requireNonNull(Constants.value(constant)))
+                                .toList());
+        // Calcite tells calls apart by name, so the name must differ when the constants do.
+        String name =
+                "in_"
+                        + constants.size()
+                        + "_values_"
+                        + java.util.UUID.nameUUIDFromBytes(
+                                constants.toString().getBytes(StandardCharsets.UTF_8));
+        return calls.function(
+                name.replace("-", ""), set, calls.types.of(SqlTypeName.BOOLEAN), List.of(value));
+    }
+}

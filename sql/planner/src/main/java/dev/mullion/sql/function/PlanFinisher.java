@@ -1,0 +1,44 @@
+package dev.mullion.sql.function;
+
+import org.apache.calcite.rel.RelHomogeneousShuttle;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+
+/** The typing rules that act on whole relations, applied throughout a plan and its subqueries. */
+final class PlanFinisher extends RelHomogeneousShuttle {
+    private final Calls calls;
+
+    PlanFinisher(Calls calls) {
+        this.calls = calls;
+    }
+
+    @Override
+    public RelNode visit(RelNode node) {
+        RelNode visited =
+                super.visit(node)
+                        .accept(
+                                new RexShuttle() {
+                                    @Override
+                                    public RexNode visitSubQuery(RexSubQuery subquery) {
+                                        RexSubQuery withOperands =
+                                                (RexSubQuery) super.visitSubQuery(subquery);
+                                        RelNode finished = subquery.rel.accept(PlanFinisher.this);
+                                        return finished.equals(subquery.rel)
+                                                ? withOperands
+                                                : withOperands.clone(finished);
+                                    }
+                                });
+        if (visited instanceof Aggregate aggregate
+                && aggregate.getAggCallList().stream()
+                        .anyMatch(call -> call.getAggregation() instanceof DialectAggregate)) {
+            return new AggregateExpansion(aggregate).plan();
+        }
+        return visited instanceof SetOp operation
+                ? SetOperandCasts.apply(calls, operation)
+                : visited;
+    }
+}
