@@ -40,6 +40,12 @@ final class PhysicalWindowNode extends WindowNode implements BatchPhysicalRel, S
                 getRelDetailedDescription());
     }
 
+    /** Flink's own works only for classes that are named like its nodes. */
+    @Override
+    public String getRelDetailedDescription() {
+        return "Window(" + spec + ")";
+    }
+
     @Override
     public List<Step> steps(Surroundings surroundings) {
         return new WindowLines(spec, surroundings)

@@ -132,7 +132,7 @@ public final class WindowCalls {
             throw Positions.error(
                     call, "Only count takes *, and it needs * or a value, as in count(*).");
         }
-        if (arguments.size() < own.minArguments || arguments.size() > own.maxArguments) {
+        if (!own.takes(arguments.size())) {
             String wanted =
                     own.minArguments
                             + (own.maxArguments > own.minArguments

@@ -68,6 +68,10 @@ enum WindowFunction {
                 .findFirst();
     }
 
+    boolean takes(int arguments) {
+        return arguments >= minArguments && arguments <= maxArguments;
+    }
+
     String sqlName() {
         return name().toLowerCase(Locale.ROOT);
     }

@@ -31,6 +31,11 @@ final class WindowOperator extends SqlAggFunction {
                 Optionality.FORBIDDEN);
     }
 
+    @Override
+    public boolean allowsNullTreatment() {
+        return true;
+    }
+
     /** Unlike Calcite's, this does not look the name up again. */
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
