@@ -19,6 +19,12 @@ public final class Arguments {
         options.forEach((key, value) -> values.put(key.toLowerCase(Locale.ROOT), value));
     }
 
+    public Arguments without(Set<String> keys) {
+        Arguments rest = new Arguments(owner, values);
+        rest.values.keySet().removeAll(keys);
+        return rest;
+    }
+
     public void allowOnly(Set<String> known) {
         for (String key : values.keySet()) {
             if (!known.contains(key)) {

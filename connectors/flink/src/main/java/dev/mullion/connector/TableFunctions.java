@@ -1,6 +1,7 @@
 package dev.mullion.connector;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.file.LocalFiles;
 import dev.mullion.connector.source.Numbers;
 import dev.mullion.connector.source.Scannable;
 import java.util.Locale;
@@ -21,6 +22,7 @@ public final class TableFunctions {
     public static Optional<ResolvedCatalogTable> resolve(String name, Map<String, String> options) {
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "numbers" -> Optional.of(table(numbers(new Arguments("numbers()", options))));
+            case "local" -> Optional.of(table(new LocalFiles(new Arguments("local()", options))));
             default -> Optional.empty();
         };
     }

@@ -14,6 +14,9 @@ public record ParquetScan(
         Location directory, List<File> files, List<ParquetField> fields, ScanRequest request)
         implements Scan {
 
+    /** Among a request's columns, asks for each row's number in its file, from 1. */
+    public static final int ROW_NUMBER = -1;
+
     /**
      * @param path relative to the directory, or absolute
      * @param groupRows the rows of a typical row group
@@ -28,9 +31,13 @@ public record ParquetScan(
 
     @Override
     public List<Split> splits(int workers) {
+        return List.copyOf(ranges(workers));
+    }
+
+    public List<Range> ranges(int workers) {
         long target = rows() / ((long) workers * SPLITS_PER_WORKER);
         Layout layout = new Layout(directory, fields, request);
-        List<Split> splits = new ArrayList<>();
+        List<Range> splits = new ArrayList<>();
         for (File file : files) {
             long group = Math.max(1, file.groupRows());
             long step = Math.max(1, target / group) * group;
@@ -42,11 +49,11 @@ public record ParquetScan(
     }
 
     /** What all ranges of a scan share. */
-    record Layout(Location directory, List<ParquetField> fields, ScanRequest request)
+    public record Layout(Location directory, List<ParquetField> fields, ScanRequest request)
             implements Serializable {}
 
     /** The row groups whose middle row is at or after {@code from}, and before {@code to}. */
-    record Range(Layout layout, File file, long from, long to) implements Split {
+    public record Range(Layout layout, File file, long from, long to) implements Split {
         @Override
         public long rows() {
             return to - from;

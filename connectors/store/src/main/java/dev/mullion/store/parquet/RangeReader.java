@@ -2,6 +2,7 @@ package dev.mullion.store.parquet;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.ColumnStatistics;
@@ -9,6 +10,7 @@ import dev.mullion.store.scan.Scalars;
 import dev.mullion.store.scan.ScanRequest;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.apache.paimon.shade.org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -46,15 +48,11 @@ final class RangeReader implements BlockReader {
                 enter(file.groups().get(nextGroup++));
             }
             int rows = (int) Math.min(BLOCK_ROWS, rowsLeftInGroup);
-            rowsLeftInGroup -= rows;
             Column[] columns = new Column[chunks.length];
             for (int index = 0; index < columns.length; index++) {
-                ChunkReader chunk = chunks[index];
-                columns[index] =
-                        chunk == null
-                                ? Scalars.nulls(requested(index).type().columnType(), rows)
-                                : chunk.read(rows);
+                columns[index] = read(index, rows);
             }
+            rowsLeftInGroup -= rows;
             return new Block(rows, columns);
         } catch (IOException | RuntimeException e) {
             throw ParquetFile.unreadable(location, e);
@@ -76,9 +74,24 @@ final class RangeReader implements BlockReader {
         }
         rowsLeftInGroup = group.getNum_rows();
         for (int index = 0; index < chunks.length; index++) {
-            ParquetColumn column = file.column(requested(index).name());
+            ParquetColumn column = isRowNumber(index) ? null : file.column(requested(index).name());
             chunks[index] = column == null ? null : file.read(column, group);
         }
+    }
+
+    private Column read(int index, int rows) throws IOException {
+        if (isRowNumber(index)) {
+            long first = nextGroupStart - rowsLeftInGroup + 1;
+            return new LongColumn(LongStream.range(first, first + rows).toArray(), null);
+        }
+        ChunkReader chunk = chunks[index];
+        return chunk == null
+                ? Scalars.nulls(requested(index).type().columnType(), rows)
+                : chunk.read(rows);
+    }
+
+    private boolean isRowNumber(int index) {
+        return request.columns().get(index) == ParquetScan.ROW_NUMBER;
     }
 
     private ParquetField requested(int index) {

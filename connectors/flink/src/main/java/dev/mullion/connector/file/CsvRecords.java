@@ -1,0 +1,216 @@
+package dev.mullion.connector.file;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Cuts CSV into fields without copying or decoding it, and knows each record's offset, which is
+ * what lets workers share one file. Lines end with LF, CRLF or CR.
+ */
+final class CsvRecords extends Records {
+    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int MAX_RECORD_BYTES = 1 << 25;
+
+    private final InputStream in;
+    private final CsvSyntax syntax;
+    private final List<String> names;
+    private final long end;
+    private long bufferOffset;
+    private int position;
+    private int limit;
+    private boolean exhausted;
+    private long lines;
+    private int linesInRecord;
+    private boolean hasEscapes;
+
+    /**
+     * Reads the records that start from {@code start} up to, but not including, {@code end}.
+     *
+     * @param names the fields that each record must have; none to allow any number
+     */
+    CsvRecords(TextFile file, CsvSyntax syntax, List<String> names, long start, long end)
+            throws IOException {
+        this.syntax = syntax;
+        this.names = names;
+        this.end = end;
+        in = file.open(start);
+        bufferOffset = start;
+        data = new byte[BUFFER_BYTES];
+    }
+
+    @Override
+    boolean next() throws IOException {
+        while (nextEvenIfBlank()) {
+            int filled = count;
+            while (filled > 0 && isBlank(filled - 1)) {
+                filled--;
+            }
+            boolean emptyString = count == 1 && marks[0] == Mark.QUOTED;
+            if (problem != null || filled > 0 || emptyString) {
+                checkWidth(filled);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean nextEvenIfBlank() throws IOException {
+        if (position == limit) {
+            fill();
+        }
+        if (position == limit || offset() >= end) {
+            return false;
+        }
+        while (!cutRecord()) {
+            fill();
+        }
+        line = lines;
+        lines += linesInRecord;
+        for (int field = 0; hasEscapes && field < count; field++) {
+            if (marks[field] == Mark.QUOTED) {
+                unescape(field);
+            }
+        }
+        return true;
+    }
+
+    @Override
+    List<String> names() {
+        return names;
+    }
+
+    @Override
+    long offset() {
+        return bufferOffset + position;
+    }
+
+    @Override
+    long lines() {
+        return lines;
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+
+    private void checkWidth(int filled) {
+        if (problem != null || names.isEmpty()) {
+            return;
+        }
+        if (count < names.size() || filled > names.size()) {
+            problem =
+                    ("it has %d fields where %d are expected (check its quotes, and the options"
+                                    + " 'column_separator' and 'skip_lines')")
+                            .formatted(count, names.size());
+        }
+        count = Math.min(count, names.size());
+    }
+
+    /** Returns false, having changed no bytes, if the record runs past those in the buffer. */
+    private boolean cutRecord() {
+        count = 0;
+        problem = null;
+        hasEscapes = false;
+        linesInRecord = 1;
+        int at = position;
+        while (true) {
+            while (syntax.padded() && at < limit && data[at] == ' ') {
+                at++;
+            }
+            at = at < limit && data[at] == syntax.quote() ? cutQuoted(at + 1) : cutBare(at);
+            if (at == limit || data[at] != syntax.separator()) {
+                break;
+            }
+            at++;
+        }
+        if (at + 1 >= limit && !exhausted) {
+            return false;
+        }
+        boolean crlf = at + 1 < limit && data[at] == '\r' && data[at + 1] == '\n';
+        position = Math.min(limit, at + (crlf ? 2 : 1));
+        return true;
+    }
+
+    private int cutBare(int start) {
+        int stop = endOfField(start);
+        addField(count, start, stop - start, Mark.BARE);
+        return stop;
+    }
+
+    private int cutQuoted(int start) {
+        int at = start;
+        for (; at < limit; at++) {
+            byte next = data[at];
+            boolean doubled = next == syntax.quote() && at + 1 < limit && data[at + 1] == next;
+            if (doubled || (next == syntax.escape() && next != syntax.quote())) {
+                hasEscapes = true;
+                at++;
+            } else if (next == syntax.quote()) {
+                break;
+            } else if (next == '\n' || (next == '\r' && at + 1 < limit && data[at + 1] != '\n')) {
+                linesInRecord++;
+            }
+        }
+        if (at >= limit) {
+            problem = "a quote is never closed (if quotes are plain text, set 'enclose' to '')";
+            return limit;
+        }
+        addField(count, start, at - start, Mark.QUOTED);
+        int stop = endOfField(at + 1);
+        for (int after = at + 1; after < stop; after++) {
+            if (data[after] != ' ') {
+                problem =
+                        "text follows a closing quote (double the quotes inside a field, or set the"
+                                + " option 'escape' or 'enclose')";
+            }
+        }
+        return stop;
+    }
+
+    private int endOfField(int start) {
+        byte[] bytes = data;
+        int separator = syntax.separator();
+        int stop = limit;
+        for (int at = start; at < stop; at++) {
+            byte next = bytes[at];
+            if (next == separator || next == '\n' || next == '\r') {
+                return at;
+            }
+        }
+        return stop;
+    }
+
+    private void unescape(int field) {
+        int to = starts[field];
+        for (int from = to, stop = to + lengths[field]; from < stop; from++) {
+            if (data[from] == syntax.quote() || data[from] == syntax.escape()) {
+                from++;
+            }
+            data[to++] = data[from];
+        }
+        lengths[field] = to - starts[field];
+    }
+
+    private void fill() throws IOException {
+        if (exhausted) {
+            return;
+        }
+        System.arraycopy(data, position, data, 0, limit - position);
+        bufferOffset += position;
+        limit -= position;
+        position = 0;
+        if (limit == MAX_RECORD_BYTES) {
+            throw new IOException(
+                    "The record at byte %d is longer than %d MB. Look for a quote that is never closed"
+                            .formatted(bufferOffset, MAX_RECORD_BYTES >> 20));
+        }
+        if (limit == data.length) {
+            data = Arrays.copyOf(data, limit * 2);
+        }
+        limit += in.readNBytes(data, limit, data.length - limit);
+        exhausted = limit < data.length;
+    }
+}

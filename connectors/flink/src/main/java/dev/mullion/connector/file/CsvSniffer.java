@@ -1,0 +1,179 @@
+package dev.mullion.connector.file;
+
+import dev.mullion.columnar.UserError;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Works out a CSV file's separator and header from its first records. */
+final class CsvSniffer {
+    private static final int SAMPLE_RECORDS = 100;
+    private static final int MAX_TITLE_RECORDS = 20;
+    private static final List<Integer> SEPARATORS =
+            List.of((int) '\t', (int) ';', (int) ',', (int) '|');
+
+    private final TextFile file;
+    private final FileOptions options;
+    private long start;
+    private long firstLine;
+    private List<Integer> separators;
+
+    /** One record of the sample, and where the next one starts. */
+    private record Row(
+            List<String> cells, boolean malformed, long line, long nextOffset, long nextLine) {
+        long filled() {
+            return cells.stream().filter(cell -> !cell.isBlank()).count();
+        }
+
+        boolean allLabels() {
+            return cells.stream().noneMatch(ColumnGuess::looksLikeData);
+        }
+    }
+
+    private record Sample(CsvSyntax syntax, List<Row> rows) {
+        /** The most common number of fields; of two equally common, the larger. */
+        int width() {
+            List<Integer> widths = rows.stream().map(row -> row.cells.size()).toList();
+            return widths.stream()
+                    .max(
+                            Comparator.comparing(
+                                            (Integer width) -> Collections.frequency(widths, width))
+                                    .thenComparing(width -> width))
+                    .orElse(0);
+        }
+
+        long regularRows() {
+            int width = width();
+            return width < 2
+                    ? 0
+                    : rows.stream()
+                            .filter(row -> !row.malformed && row.cells.size() == width)
+                            .count();
+        }
+    }
+
+    private CsvSniffer(TextFile file, FileOptions options) {
+        this.file = file;
+        this.options = options;
+        separators = options.separator() == null ? SEPARATORS : List.of(options.separator());
+    }
+
+    /**
+     * @param named whether the file has a header
+     */
+    static TextLayout layout(TextFile file, FileOptions options, boolean named) throws IOException {
+        CsvSniffer sniffer = new CsvSniffer(file, options);
+        sniffer.findStart();
+        Sample sample = sniffer.bestSample();
+        if (!named || sample.rows.isEmpty()) {
+            List<String> names =
+                    IntStream.rangeClosed(1, sample.width()).mapToObj(at -> "c" + at).toList();
+            return new TextLayout(
+                    file, sample.syntax, names, sniffer.start, sniffer.firstLine, false);
+        }
+        Row header = options.skipLines() == null ? findHeader(sample) : sample.rows.get(0);
+        return new TextLayout(
+                file,
+                sample.syntax,
+                sniffer.names(header),
+                header.nextOffset,
+                header.nextLine,
+                false);
+    }
+
+    private void findStart() throws IOException {
+        try (CsvRecords lines = TextLayout.skipLines(file, options)) {
+            start = lines.offset();
+            firstLine = lines.lines() + 1;
+            // Excel's way to name the separator.
+            if (lines.next() && lines.text(0).matches("sep=\\p{ASCII}")) {
+                separators = List.of((int) lines.text(0).charAt("sep=".length()));
+                start = lines.offset();
+                firstLine = lines.lines() + 1;
+            }
+        }
+    }
+
+    private Sample bestSample() throws IOException {
+        List<Sample> samples = new ArrayList<>();
+        for (int separator : separators) {
+            samples.add(sample(new CsvSyntax(separator, options.quote(), options.escape(), false)));
+        }
+        Sample best = Collections.max(samples, Comparator.comparingLong(Sample::regularRows));
+        if (best.regularRows() == 0) {
+            // One column: a stray semicolon or tab in it is text.
+            return samples.get(Math.max(0, separators.indexOf((int) ',')));
+        }
+        boolean padded =
+                best.rows.stream()
+                        .flatMap(row -> row.cells.stream().skip(1))
+                        .allMatch(cell -> cell.isEmpty() || cell.startsWith(" "));
+        CsvSyntax syntax = best.syntax;
+        return padded
+                ? sample(new CsvSyntax(syntax.separator(), syntax.quote(), syntax.escape(), true))
+                : best;
+    }
+
+    private Sample sample(CsvSyntax syntax) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        try (CsvRecords records = new CsvRecords(file, syntax, List.of(), start, Long.MAX_VALUE)) {
+            while (rows.size() < SAMPLE_RECORDS && records.next()) {
+                rows.add(
+                        new Row(
+                                IntStream.range(0, records.count).mapToObj(records::text).toList(),
+                                records.problem != null,
+                                firstLine + records.line,
+                                records.offset(),
+                                firstLine + records.lines()));
+            }
+        }
+        return new Sample(syntax, rows);
+    }
+
+    /**
+     * Passes over a title: mostly empty rows, followed by a full row of labels that has numbers or
+     * dates below it. Without that evidence the first row is the header.
+     */
+    private static Row findHeader(Sample sample) {
+        List<Row> rows = sample.rows;
+        int width = sample.width();
+        int at = 0;
+        while (at < Math.min(MAX_TITLE_RECORDS, rows.size() - 1)
+                && (rows.get(at).filled() <= Math.max(width / 2, Math.min(2, width - 1))
+                        || rows.get(at).cells.get(0).startsWith("# "))) {
+            at++;
+        }
+        Row candidate = rows.get(at);
+        boolean evident =
+                candidate.allLabels()
+                        && candidate.filled() > rows.get(0).filled()
+                        && rows.stream().skip(at + 1L).anyMatch(row -> !row.allLabels());
+        return evident ? candidate : rows.get(0);
+    }
+
+    private List<String> names(Row header) {
+        if (header.malformed
+                || header.cells.stream().anyMatch(cell -> cell.matches("(?s).*[\\x00\\uFFFD].*"))) {
+            throw new UserError(
+                    ("%s, line %d: the header is not CSV in %s. Check its quotes, or set the option"
+                                    + " 'format', 'encoding' or 'skip_lines'.")
+                            .formatted(file.path(), header.line, file.encoding()));
+        }
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> names = new ArrayList<>();
+        for (String cell : header.cells) {
+            String label = cell.replace('\u00A0', ' ').strip();
+            String name = label;
+            for (int copy = 2; !label.isEmpty() && !taken.add(name); copy++) {
+                name = label + "_" + copy;
+            }
+            names.add(name);
+        }
+        return names;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.mullion.connector.file;
+
+import dev.mullion.columnar.text.TimeText;
+import dev.mullion.store.definition.SqlType;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/** One way to read a column's values, as numbers or dates, and how far it has held. */
+final class Interpretation {
+    private final Spelling spelling;
+    private final NumberShape numbers = new NumberShape();
+    private boolean hasTime;
+    private int precision;
+
+    /** The values that this spelling does not explain. */
+    private long misfits;
+
+    /** The values that only a spelling other than SQL's explains, or that this one changes. */
+    private long respelled;
+
+    Interpretation(Spelling spelling) {
+        this.spelling = spelling;
+    }
+
+    Spelling spelling() {
+        return spelling;
+    }
+
+    long misfits() {
+        return misfits;
+    }
+
+    long respelled() {
+        return respelled;
+    }
+
+    /** Returns the value as SQL writes it, if it had to be respelled. */
+    @Nullable String add(byte[] text, int start, int length) {
+        boolean foreignPoint = spelling == Spelling.COMMA && hasPoint(text, start, length);
+        if (!foreignPoint && addStandard(text, start, length)) {
+            return null;
+        }
+        String standard =
+                spelling.standardise(new String(text, start, length, StandardCharsets.UTF_8));
+        byte[] bytes = standard == null ? new byte[0] : standard.getBytes(StandardCharsets.UTF_8);
+        if (!addStandard(bytes, 0, bytes.length)) {
+            misfits++;
+            return null;
+        }
+        respelled++;
+        return standard;
+    }
+
+    void addMisfit() {
+        misfits++;
+    }
+
+    void merge(Interpretation other) {
+        numbers.merge(other.numbers);
+        hasTime |= other.hasTime;
+        precision = Math.max(precision, other.precision);
+        misfits += other.misfits;
+        respelled += other.respelled;
+    }
+
+    SqlType type() {
+        if (isNumeric()) {
+            return numbers.type();
+        }
+        return hasTime ? SqlType.datetime(precision) : SqlType.DATE;
+    }
+
+    private boolean isNumeric() {
+        return spelling == Spelling.POINT || spelling == Spelling.COMMA;
+    }
+
+    private boolean addStandard(byte[] text, int start, int length) {
+        if (isNumeric()) {
+            return numbers.add(text, start, length);
+        }
+        // 20310203 is taken for a number, and 2031.2.3 for a version.
+        int dash = start + 4 + leadingSpaces(text, start, length);
+        if (dash >= start + length
+                || (text[dash] != '-' && text[dash] != '/')
+                || !TimeText.startsWithFullYear(text, start, length)) {
+            return false;
+        }
+        long micros = TimeText.parseDateTime(text, start, length, ZoneOffset.UTC);
+        if (micros == TimeText.INVALID) {
+            return false;
+        }
+        hasTime = hasTime || micros % TimeText.MICROS_PER_DAY != 0 || has(':', text, start, length);
+        if (TimeText.round(micros, precision) != micros) {
+            precision = TimeText.round(micros, 3) == micros ? 3 : TimeText.MAX_PRECISION;
+        }
+        return true;
+    }
+
+    private static int leadingSpaces(byte[] text, int start, int length) {
+        int spaces = 0;
+        while (spaces < length && text[start + spaces] == ' ') {
+            spaces++;
+        }
+        return spaces;
+    }
+
+    private static boolean hasPoint(byte[] text, int start, int length) {
+        return has('.', text, start, length);
+    }
+
+    private static boolean has(char wanted, byte[] text, int start, int length) {
+        for (int at = start; at < start + length; at++) {
+            if (text[at] == wanted) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,199 @@
+package dev.mullion.connector.file;
+
+import dev.mullion.columnar.UserError;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.JsonFactory;
+import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.JsonGenerator;
+import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.JsonParser;
+import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
+import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.JsonToken;
+import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.json.JsonReadFeature;
+
+/** Shows JSON objects as records. A nested value is its JSON text, and a null is no field. */
+abstract class JsonRecords extends Records {
+    private static final JsonFactory JSON =
+            JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+
+    private final List<String> names = new ArrayList<>();
+    private final Map<String, Integer> keyByName = new HashMap<>();
+    private int used;
+
+    /** Reads one object on each line, so that a bad line spoils no other. */
+    static Records lines(TextFile file, long start, long end) throws IOException {
+        return new Lines(new CsvRecords(file, CsvSyntax.LINES, List.of(), start, end));
+    }
+
+    /** Reads an array of objects, or objects that take several lines each. */
+    static Records document(TextFile file, long start) throws IOException {
+        return new Document(file.path(), JSON.createParser(file.open(start)));
+    }
+
+    @Override
+    final List<String> names() {
+        return names;
+    }
+
+    /** Reads the value whose first token the parser is at. */
+    final void read(JsonParser parser) throws IOException {
+        count = 0;
+        used = 0;
+        problem = null;
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+            problem = "it is not a JSON object";
+            parser.skipChildren();
+            return;
+        }
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            int key = key(name);
+            JsonToken token = parser.nextToken();
+            if (token.isStructStart()) {
+                add(key, nested(parser), Mark.STRING);
+            } else if (token != JsonToken.VALUE_NULL) {
+                add(
+                        key,
+                        parser.getText(),
+                        token == JsonToken.VALUE_STRING ? Mark.STRING : Mark.BARE);
+            }
+        }
+    }
+
+    private int key(String name) {
+        Integer key = keyByName.get(name);
+        if (key == null) {
+            key = names.size();
+            names.add(name);
+            keyByName.put(name, key);
+        }
+        return key;
+    }
+
+    private void add(int key, String text, Mark mark) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        if (data.length - used < bytes.length) {
+            data = Arrays.copyOf(data, 2 * (used + bytes.length));
+        }
+        System.arraycopy(bytes, 0, data, used, bytes.length);
+        addField(key, used, bytes.length, mark);
+        used += bytes.length;
+    }
+
+    private static String nested(JsonParser parser) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = JSON.createGenerator(text)) {
+            int depth = 0;
+            do {
+                JsonToken token = parser.currentToken();
+                depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+                if (token.isNumeric()) {
+                    // As written: through a double it could lose digits.
+                    out.writeNumber(parser.getText());
+                } else {
+                    out.copyCurrentEvent(parser);
+                }
+            } while (depth > 0 && parser.nextToken() != null);
+        }
+        return text.toString();
+    }
+
+    private static String invalid(JsonProcessingException failure) {
+        String reason =
+                failure.getOriginalMessage()
+                        .replaceFirst("(?s)(\\n| \\((start marker|for )).*", "");
+        return reason.startsWith("Invalid UTF-8")
+                ? "it is not UTF-8 text" + TextReader.ENCODING_HINT
+                : "it is not valid JSON: " + reason;
+    }
+
+    private static final class Lines extends JsonRecords {
+        private final CsvRecords text;
+
+        Lines(CsvRecords text) {
+            this.text = text;
+        }
+
+        @Override
+        boolean next() throws IOException {
+            if (!text.next()) {
+                return false;
+            }
+            line = text.line;
+            try (JsonParser parser =
+                    JSON.createParser(text.data, text.starts[0], text.lengths[0])) {
+                parser.nextToken();
+                read(parser);
+                if (parser.nextToken() != null) {
+                    problem = "it has more than one JSON value";
+                }
+            } catch (JsonProcessingException e) {
+                problem = invalid(e);
+            }
+            return true;
+        }
+
+        @Override
+        long offset() {
+            return text.offset();
+        }
+
+        @Override
+        long lines() {
+            return text.lines();
+        }
+
+        @Override
+        public void close() throws IOException {
+            text.close();
+        }
+    }
+
+    private static final class Document extends JsonRecords {
+        private final String path;
+        private final JsonParser parser;
+
+        Document(String path, JsonParser parser) {
+            this.path = path;
+            this.parser = parser;
+        }
+
+        @Override
+        boolean next() throws IOException {
+            try {
+                JsonToken token = parser.nextToken();
+                while (token == JsonToken.END_ARRAY
+                        || (token == JsonToken.START_ARRAY
+                                && parser.getParsingContext().getParent().inRoot())) {
+                    token = parser.nextToken();
+                }
+                if (token != null) {
+                    line = parser.getTokenLocation().getLineNr() - 1L;
+                    read(parser);
+                }
+                return token != null;
+            } catch (JsonProcessingException e) {
+                throw new UserError("%s, line %d: %s.".formatted(path, lines() + 1, invalid(e)), e);
+            }
+        }
+
+        @Override
+        long offset() {
+            return Long.MAX_VALUE;
+        }
+
+        @Override
+        long lines() {
+            return parser.getCurrentLocation().getLineNr() - 1L;
+        }
+
+        @Override
+        public void close() throws IOException {
+            parser.close();
+        }
+    }
+}

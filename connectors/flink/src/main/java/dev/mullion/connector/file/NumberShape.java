@@ -1,0 +1,92 @@
+package dev.mullion.connector.file;
+
+import dev.mullion.columnar.text.NumberText;
+import dev.mullion.store.definition.SqlType;
+
+/** Watches a column's numbers, to pick a type that holds each of them as it was written. */
+final class NumberShape {
+    private static final int LONG_DIGITS = 18;
+    private static final int EXACT_DOUBLE_DIGITS = 15;
+
+    /** Programs print a double with up to this many digits. */
+    private static final int PRINTED_DOUBLE_DIGITS = 17;
+
+    private int wholeDigits;
+    private int fractionDigits;
+    private int significantDigits;
+    private boolean beyondLong;
+    private boolean scientific;
+
+    /** A leading zero or plus makes it a code, such as a postal code or a phone number. */
+    private boolean code;
+
+    /** Returns false, and notes nothing, if the text is no number. */
+    boolean add(byte[] text, int start, int length) {
+        int end = start + length;
+        int first = skipSpaces(text, start, end);
+        boolean plus = first < end && text[first] == '+';
+        first += plus || (first < end && text[first] == '-') ? 1 : 0;
+        int point = skipDigits(text, first, end);
+        int last = point < end && text[point] == '.' ? skipDigits(text, point + 1, end) : point;
+        int whole = point - first;
+        int fraction = Math.max(0, last - point - 1);
+        if (whole + fraction == 0 || skipSpaces(text, last, end) < end) {
+            if (NumberText.parseDouble(text, start, length).isEmpty()) {
+                return false;
+            }
+            scientific = true;
+        }
+        code |= whole > 1 && (text[first] == '0' || (plus && last == point));
+        int leading = first;
+        while (leading < last && (text[leading] == '0' || text[leading] == '.')) {
+            leading++;
+        }
+        wholeDigits = Math.max(wholeDigits, whole);
+        fractionDigits = Math.max(fractionDigits, fraction);
+        int significant = last - leading - (leading < point && point < last ? 1 : 0);
+        significantDigits = Math.max(significantDigits, significant);
+        beyondLong |= whole > LONG_DIGITS && NumberText.parseLong(text, start, length).isEmpty();
+        return true;
+    }
+
+    void merge(NumberShape other) {
+        wholeDigits = Math.max(wholeDigits, other.wholeDigits);
+        fractionDigits = Math.max(fractionDigits, other.fractionDigits);
+        significantDigits = Math.max(significantDigits, other.significantDigits);
+        beyondLong |= other.beyondLong;
+        scientific |= other.scientific;
+        code |= other.code;
+    }
+
+    SqlType type() {
+        if (code) {
+            return SqlType.STRING;
+        }
+        if (!scientific && fractionDigits == 0 && !beyondLong) {
+            return SqlType.BIGINT;
+        }
+        if (wholeDigits <= EXACT_DOUBLE_DIGITS
+                && (scientific || significantDigits <= PRINTED_DOUBLE_DIGITS)) {
+            return SqlType.DOUBLE;
+        }
+        return !scientific && wholeDigits + fractionDigits <= SqlType.MAX_DECIMAL_PRECISION
+                ? SqlType.decimal(SqlType.MAX_DECIMAL_PRECISION, fractionDigits)
+                : SqlType.STRING;
+    }
+
+    private static int skipSpaces(byte[] text, int from, int end) {
+        int at = from;
+        while (at < end && text[at] == ' ') {
+            at++;
+        }
+        return at;
+    }
+
+    private static int skipDigits(byte[] text, int from, int end) {
+        int at = from;
+        while (at < end && text[at] >= '0' && text[at] <= '9') {
+            at++;
+        }
+        return at;
+    }
+}

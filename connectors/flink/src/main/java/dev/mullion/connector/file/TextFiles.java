@@ -1,0 +1,164 @@
+package dev.mullion.connector.file;
+
+import dev.mullion.connector.file.ColumnGuess.Rivals;
+import dev.mullion.connector.file.Survey.SurveyedColumn;
+import dev.mullion.connector.file.TextScan.Field;
+import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.scan.Scan;
+import dev.mullion.store.scan.ScanRequest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** CSV or JSON files. Where their values could mean two things, the user is asked which. */
+final class TextFiles implements FileSet {
+    private final Survey survey;
+    private final FileOptions options;
+    private final boolean commaSeparated;
+
+    /** Whether some column can only be read with a decimal comma, which casts doubt on 1.234. */
+    private final boolean hasDecimalCommas;
+
+    private final List<ColumnDefinition> columns;
+
+    private TextFiles(Survey survey, FileOptions options, boolean commaSeparated) {
+        this.survey = survey;
+        this.options = options;
+        this.commaSeparated = commaSeparated;
+        hasDecimalCommas =
+                survey.columns().stream()
+                        .map(column -> column.guess().numbers())
+                        .anyMatch(TextFiles::needsComma);
+        columns = survey.columns().stream().map(this::infer).toList();
+    }
+
+    static TextFiles open(
+            List<Path> files, FileFormat format, FileOptions options, long pieceBytes) {
+        List<TextLayout> layouts = new ArrayList<>();
+        for (Path path : files) {
+            try {
+                TextFile file = TextFile.of(path, options.encoding());
+                layouts.add(
+                        format == FileFormat.JSON
+                                ? TextLayout.json(file, options)
+                                : CsvSniffer.layout(
+                                        file, options, format == FileFormat.CSV_WITH_NAMES));
+            } catch (IOException e) {
+                throw TextFile.unreadable(path, e);
+            }
+        }
+        CsvSyntax csv = layouts.get(0).csv();
+        return new TextFiles(
+                Survey.of(layouts, options, pieceBytes),
+                options,
+                csv != null && csv.separator() == ',');
+    }
+
+    @Override
+    public List<ColumnDefinition> columns() {
+        return columns;
+    }
+
+    @Override
+    public Scan scan(ScanRequest request) {
+        List<Field> fields =
+                request.columns().stream().map(at -> field(at, columns.get(at))).toList();
+        return new TextScan(
+                survey.pieces(), new TextScan.Reading(fields, options, ZoneOffset.UTC, false));
+    }
+
+    @Override
+    public LoadInput forLoad(List<Integer> positions, List<ColumnDefinition> targets, ZoneId zone) {
+        List<Field> fields =
+                IntStream.range(0, positions.size())
+                        .mapToObj(index -> field(positions.get(index), targets.get(index)))
+                        .toList();
+        fields.forEach(Field::checkSettled);
+        return new LoadInput(
+                new TextScan(survey.pieces(), new TextScan.Reading(fields, options, zone, true)),
+                targets.stream().map(ColumnDefinition::type).toList());
+    }
+
+    private ColumnDefinition infer(SurveyedColumn column) {
+        ColumnGuess guess = column.guess();
+        SqlType type =
+                guess.type(
+                        spelling(guess.numbers(), options.numbers()),
+                        spelling(guess.dates(), options.dates()));
+        return ColumnDefinition.of(column.name(), options.allText() ? SqlType.STRING : type);
+    }
+
+    private Field field(int position, ColumnDefinition target) {
+        SurveyedColumn column = survey.columns().get(position);
+        return switch (target.type().kind()) {
+            case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL -> {
+                Rivals readings = column.guess().numbers();
+                yield spelled(column, target, readings, options.numbers(), numberDoubt(readings));
+            }
+            case DATE, DATETIME -> {
+                Rivals readings = column.guess().dates();
+                yield spelled(column, target, readings, options.dates(), dateDoubt(readings));
+            }
+            default -> new Field(column.name(), target, null, null);
+        };
+    }
+
+    private Field spelled(
+            SurveyedColumn column,
+            ColumnDefinition target,
+            Rivals readings,
+            @Nullable Spelling chosen,
+            @Nullable String doubt) {
+        Spelling spelling = spelling(readings, chosen);
+        boolean needed = chosen != null || readings.of(spelling).respelled() > 0;
+        String question =
+                chosen != null || doubt == null || survey.pieces().isEmpty()
+                        ? null
+                        : "%s: in column '%s', %s"
+                                .formatted(
+                                        survey.pieces().get(0).layout().file().path(),
+                                        column.name(),
+                                        doubt);
+        return new Field(column.name(), target, needed ? spelling : null, question);
+    }
+
+    private @Nullable String numberDoubt(Rivals readings) {
+        String remedy = " Set the option 'decimal_separator' to '.' or ','.";
+        if (commaSeparated) {
+            return readings.better() == readings.second
+                    ? "the values could be numbers with a decimal comma, or lists." + remedy
+                    : null;
+        }
+        boolean bothFit =
+                readings.disputed != null && readings.first.misfits() == readings.second.misfits();
+        return bothFit && (hasDecimalCommas || readings.first.respelled() > 0)
+                ? "'%s' could have decimals or thousands.%s".formatted(readings.disputed, remedy)
+                : null;
+    }
+
+    private static @Nullable String dateDoubt(Rivals readings) {
+        // Values that fit only one order each are a mixture, in which no majority can be trusted.
+        boolean settled =
+                readings.disputed == null
+                        || (readings.better().misfits() == 0
+                                && readings.first.misfits() != readings.second.misfits());
+        return settled
+                ? null
+                : "'%s' could start with the day or the month. Set the option 'date_order' to 'dmy' or 'mdy'."
+                        .formatted(readings.disputed);
+    }
+
+    private static boolean needsComma(Rivals numbers) {
+        return numbers.second.misfits() == 0 && numbers.first.misfits() > 0;
+    }
+
+    private static Spelling spelling(Rivals readings, @Nullable Spelling chosen) {
+        return chosen == null ? readings.better().spelling() : chosen;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.mullion.connector.file;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one text file is cut into records.
+ *
+ * @param csv null for JSON
+ * @param names the fields of a CSV record
+ * @param start the offset of the first record
+ * @param firstLine the line at that offset, from 1
+ * @param document whether JSON objects share lines or span them
+ */
+record TextLayout(
+        TextFile file,
+        @Nullable CsvSyntax csv,
+        List<String> names,
+        long start,
+        long firstLine,
+        boolean document)
+        implements Serializable {
+
+    static TextLayout json(TextFile file, FileOptions options) throws IOException {
+        try (CsvRecords lines = skipLines(file, options)) {
+            long start = lines.offset();
+            long firstLine = lines.lines() + 1;
+            return new TextLayout(file, null, List.of(), start, firstLine, isDocument(file, start));
+        }
+    }
+
+    /** Opens the file as plain lines, after those that the user asked to skip. */
+    static CsvRecords skipLines(TextFile file, FileOptions options) throws IOException {
+        CsvRecords lines = new CsvRecords(file, CsvSyntax.LINES, List.of(), 0, Long.MAX_VALUE);
+        int wanted = options.skipLines() == null ? 0 : options.skipLines();
+        boolean more = true;
+        while (more && lines.lines() < wanted) {
+            more = lines.nextEvenIfBlank();
+        }
+        return lines;
+    }
+
+    boolean splittable() {
+        return file.seekable() && !document;
+    }
+
+    Records open(long from, long to) throws IOException {
+        if (csv != null) {
+            return new CsvRecords(file, csv, names, from, to);
+        }
+        return document ? JsonRecords.document(file, from) : JsonRecords.lines(file, from, to);
+    }
+
+    private static boolean isDocument(TextFile file, long start) throws IOException {
+        try (InputStream in = file.open(start)) {
+            String head = new String(in.readNBytes(256), StandardCharsets.UTF_8);
+            return head.matches("(?s)\\s*(\\[|\\{[ \\t]*[\\r\\n]).*");
+        }
+    }
+}

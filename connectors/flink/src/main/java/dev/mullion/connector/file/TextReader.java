@@ -1,0 +1,149 @@
+package dev.mullion.connector.file;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.LongColumnBuilder;
+import dev.mullion.connector.file.TextScan.Field;
+import dev.mullion.store.load.ColumnFiller;
+import dev.mullion.store.load.RowProblems;
+import dev.mullion.store.scan.BlockReader;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the records of one piece into blocks. */
+final class TextReader implements BlockReader {
+    static final String ENCODING_HINT = " (name the file's encoding with the option 'encoding')";
+
+    private static final int BLOCK_BYTES = 4 << 20;
+
+    private final Survey.Piece piece;
+    private final TextScan.Reading reading;
+    private final Field[] fields;
+    private final boolean[] holdsBytes;
+    private final ColumnFiller[] fillers;
+    private final NullRule nulls;
+    private final Records record;
+    private final LongColumnBuilder lines = new LongColumnBuilder();
+
+    /** For each of the file's names, the column that it fills, or -1. */
+    private int[] columnOfKey = {};
+
+    /** For each column, its field in the current record, or -1. */
+    private final int[] fieldOfColumn;
+
+    TextReader(Survey.Piece piece, TextScan.Reading reading) throws IOException {
+        this.piece = piece;
+        this.reading = reading;
+        fields = reading.fields().toArray(Field[]::new);
+        holdsBytes = new boolean[fields.length];
+        fillers = new ColumnFiller[fields.length];
+        for (int column = 0; column < fields.length; column++) {
+            holdsBytes[column] =
+                    fields[column].target().type().columnType().equals(ColumnType.BYTES);
+            fillers[column] = new ColumnFiller(fields[column].target().type(), reading.zone());
+        }
+        fieldOfColumn = new int[fields.length];
+        nulls = new NullRule(reading.options());
+        record = piece.layout().open(piece.start(), piece.end());
+    }
+
+    @Override
+    public @Nullable Block next() throws IOException {
+        RowProblems problems = new RowProblems(BLOCK_ROWS);
+        String place = piece.layout().file().path() + ", line";
+        int rows = 0;
+        for (long bytes = 0; rows < BLOCK_ROWS && bytes < BLOCK_BYTES && record.next(); rows++) {
+            bytes += addRecord(rows, problems);
+            lines.append(piece.firstLine() + record.line);
+            if (!reading.withOrigins() && !problems.isEmpty()) {
+                throw new UserError(
+                        "%s %d: %s."
+                                .formatted(
+                                        place,
+                                        piece.firstLine() + record.line,
+                                        problems.get(rows)));
+            }
+        }
+        if (rows == 0) {
+            return null;
+        }
+        Column numbers = lines.build();
+        Column[] columns = new Column[fields.length + (reading.withOrigins() ? 1 : 0)];
+        Arrays.setAll(
+                columns, column -> column < fields.length ? fillers[column].build() : numbers);
+        Block block = new Block(rows, columns);
+        return reading.withOrigins() ? Origins.append(block, place, problems) : block;
+    }
+
+    @Override
+    public void close() throws IOException {
+        record.close();
+    }
+
+    /** Returns the bytes that were taken. */
+    private int addRecord(int row, RowProblems problems) {
+        Arrays.fill(fieldOfColumn, -1);
+        if (record.problem != null) {
+            problems.add(row, record.problem);
+        } else {
+            placeFields(row, problems);
+        }
+        int bytes = 0;
+        for (int column = 0; column < fields.length; column++) {
+            int field = fieldOfColumn[column];
+            if (field < 0 || isNull(column, field)) {
+                fillers[column].addNull();
+                continue;
+            }
+            bytes += record.lengths[field];
+            String reason = addValue(column, field);
+            if (reason != null) {
+                String hint = reason.equals(ColumnFiller.NOT_UTF8) ? ENCODING_HINT : "";
+                problems.add(
+                        row, fields[column].target().name(), record.text(field), reason + hint);
+            }
+        }
+        return bytes;
+    }
+
+    private void placeFields(int row, RowProblems problems) {
+        if (columnOfKey.length < record.names().size()) {
+            List<String> wanted =
+                    reading.fields().stream().map(field -> Survey.fold(field.name())).toList();
+            columnOfKey = new int[record.names().size()];
+            Arrays.setAll(
+                    columnOfKey,
+                    key -> wanted.indexOf(Survey.fold(Survey.columnName(record.names(), key))));
+        }
+        for (int field = 0; field < record.count; field++) {
+            int column = columnOfKey[record.keys[field]];
+            if (column >= 0) {
+                if (fieldOfColumn[column] >= 0) {
+                    problems.add(
+                            row, "it has two values for '%s'".formatted(fields[column].name()));
+                }
+                fieldOfColumn[column] = field;
+            }
+        }
+    }
+
+    private boolean isNull(int column, int field) {
+        if (!holdsBytes[column]) {
+            return nulls.isMissing(record, field);
+        }
+        boolean omitted = record.lengths[field] == 0 && record.marks[field] == Records.Mark.BARE;
+        return (omitted && fields[column].target().nullable()) || nulls.isMarker(record, field);
+    }
+
+    private @Nullable String addValue(int column, int field) {
+        Spelling spelling = fields[column].spelling();
+        String standard = spelling == null ? null : spelling.standardise(record.text(field));
+        return standard == null
+                ? fillers[column].addText(record.data, record.starts[field], record.lengths[field])
+                : fillers[column].addText(standard);
+    }
+}
