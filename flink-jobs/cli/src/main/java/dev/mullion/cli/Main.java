@@ -48,6 +48,7 @@ public final class Main {
                         terminal);
         return new CommandLine(new Main())
                 .addSubcommand(new SqlCommand(streams))
+                .addSubcommand(new LoadCommand(streams))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(streams.out(), true))

@@ -10,7 +10,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalGroupAggregateBase;
@@ -85,10 +84,10 @@ final class ColumnNames {
             return IntStream.range(0, own.size())
                     .mapToObj(
                             i ->
-                                    outputs.get(i) instanceof RexInputRef column
-                                                    && !MADE_UP.matcher(input.text(column))
+                                    Expressions.isColumn(outputs.get(i))
+                                                    && !MADE_UP.matcher(input.text(outputs.get(i)))
                                                             .matches()
-                                            ? input.text(column)
+                                            ? input.text(outputs.get(i))
                                             : aliasOr(own.get(i), input.text(outputs.get(i))))
                     .toList();
         } else if (node instanceof Join) {

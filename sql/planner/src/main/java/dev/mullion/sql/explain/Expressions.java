@@ -30,10 +30,19 @@ record Expressions(List<String> columns, RexBuilder builder) {
             return literal(literal);
         } else if (node instanceof RexFieldAccess field) {
             return field.getField().getName();
+        } else if (RexUtil.isLosslessCast(node)) {
+            return text(((RexCall) node).getOperands().get(0));
         } else if (node.isA(SqlKind.SEARCH)) {
             return text(RexUtil.expandSearch(builder, null, node));
         }
         return node instanceof RexCall call ? call(call) : node.toString();
+    }
+
+    /** Whether the expression is a column, at most in a wider type. */
+    static boolean isColumn(RexNode node) {
+        return node instanceof RexInputRef
+                || (RexUtil.isLosslessCast(node)
+                        && isColumn(((RexCall) node).getOperands().get(0)));
     }
 
     String names(Iterable<Integer> positions) {
@@ -71,6 +80,16 @@ record Expressions(List<String> columns, RexBuilder builder) {
         if (call.isA(SqlKind.CAST)) {
             return "cast(" + operands.get(0) + " AS " + call.getType() + ")";
         }
+        if (call.isA(SqlKind.CASE)) {
+            StringBuilder text = new StringBuilder("CASE");
+            for (int i = 0; i + 1 < operands.size(); i += 2) {
+                text.append(" WHEN ")
+                        .append(operands.get(i))
+                        .append(" THEN ")
+                        .append(operands.get(i + 1));
+            }
+            return text + " ELSE " + operands.get(operands.size() - 1) + " END";
+        }
         if (call.isA(SqlKind.LIKE)) {
             return operands.get(0) + " " + operator.getName() + " " + operands.get(1);
         }
@@ -83,7 +102,11 @@ record Expressions(List<String> columns, RexBuilder builder) {
     }
 
     private String operand(RexCall parent, RexNode operand) {
-        RexNode plain = RexUtil.expandSearch(builder, null, operand);
+        RexNode plain =
+                RexUtil.expandSearch(
+                        builder,
+                        null,
+                        RexUtil.isLosslessCast(operand) ? RexUtil.removeCast(operand) : operand);
         boolean needsBrackets =
                 isOperator(parent)
                         && plain instanceof RexCall call
@@ -100,7 +123,7 @@ record Expressions(List<String> columns, RexBuilder builder) {
     }
 
     private static String name(SqlOperator operator) {
-        return Names.fold(operator.getName());
+        return Names.fold(operator.getName()).replace("$", "");
     }
 
     private static String literal(RexLiteral literal) {

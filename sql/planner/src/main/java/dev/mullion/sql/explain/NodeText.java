@@ -17,7 +17,6 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
@@ -85,7 +84,7 @@ final class NodeText {
         RexProgram program = calc.getProgram();
         String computed =
                 ColumnNames.outputs(calc).stream()
-                        .filter(output -> !(output instanceof RexInputRef))
+                        .filter(output -> !Expressions.isColumn(output))
                         .map(input::text)
                         .collect(Collectors.joining(", "));
         if (program.getCondition() == null) {
@@ -148,7 +147,7 @@ final class NodeText {
                                 ? ""
                                 : ": " + input.text(join.getCondition()),
                         broadcast ? "BROADCAST" : "PARTITIONED",
-                        loop
+                        join.analyzeCondition().pairs().isEmpty()
                                 ? "no equality between the inputs"
                                 : "the tables are in no colocation group");
     }

@@ -8,6 +8,7 @@ import dev.mullion.sql.grammar.MullionParser.ValueContext;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.job.ValueText;
+import dev.mullion.sql.parse.Literals;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;

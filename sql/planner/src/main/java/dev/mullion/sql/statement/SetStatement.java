@@ -1,6 +1,10 @@
 package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.source.ScanTable;
+import dev.mullion.runtime.window.WindowOptions;
+import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.function.InLists;
 import dev.mullion.sql.grammar.MullionParser.AssignmentContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnContext;
 import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
@@ -54,7 +58,11 @@ final class SetStatement {
                     ExecutionConfigOptions.class,
                     OptimizerConfigOptions.class,
                     DialectOptions.class,
-                    JobPlan.class);
+                    JobPlan.class,
+                    WindowOptions.class,
+                    DialectFunctions.class,
+                    InLists.class,
+                    ScanTable.class);
 
     private final PlanningContext context;
     private final Map<String, String> settings = new LinkedHashMap<>();

@@ -3,6 +3,7 @@ package dev.mullion.sql.statement;
 import static dev.mullion.sql.statement.Variable.require;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Suggestions;
 import java.time.DateTimeException;
@@ -111,6 +112,7 @@ public final class Variables {
                         config -> (long) config.get(QUERY_TIMEOUT),
                         Variable.wholeNumber(0, Integer.MAX_VALUE)),
                 Variable.flag("enable_insert_strict", INSERT_STRICT),
+                Variable.flag("enable_strict_cast", DialectFunctions.STRICT_CAST),
                 new Variable(
                         "insert_max_filter_ratio",
                         INSERT_MAX_FILTER_RATIO,

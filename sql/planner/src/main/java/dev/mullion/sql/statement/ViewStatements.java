@@ -19,6 +19,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.CatalogView;
+import org.apache.flink.table.catalog.ResolvedCatalogView;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.types.DataType;
 import org.jspecify.annotations.Nullable;
@@ -46,12 +47,32 @@ final class ViewStatements {
                 catalogs.dropTemporaryView(target.id(), true);
                 catalogs.createTemporaryTable(view, target.id(), false);
             } else if (exists) {
-                catalogs.alterTable(view, target.id(), false);
+                replace(target, view, () -> context.query(statement.query()));
             } else {
-                catalogs.createTable(view, target.id(), ifNotExists);
+                catalogs.createTable(resolved(view, catalogs), target.id(), ifNotExists);
             }
             return Answer.OK;
         };
+    }
+
+    /** Only once it is in place does it show whether the view would be defined by itself. */
+    private static void replace(Target target, CatalogView view, Runnable planQuery) {
+        CatalogManager catalogs = target.catalogs();
+        CatalogView old = (CatalogView) target.declared();
+        catalogs.alterTable(resolved(view, catalogs), target.id(), false);
+        try {
+            planQuery.run();
+        } catch (RuntimeException circular) {
+
+            catalogs.alterTable(resolved(old, catalogs), target.id(), false);
+            throw target.error("The view '" + target.name() + "' would refer to itself.");
+        }
+    }
+
+    /** Left to itself, the catalog manager would plan the query again and lose column comments. */
+    private static CatalogView resolved(CatalogView view, CatalogManager catalogs) {
+        return new ResolvedCatalogView(
+                view, view.getUnresolvedSchema().resolve(catalogs.getSchemaResolver()));
     }
 
     static String text(String name, CatalogView view) {

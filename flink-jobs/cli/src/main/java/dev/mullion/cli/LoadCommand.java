@@ -1,0 +1,162 @@
+package dev.mullion.cli;
+
+import dev.mullion.cli.cluster.EmbeddedEnvironment;
+import dev.mullion.connector.file.FileLoad;
+import dev.mullion.sql.statement.Answer;
+import dev.mullion.sql.statement.Loads;
+import dev.mullion.store.Warehouse;
+import dev.mullion.store.definition.TableName;
+import dev.mullion.store.load.Load;
+import dev.mullion.store.load.LoadOptions;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "load",
+        sortOptions = false,
+        description =
+                "Load CSV, JSON Lines or Parquet files into a table, which is created if it is missing.")
+final class LoadCommand implements Callable<Integer> {
+    private static final long TERMINAL_PROGRESS_MILLIS = 200;
+    private static final long LOG_PROGRESS_MILLIS = 2_000;
+
+    private final Streams streams;
+
+    @Mixin WarehouseOption warehouse = new WarehouseOption();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "csv, csv_with_names, json or parquet (default: by the file's name).")
+    @Nullable String format;
+
+    @Option(
+            names = {"-o", "--option"},
+            paramLabel = "KEY=VALUE",
+            description = "An option of local(), such as column_separator=';'.")
+    Map<String, String> fileOptions = new LinkedHashMap<>();
+
+    @Option(
+            names = "--columns",
+            split = ",",
+            paramLabel = "COLUMN",
+            description = "The table's columns that the files' columns fill, in order.")
+    List<String> columns = new ArrayList<>();
+
+    @Option(names = "--overwrite", description = "Replace the table's rows.")
+    boolean overwrite;
+
+    @Option(
+            names = "--max-filter-ratio",
+            paramLabel = "SHARE",
+            description =
+                    "The share of rows, from 0 to 1, that may be skipped because they do not fit (default: 0).")
+    double maxFilterRatio;
+
+    @Parameters(index = "0", paramLabel = "TABLE", description = "A table, or database.table.")
+    String table = "";
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "All load, or none does.")
+    List<String> files = new ArrayList<>();
+
+    LoadCommand(Streams streams) {
+        this.streams = streams;
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        long start = System.nanoTime();
+        EmbeddedEnvironment jobs = new EmbeddedEnvironment();
+        jobs.getConfig().enableObjectReuse();
+        if (format != null) {
+            fileOptions.put("format", format);
+        }
+        TableName name = tableName();
+        FileLoad input =
+                FileLoad.prepare(
+                        Warehouse.open(warehouse.directory),
+                        name,
+                        files,
+                        fileOptions,
+                        new LoadOptions(
+                                columns, overwrite, maxFilterRatio, ZoneId.systemDefault()));
+        try (Load load = input.load()) {
+            streams.err()
+                    .println(
+                            "Loading into "
+                                    + (input.createsTable() ? "the new table " : "")
+                                    + name
+                                    + "...");
+            input.addTo(jobs);
+            showProgress(input, jobs.executeAsync("Load").getJobExecutionResult());
+            Answer.Done done = Loads.answer(load.result(), List.of());
+            done.warnings().forEach(warning -> streams.err().println("Warning: " + warning));
+            streams.out()
+                    .append(
+                            String.format(
+                                    Locale.ROOT,
+                                    "Loaded %s into %s in %.1f s.%n",
+                                    ScriptRunner.rows(done.affected()),
+                                    name,
+                                    (System.nanoTime() - start) / 1e9))
+                    .flush();
+        }
+        return 0;
+    }
+
+    private TableName tableName() {
+        String[] parts = table.replace("`", "").split("\\.", 2);
+        return parts.length == 1
+                ? new TableName(Warehouse.DEFAULT_DATABASE, parts[0])
+                : new TableName(parts[0], parts[1]);
+    }
+
+    /** A terminal gets one line that is rewritten, and a log a new line now and then. */
+    private void showProgress(FileLoad input, Future<?> job)
+            throws InterruptedException, ExecutionException {
+        String erase = streams.terminal() ? "\r\033[K" : "";
+        try {
+            while (!finishes(
+                    job, streams.terminal() ? TERMINAL_PROGRESS_MILLIS : LOG_PROGRESS_MILLIS)) {
+                long read = input.load().rowsSoFar();
+                streams.err()
+                        .printf(
+                                "%s%s read (%d%%)%s",
+                                erase,
+                                ScriptRunner.rows(read),
+                                Math.min(100, 100 * read / Math.max(1, input.rows())),
+                                streams.terminal() ? "" : "\n");
+            }
+        } finally {
+            streams.err().printf("%s", erase);
+        }
+    }
+
+    private static boolean finishes(Future<?> job, long millis)
+            throws InterruptedException, ExecutionException {
+        try {
+            job.get(millis, TimeUnit.MILLISECONDS);
+            return true;
+        } catch (TimeoutException stillRunning) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.mullion.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandLineTest {
+    private static final String VALUES =
+            "SELECT 'a,\"b' AS x, '' AS x, NULL AS n, 'l1\\nl2' AS l, 9007199254740993 AS big, 1.50 AS d";
+
+    @TempDir Path folder;
+
+    private record Run(int status, String out, String err) {
+        List<String> jsonLines() {
+            return out.lines()
+                    .map(line -> line.replaceFirst(",\"seconds\":[0-9.]+}$", "}"))
+                    .toList();
+        }
+    }
+
+    @Test
+    void jsonHasOneLineForEachStatement() {
+        Run run =
+                sql(
+                        "CREATE TABLE t (a INT, d DATETIME(2)); INSERT INTO t VALUES (1, '2031-01-02 03:04:05.6'), (NULL, NULL);\n"
+                                + "  SELECT nope FROM t; SELECT * FROM t ORDER BY a DESC\\G "
+                                + VALUES,
+                        "--format=json",
+                        "--force");
+        assertThat(run.status()).isEqualTo(1);
+        List<String> lines = new ArrayList<>(run.jsonLines());
+        assertThat(lines.remove(2))
+                .startsWith("{\"error\":\"At line 2, column 10: ")
+                .contains("nope");
+        assertThat(lines)
+                .containsExactly(
+                        "{\"affected\":0}",
+                        "{\"affected\":2}",
+                        "{\"columns\":[\"a\",\"d\"],\"rows\":[[1,\"2031-01-02 03:04:05.60\"],[null,null]]}",
+                        "{\"columns\":[\"x\",\"x\",\"n\",\"l\",\"big\",\"d\"],\"rows\":[[\"a,\\\"b\",\"\",null,\"l1\\nl2\",9007199254740993,1.50]]}");
+    }
+
+    @Test
+    void aQueryThatFailsMidwayStillHasOneJsonLine() {
+        Run run =
+                sql(
+                        "SET parallel_pipeline_task_num = 1; SELECT number, 9223372036854275807 + number FROM numbers('number' = '600000'); SELECT 1",
+                        "--format=json",
+                        "--force");
+        assertThat(run.jsonLines()).hasSize(3);
+        assertThat(run.jsonLines().get(1))
+                .startsWith("{\"columns\":")
+                .contains("]],\"error\":\"")
+                .endsWith("\"}");
+    }
+
+    @Test
+    void theFirstErrorStopsAScript() {
+        Run run = sql("SELECT 1 AS a;\nSELEC 2;\nSELECT 3", "--format=csv");
+        assertThat(run)
+                .isEqualTo(
+                        new Run(
+                                1,
+                                "a\n1\n",
+                                "ERROR: At line 2, column 1: Syntax error near 'SELEC'. Did you mean SELECT?\n"));
+    }
+
+    @Test
+    void csvAndTsvKeepEveryValueApart() {
+        assertThat(sql(VALUES, "--format=csv").out())
+                .isEqualTo("x,x,n,l,big,d\n\"a,\"\"b\",\"\",,\"l1\nl2\",9007199254740993,1.50\n");
+        assertThat(sql(VALUES, "--format=tsv").out())
+                .isEqualTo("x\tx\tn\tl\tbig\td\na,\"b\t\tNULL\tl1\\nl2\t9007199254740993\t1.50\n");
+    }
+
+    @Test
+    void tablesAlignWideCharacters() {
+        assertThat(
+                        sql("SELECT '北京' AS city, 5 AS count UNION ALL SELECT 'Zoë', 12345 ORDER BY 2; SELECT 1 AS a, NULL AS bb\\G")
+                                .out())
+                .isEqualTo(
+                        """
+                        +------+-------+
+                        | city | count |
+                        +------+-------+
+                        | 北京 |     5 |
+                        | Zoë  | 12345 |
+                        +------+-------+
+                        *************************** 1. row ***************************
+                         a: 1
+                        bb: NULL
+                        """);
+    }
+
+    @Test
+    void scriptsComeFromStandardInputInUtf8() {
+        assertThat(run("SELECT 'é' AS e".getBytes(UTF_8), "sql", "--format=csv"))
+                .isEqualTo(new Run(0, "e\né\n", ""));
+        assertThat(run(new byte[] {'\'', (byte) 0xE9, '\''}, "sql").err())
+                .contains("not valid UTF-8");
+    }
+
+    @Test
+    void wrongArgumentsAreExplained() {
+        assertThat(run(new byte[0], "sql", "-f", "missing.sql"))
+                .isEqualTo(
+                        new Run(
+                                1,
+                                "",
+                                "ERROR: Cannot read the script 'missing.sql'. Check its path.\n"));
+        Run both = run(new byte[0], "sql", "-f", "a.sql", "-e", "SELECT 1");
+        assertThat(both.status()).isEqualTo(2);
+        assertThat(both.err()).contains("mutually exclusive");
+    }
+
+    @Test
+    void loadCreatesAMissingTableAndThenAppends() throws IOException {
+        Path file = Files.writeString(folder.resolve("pets.csv"), "name,age\nRex,3\nTom,\n");
+        Path bad = Files.writeString(folder.resolve("bad.csv"), "name,age\nKit,1\nSam,old\n");
+        Run first = run(new byte[0], "load", "pets", file.toString());
+        assertThat(first.err()).contains("the new table default.pets");
+        assertThat(first.out()).startsWith("Loaded 2 rows into default.pets");
+        assertThat(run(new byte[0], "load", "default.pets", file.toString()).status()).isZero();
+        Run failed = run(new byte[0], "load", "pets", bad.toString());
+        assertThat(failed.status()).isEqualTo(1);
+        assertThat(failed.err()).contains("age", "old").doesNotContain("Exception");
+        assertThat(sql("SELECT count(*) AS n, sum(age) AS s FROM pets", "--format=csv").out())
+                .isEqualTo("n,s\n4,6\n");
+    }
+
+    @Test
+    void theTourRunsTwice() {
+        Run first = run(new byte[0], "sql", "-f", "../../sql/examples/tour.sql");
+        assertThat(first.err()).isEmpty();
+        assertThat(first.out())
+                .contains("| Porto  |    3 | 490.00 |", "Window aggregate: row_number()");
+        assertThat(run(new byte[0], "sql", "-f", "../../sql/examples/tour.sql")).isEqualTo(first);
+    }
+
+    private Run sql(String script, String... options) {
+        return run(
+                new byte[0],
+                Stream.concat(Stream.of("sql", "-e", script), Stream.of(options))
+                        .toArray(String[]::new));
+    }
+
+    private Run run(byte[] input, String... arguments) {
+        List<String> all = new ArrayList<>(List.of(arguments));
+        all.add(1, "--warehouse=" + folder.resolve("warehouse"));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        int status =
+                Main.run(
+                        all.toArray(String[]::new),
+                        new ByteArrayInputStream(input),
+                        out,
+                        err,
+                        false);
+        return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
+    }
+}
