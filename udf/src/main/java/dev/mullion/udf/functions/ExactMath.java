@@ -68,7 +68,9 @@ public final class ExactMath {
         return whole.longValue();
     }
 
-    /** Fails a SUM whose exact value went out of range; {@code estimate} is its sum as DOUBLE. */
+    public static boolean tooManyRows(long rows) { throw new UserError("A subquery that is used as a value returned " + rows + " rows. Aggregate them, or add LIMIT 1."); }
+
+/** Fails a SUM whose exact value went out of range; {@code estimate} is its sum as DOUBLE. */
     public static boolean sumOverflow(double estimate, String type) {
         throw new UserError(
                 "SUM overflow: about "

@@ -77,7 +77,7 @@ record Comparisons(Calls calls) {
                 compare(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, value, upper));
     }
 
-    private RexNode compareRows(SqlOperator operator, List<RexNode> left, List<RexNode> right) {
+    RexNode compareRows(SqlOperator operator, List<RexNode> left, List<RexNode> right) {
         if (left.size() != right.size()) {
             throw new UserError(
                     "A row of "

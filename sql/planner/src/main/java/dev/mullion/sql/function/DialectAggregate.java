@@ -53,7 +53,7 @@ final class DialectAggregate extends SqlAggFunction {
                             .map(operand -> validator.deriveType(scope, operand))
                             .toList());
         } catch (UserError error) {
-            throw Positions.error(call.getParserPosition(), String.valueOf(error.getMessage()));
+            throw Positions.place(call.getParserPosition(), error);
         }
     }
 

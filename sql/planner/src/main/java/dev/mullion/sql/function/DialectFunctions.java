@@ -1,5 +1,8 @@
 package dev.mullion.sql.function;
 
+import static java.util.Objects.requireNonNull;
+import org.apache.calcite.rel.core.JoinRelType;
+import java.util.function.Function;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.window.WindowCalls;
@@ -53,13 +56,24 @@ public final class DialectFunctions implements SqlRexConvertletTable {
     private final Calls calls;
     private final SqlOperatorTable flink;
     private final Map<String, Optional<SqlOperator>> own = new HashMap<>();
+private final Function<SqlNode, RelNode> planner;
+private int subqueries;
 
-    public DialectFunctions(RelOptCluster cluster, SqlOperatorTable flink) {
+    /** The planner validates, converts and finishes a query on its own. */
+public DialectFunctions(RelOptCluster cluster, SqlOperatorTable flink, Function<SqlNode, RelNode> planner) { this.planner = planner;
         this.calls = new Calls(cluster);
         this.flink = flink;
     }
 
-    public ConstantFolder folder() {
+    public Subquery newSubquery() { return new Subquery(calls, "subquery " + ++subqueries, planner); }
+
+/** The condition that makes a LEFT join a semi or anti join. It takes the real one, then a column of each side. */
+public SqlOperator semiJoin(JoinRelType type) {
+    SqlOperator marker = requireNonNull(JoinUnnesting.SEMI_JOINS.get(type));
+    return new DialectOperator(marker.getName(), calls, new FunctionTable.Entry(3, 3, (ignored, operands) -> calls.builder.makeCall(marker, operands)));
+}
+
+public ConstantFolder folder() {
         return new ConstantFolder(calls);
     }
 
@@ -134,7 +148,7 @@ public final class DialectFunctions implements SqlRexConvertletTable {
             return convertlet;
         }
         if (call.getKind() == SqlKind.CAST) {
-            // Calcite adds these for UNION and IN. They are to convert as the user's own would.
+            // Calcite adds these for UNION. They are to convert as the user's own would.
             return (context, cast) ->
                     calls.cast(
                             context.convertExpression(cast.operand(0)),

@@ -91,7 +91,7 @@ final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
         try {
             return entry.expansion().expand(calls, operands);
         } catch (UserError error) {
-            throw Positions.error(call.getParserPosition(), String.valueOf(error.getMessage()));
+            throw Positions.place(call.getParserPosition(), error);
         }
     }
 

@@ -8,7 +8,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 
-/** The typing rules that act on whole relations, applied throughout a plan and its subqueries. */
+/** The typing rules that act on whole relations, applied from the leaves up. */
 final class PlanFinisher extends RelHomogeneousShuttle {
     private final Calls calls;
 
@@ -18,27 +18,12 @@ final class PlanFinisher extends RelHomogeneousShuttle {
 
     @Override
     public RelNode visit(RelNode node) {
-        RelNode visited =
-                super.visit(node)
-                        .accept(
-                                new RexShuttle() {
-                                    @Override
-                                    public RexNode visitSubQuery(RexSubQuery subquery) {
-                                        RexSubQuery withOperands =
-                                                (RexSubQuery) super.visitSubQuery(subquery);
-                                        RelNode finished = subquery.rel.accept(PlanFinisher.this);
-                                        return finished.equals(subquery.rel)
-                                                ? withOperands
-                                                : withOperands.clone(finished);
-                                    }
-                                });
+        RelNode visited = super.visit(node);
         if (visited instanceof Aggregate aggregate
                 && aggregate.getAggCallList().stream()
                         .anyMatch(call -> call.getAggregation() instanceof DialectAggregate)) {
             return new AggregateExpansion(aggregate).plan();
         }
-        return visited instanceof SetOp operation
-                ? SetOperandCasts.apply(calls, operation)
-                : visited;
+        return visited instanceof SetOp operation ? SetOperandCasts.apply(calls, operation) : Unnesting.apply(calls, visited);
     }
 }

@@ -1,5 +1,7 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.sql.statement.Variables;
+import static java.util.Objects.requireNonNull;
 import dev.mullion.columnar.UserError;
 import dev.mullion.udf.functions.MullionModule;
 import dev.mullion.udf.functions.ValueType;
@@ -87,8 +89,8 @@ final class Scalars {
                         calls.constant(
                                 calls.session().getCatalogManager().getCurrentDatabase(),
                                 calls.types.string()));
-        table.add(
-                "array",
+        table.add("version", 0, 0, (calls, none) -> calls.text(String.valueOf(Variables.value(calls.session().getTableConfig(), "@@version"))));
+table.add("array",
                 1,
                 FunctionTable.ANY,
                 (calls, all) ->
@@ -141,7 +143,10 @@ final class Scalars {
                         calls.flink(SqlStdOperatorTable.GREATER_THAN, position, calls.integer(0)),
                         position,
                         calls.integer(Integer.MAX_VALUE));
-        return calls.flink(SqlStdOperatorTable.ITEM, collection, valid);
+        // Flink takes the result to be as nullable as the elements are.
+RelDataType elements = calls.types.nullable(requireNonNull(collection.getType().getComponentType()), true);
+RelDataType arrays = calls.types.nullable(calls.builder.getTypeFactory().createArrayType(elements, -1), collection.getType().isNullable());
+return calls.flink(SqlStdOperatorTable.ITEM, Plans.declared(calls.builder, collection, arrays), valid);
     }
 
     private static RexNode checkedCollection(RexNode value) {

@@ -61,7 +61,7 @@ public final class Types {
     /**
      * The type in which two values are compared: a string becomes the number or date that it meets.
      */
-    public Optional<RelDataType> compared(RelDataType left, RelDataType right) {
+    Optional<RelDataType> compared(RelDataType left, RelDataType right) {
         return asCompared(left, right)
                 .or(() -> asCompared(right, left))
                 .or(

@@ -130,24 +130,7 @@ public final class ExpressionBuilder {
                 queries.resolver().variable(signs + Names.text(variable)), Positions.of(variable));
     }
 
-    BoundQuery subquery(QueryContext query) {
-        return queries.query(query, names.scope());
-    }
-
-    /** A subquery whose rows are compared with, or used as, {@code width} values. */
-    SqlNode subquery(QueryContext query, int width) {
-        BoundQuery bound = subquery(query);
-        if (bound.labels().size() != width) {
-            throw error(
-                    query,
-                    "This subquery has "
-                            + bound.labels().size()
-                            + " columns, but "
-                            + width
-                            + " can be used here.");
-        }
-        return bound.node();
-    }
+BoundSubquery subquery(QueryContext query) { return names.subquery(query, () -> BoundSubquery.of(queries, query, names.scope())); }
 
     SqlNode windowCall(FunctionCallContext call) {
         return WindowCalls.build(

@@ -1,5 +1,7 @@
 package dev.mullion.sql.parse;
 
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.sql.SqlOperator;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.sql.grammar.MullionLexer;
@@ -57,7 +59,8 @@ final class JoinBuilder {
                             + Names.of(join.hint)
                             + "'. Use [broadcast] or [shuffle].");
         }
-        boolean natural = join.NATURAL() != null;
+        if (right.lateral() != null && type.generatesNullsOnLeft()) { throw Positions.error(join, "A LATERAL subquery cannot be the kept side of a " + type + " JOIN."); }
+boolean natural = join.NATURAL() != null;
         boolean conditioned = join.expression() != null || join.identifierList() != null;
         if (conditioned && (natural || type == JoinType.CROSS)) {
             throw Positions.error(
@@ -85,12 +88,6 @@ final class JoinBuilder {
             return type == JoinType.LEFT
                     ? semi(left, right, condition)
                     : semi(right, left, condition);
-        }
-        if ((type.generatesNullsOnLeft() && !left.filters().isEmpty())
-                || (type.generatesNullsOnRight() && !right.filters().isEmpty())) {
-            throw Positions.error(
-                    join,
-                    "This outer join would pad the result of a semi or anti join with NULLs. Put that join in a subquery.");
         }
         return merge(join(left, type, right, condition), matches);
     }
@@ -146,30 +143,11 @@ final class JoinBuilder {
                 .call(function, at, List.of(match.left().at(at), match.right().at(at)));
     }
 
-    /** A semi join is a filter with EXISTS, which the optimizer turns back into a join. */
     private Relation semi(Relation kept, Relation probed, SqlNode condition) {
-        SqlSelect matches =
-                Nodes.select(
-                        List.of(Nodes.integer(1, position)),
-                        probed.node(),
-                        probed.withFilter(condition).filters(),
-                        position);
-        SqlNode exists = SqlStdOperatorTable.EXISTS.createCall(position, matches);
-        Relation filtered =
-                kept.withFilter(join.joinType().ANTI() == null ? exists : Nodes.not(exists));
-        if (!(kept.node() instanceof SqlBasicCall table)) {
-            return filtered;
-        }
-        // One table can be filtered in place, under its own alias, whatever is joined to it later.
-        SqlSelect rows =
-                Nodes.select(
-                        List.of(SqlIdentifier.star(position)), table, filtered.filters(), position);
-        return new Relation(
-                Nodes.as(rows, table.<SqlIdentifier>operand(1).getSimple()),
-                kept.tables(),
-                kept.columns(),
-                List.of());
-    }
+    SqlOperator marker = queries.resolver().functions().semiJoin(join.joinType().ANTI() == null ? JoinRelType.SEMI : JoinRelType.ANTI);
+    SqlNode marked = marker.createCall(position, condition, kept.columns().get(0).at(position), probed.columns().get(0).at(position));
+    return new Relation(join(kept, JoinType.LEFT, probed, marked).node(), kept.tables(), kept.columns(), kept.lateral());
+}
 
     private static Relation join(Relation left, JoinType type, Relation right, SqlNode condition) {
         SqlParserPos position = condition.getParserPosition();
@@ -192,7 +170,6 @@ final class JoinBuilder {
                         SqlLiteral.createBoolean(false, position),
                         type.symbol(position),
                         requireNonNull(right.node()),
-                        JoinConditionType.ON.symbol(position),
-                        condition));
+                        JoinConditionType.ON.symbol(position), right.lateral() == null ? condition : SqlStdOperatorTable.AND.createCall(position, right.lateral(), condition)));
     }
 }

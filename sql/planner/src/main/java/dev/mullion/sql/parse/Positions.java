@@ -7,7 +7,9 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Places in a statement. Lines and columns count from 1. */
 public final class Positions {
-    private Positions() {}
+    private static final String PREFIX = "At line ";
+
+private Positions() {}
 
     public static SqlParserPos of(ParserRuleContext node) {
         return of(node.getStart());
@@ -25,9 +27,12 @@ public final class Positions {
         return error(of(token), message);
     }
 
-    public static UserError error(SqlParserPos position, String message) {
+    /** Gives the error this position, unless it has one. */
+public static UserError place(SqlParserPos position, UserError error) { String message = String.valueOf(error.getMessage()); return message.startsWith(PREFIX) ? error : error(position, message); }
+
+public static UserError error(SqlParserPos position, String message) {
         return new UserError(
-                "At line "
+                PREFIX
                         + position.getLineNum()
                         + ", column "
                         + position.getColumnNum()

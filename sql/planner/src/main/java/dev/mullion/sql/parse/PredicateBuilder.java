@@ -1,5 +1,6 @@
 package dev.mullion.sql.parse;
 
+import org.apache.calcite.plan.RelOptUtil;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.BetweenContext;
 import dev.mullion.sql.grammar.MullionParser.ComparatorContext;
@@ -70,13 +71,7 @@ final class PredicateBuilder extends MullionParserBaseVisitor<SqlNode> {
         boolean all = quantified.ALL() != null;
         // x > ALL (q) is NOT (x <= ANY (q)).
         SqlKind any = all ? comparison.negateNullSafe() : comparison;
-        SqlNode some =
-                withSubquery(
-                        any == SqlKind.EQUALS
-                                ? SqlStdOperatorTable.IN
-                                : SqlStdOperatorTable.some(any),
-                        quantified.expression(),
-                        quantified.query());
+        SqlNode some = any(any, quantified.expression(), quantified.query());
         return all ? Nodes.not(some) : some;
     }
 
@@ -121,7 +116,7 @@ final class PredicateBuilder extends MullionParserBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitInQuery(InQueryContext in) {
-        return negated(in.NOT(), withSubquery(SqlStdOperatorTable.IN, in.expression(), in.query()));
+        return negated(in.NOT(), any(SqlKind.EQUALS, in.expression(), in.query()));
     }
 
     @Override
@@ -191,11 +186,12 @@ final class PredicateBuilder extends MullionParserBaseVisitor<SqlNode> {
                         .toList());
     }
 
-    private SqlNode withSubquery(SqlOperator operator, ExpressionContext left, QueryContext query) {
-        SqlNode value = builder.expression(left);
-        int width = value.getKind() == SqlKind.ROW ? ((SqlCall) value).operandCount() : 1;
-        return operator.createCall(Positions.of(left), value, builder.subquery(query, width));
-    }
+    private SqlNode any(SqlKind comparison, ExpressionContext left, QueryContext query) {
+    SqlNode value = builder.expression(left);
+    SqlParserPos position = Positions.of(left);
+    BoundSubquery subquery = builder.subquery(query).ofWidth(value.getKind() == SqlKind.ROW ? ((SqlCall) value).operandCount() : 1, query);
+    return subquery.parameters().any(RelOptUtil.op(comparison, SqlStdOperatorTable.EQUALS), value, subquery.node(), position);
+}
 
     private static String name(ComparatorContext comparator) {
         return comparator.NEQ() == null ? comparator.getText() : "<>";

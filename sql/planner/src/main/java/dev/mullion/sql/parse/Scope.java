@@ -1,5 +1,6 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.sql.function.Subquery;
 import dev.mullion.columnar.UserError;
 import java.util.List;
 import java.util.Map;
@@ -13,18 +14,19 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** The columns and common tables that a part of a query can name, innermost first. */
-record Scope(
-        @Nullable Scope outer, Relation relation, Map<String, Supplier<BoundQuery>> commonTables) {
-    static final Scope EMPTY = new Scope(null, Relation.NONE, Map.of());
+/**
+ * The columns and common tables that a part of a query can name, innermost first.
+ *
+ * @param subquery set at the edge of a subquery, where outer columns become its parameters
+ */
+record Scope(@Nullable Scope outer, Relation relation, Map<String, Supplier<BoundQuery>> commonTables, @Nullable Subquery subquery) {
+    static final Scope EMPTY = new Scope(null, Relation.NONE, Map.of(), null);
 
-    Scope with(Relation inner) {
-        return new Scope(this, inner, Map.of());
-    }
+    Scope with(Relation inner) { return new Scope(this, inner, Map.of(), null); }
 
-    Scope withCommonTable(String name, Supplier<BoundQuery> query) {
-        return new Scope(this, Relation.NONE, Map.of(name, query));
-    }
+    Scope withCommonTable(String name, Supplier<BoundQuery> query) { return new Scope(this, Relation.NONE, Map.of(name, query), null); }
+
+    Scope around(Subquery inner) { return new Scope(this, Relation.NONE, Map.of(), inner); }
 
     Optional<Supplier<BoundQuery>> commonTable(String name) {
         return outwards()
@@ -40,7 +42,10 @@ record Scope(
 
     /** Resolves a column, perhaps qualified, and perhaps followed by the fields of a row. */
     Optional<SqlNode> find(List<String> name, SqlParserPos position) {
-        return outwards().flatMap(scope -> scope.findHere(name, position).stream()).findFirst();
+        Optional<SqlNode> here = findHere(name, position);
+if (here.isPresent() || outer == null) { return here; }
+Optional<SqlNode> outside = outer.find(name, position);
+return subquery == null ? outside : outside.map(subquery::parameter);
     }
 
     List<Column> columnsOf(List<String> table, SqlParserPos position) {

@@ -113,7 +113,7 @@ final class SelectBuilder {
      * FROM, WHERE, GROUP BY and HAVING. Built last, when it is known whether anything aggregates.
      */
     private SqlSelect source() {
-        List<SqlNode> conditions = new ArrayList<>(scope.relation().filters());
+        List<SqlNode> conditions = new ArrayList<>();
         SqlNodeList groups = null;
         SqlNode having = null;
         if (clauses != null) {

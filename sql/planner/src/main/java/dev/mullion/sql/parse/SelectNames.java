@@ -1,5 +1,9 @@
 package dev.mullion.sql.parse;
 
+import java.util.HashMap;
+import java.util.Map;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import java.util.function.Supplier;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionParser.WindowClauseContext;
 import java.util.ArrayList;
@@ -24,7 +28,8 @@ final class SelectNames {
     private final SelectList list;
     private final @Nullable WindowClauseContext windows;
     private final List<SqlNode> grouped = new ArrayList<>();
-    private boolean aggregates;
+    private final Map<QueryContext, BoundSubquery> subqueries = new HashMap<>();
+private boolean aggregates;
 
     SelectNames(Scope scope, SelectList list, @Nullable WindowClauseContext windows) {
         this.scope = scope;
@@ -40,7 +45,13 @@ final class SelectNames {
         return windows;
     }
 
-    void noteGrouped(SqlNode key) {
+    /** A subquery that an alias repeats must be the same one, or GROUP BY would not match it. */
+BoundSubquery subquery(QueryContext query, Supplier<BoundSubquery> build) {
+    if (!subqueries.containsKey(query)) { subqueries.put(query, build.get()); }
+    return subqueries.get(query);
+}
+
+void noteGrouped(SqlNode key) {
         grouped.add(key);
     }
 

@@ -130,8 +130,7 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitExists(ExistsContext exists) {
-        return SqlStdOperatorTable.EXISTS.createCall(
-                Positions.of(exists), builder.subquery(exists.query()).node());
+        BoundSubquery subquery = builder.subquery(exists.query()); return subquery.parameters().exists(subquery.node(), Positions.of(exists));
     }
 
     @Override
@@ -156,9 +155,7 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
     }
 
     @Override
-    public SqlNode visitSubquery(SubqueryContext subquery) {
-        return SqlStdOperatorTable.SCALAR_QUERY.createCall(
-                Positions.of(subquery), builder.subquery(subquery.query(), 1));
+    public SqlNode visitSubquery(SubqueryContext scalar) { BoundSubquery subquery = builder.subquery(scalar.query()).ofWidth(1, scalar); return subquery.parameters().scalar(subquery.node(), Positions.of(scalar));
     }
 
     @Override

@@ -1,5 +1,10 @@
 package dev.mullion.sql.planner;
 
+import dev.mullion.sql.parse.BoundQuery;
+import org.apache.calcite.plan.RelOptUtil;
+import dev.mullion.sql.function.Subquery;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlNode;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
@@ -42,13 +47,14 @@ final class CatalogResolver implements Resolver {
     private final CatalogManager catalogs;
     private final DialectFunctions functions;
     private final List<String> database;
-    private final boolean streaming;
+    private final Function<SqlNode, RelDataType> rowTypes;
+private final boolean streaming;
     private final CalciteSchema root;
     private final Map<List<String>, Resolver.Table> tables = new HashMap<>();
     private int registered;
 
     /** {@code database} is the catalog and database in which unqualified names are looked up. */
-    CatalogResolver(PlannerBase planner, DialectFunctions functions, List<String> database) {
+    CatalogResolver(PlannerBase planner, DialectFunctions functions, List<String> database, Function<SqlNode, RelDataType> rowTypes) { this.rowTypes = rowTypes;
         this.planner = planner;
         this.catalogs = planner.catalogManager();
         this.functions = functions;
@@ -125,7 +131,11 @@ final class CatalogResolver implements Resolver {
     }
 
     @Override
-    public @Nullable Object variable(String name) {
+public Resolver.Table lateral(BoundQuery query, Subquery parameters, SqlNode outerColumns) {
+    return register(List.of("lateral"), new LateralTable(() -> parameters.plan(query.node(), RelOptUtil.getFieldTypeList(rowTypes.apply(outerColumns)))), query.fields());
+}
+
+@Override public @Nullable Object variable(String name) {
         return Variables.value(planner.getTableConfig(), name);
     }
 

@@ -18,7 +18,7 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.jspecify.annotations.Nullable;
 
-/** The casts that Calcite itself inserts, for set operations and IN subqueries, by our rules. */
+/** The casts that Calcite itself inserts, for set operations, by our rules. */
 final class DialectCoercion extends TypeCoercionImpl {
     private final Types types;
 
@@ -30,13 +30,8 @@ final class DialectCoercion extends TypeCoercionImpl {
     @Override
     public @Nullable RelDataType getWiderTypeForTwo(
             @Nullable RelDataType left, @Nullable RelDataType right, boolean stringPromotion) {
-        return meet(left, right, types::common);
-    }
-
-    @Override
-    public @Nullable RelDataType commonTypeForBinaryComparison(
-            @Nullable RelDataType left, @Nullable RelDataType right) {
-        return meet(left, right, types::compared);
+        if (left == null || right == null) { return null; }
+return types.common(left, right).map(type -> factory.createTypeWithNullability(type, left.isNullable() || right.isNullable())).orElse(null);
     }
 
     /** Flink's own functions take exactly the types that Flink gives them. */
@@ -58,21 +53,5 @@ final class DialectCoercion extends TypeCoercionImpl {
         RelDataType from = validator.deriveType(scope, node);
         return !SqlTypeUtil.equalSansNullability(factory, from, to)
                 && !(SqlTypeUtil.isCharacter(from) && SqlTypeUtil.isCharacter(to));
-    }
-
-    private @Nullable RelDataType meet(
-            @Nullable RelDataType left,
-            @Nullable RelDataType right,
-            BiFunction<RelDataType, RelDataType, Optional<RelDataType>> rule) {
-        if (left == null || right == null) {
-            return null;
-        }
-        boolean nullable =
-                left.isNullable()
-                        || right.isNullable()
-                        || SqlTypeUtil.isCharacter(left) != SqlTypeUtil.isCharacter(right);
-        return rule.apply(left, right)
-                .map(type -> factory.createTypeWithNullability(type, nullable))
-                .orElse(null);
     }
 }

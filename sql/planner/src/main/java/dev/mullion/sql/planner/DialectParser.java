@@ -45,7 +45,7 @@ final class DialectParser implements Parser {
         try {
             statement = SqlText.parse(sql);
         } catch (UserError notOurs) {
-            return FlinkStatements.parse(sql, flink.get(), notOurs);
+            return FlinkStatements.parse(sql, planner, flink.get(), notOurs);
         }
         return List.of(Statements.convert(statement, new PlanningContext(planner, flink.get())));
     }

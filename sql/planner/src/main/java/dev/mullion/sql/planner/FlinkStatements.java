@@ -1,5 +1,10 @@
 package dev.mullion.sql.planner;
 
+import org.apache.flink.table.planner.calcite.FlinkPlannerImpl;
+import dev.mullion.sql.window.FlinkWindowCalls;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.flink.table.planner.operations.SqlNodeToOperationConversion;
+import org.apache.flink.table.planner.delegation.PlannerBase;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.parse.SqlText;
@@ -34,14 +39,14 @@ final class FlinkStatements {
      * Hands the statement to Flink. A query goes there only if it uses a construct of Flink's: a
      * slip must not silently change what {@code 7 / 2} means.
      */
-    static List<Operation> parse(String sql, Parser flink, UserError notOurs) {
+    static List<Operation> parse(String sql, PlannerBase planner, Parser flink, UserError notOurs) {
         String words = words(sql);
         boolean flinkQuery = FLINK_QUERY.matcher(words).find();
         if (QUERY.matcher(words).matches() && !flinkQuery) {
             throw notOurs;
         }
         try {
-            return flink.parse(sql);
+            return words.contains(" OVER ") ? List.of(withOurWindows(sql, planner)) : flink.parse(sql);
         } catch (SqlParserException notFlinksEither) {
             if (flinkQuery || FLINK_STATEMENT.matcher(words).matches()) {
                 throw new UserError(
@@ -56,7 +61,15 @@ final class FlinkStatements {
         }
     }
 
-    /** The statement in upper case, with a space around each token and no quoted text. */
+    private static Operation withOurWindows(String sql, PlannerBase planner) {
+    FlinkPlannerImpl flink = planner.createFlinkPlanner();
+    SqlNodeList statements = flink.parser().parseSqlList(sql);
+    org.apache.flink.util.Preconditions.checkArgument(statements.size() == 1);
+    FlinkWindowCalls.adopt(statements.get(0));
+    return SqlNodeToOperationConversion.convert(flink, planner.catalogManager(), statements.get(0)).orElseThrow();
+}
+
+/** The statement in upper case, with a space around each token and no quoted text. */
     private static String words(String sql) {
         return SqlText.tokens(sql).getTokens().stream()
                 .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)

@@ -1,5 +1,6 @@
 package dev.mullion.sql.planner;
 
+import org.apache.calcite.rel.type.RelDataType;
 import dev.mullion.connector.SnapshotPins;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
@@ -43,8 +44,8 @@ final class QueryPlanner {
     QueryPlanner(PlannerBase planner, List<String> database) {
         this.flink = planner.createFlinkPlanner();
         this.cluster = flink.cluster();
-        this.functions = new DialectFunctions(cluster, flink.operatorTable());
-        this.resolver = new CatalogResolver(planner, functions, database);
+        this.functions = new DialectFunctions(cluster, flink.operatorTable(), this::convert);
+        this.resolver = new CatalogResolver(planner, functions, database, this::rowType);
     }
 
     DialectQuery plan(QueryContext query) {
@@ -69,15 +70,23 @@ final class QueryPlanner {
     private DialectQuery plan(Function<QueryBuilder, BoundQuery> build, Supplier<String> sql) {
         try (var pins = SnapshotPins.open()) {
             BoundQuery query = build.apply(new QueryBuilder(resolver));
-            RelNode plan = functions.finish(convert(query.node()));
-            return new DialectQuery(resultColumns(plan, query.labels()), query.labels(), sql);
+            RelNode plan = convert(query.node());
+            return new DialectQuery(named(plan, BoundQuery.fieldsFor(query.labels())), query.labels(), sql);
         } catch (CalciteException | ValidationException invalid) {
             throw PlanningErrors.explain(invalid);
         }
     }
 
-    private RelNode convert(SqlNode query) {
-        FlinkCalciteCatalogReader reader = resolver.reader();
+    private RelNode convert(SqlNode query) { FlinkCalciteCatalogReader reader = resolver.reader();
+    SqlValidator validator = validator(reader);
+    SqlNode valid = validator.validate(query);
+    // ORDER BY may have added columns of its own.
+    return named(functions.finish(new Converter(validator, reader).convert(valid)), validator.getValidatedNodeType(valid).getFieldNames());
+}
+
+private RelDataType rowType(SqlNode query) { SqlValidator validator = validator(resolver.reader()); return validator.getValidatedNodeType(validator.validate(query)); }
+
+private SqlValidator validator(FlinkCalciteCatalogReader reader) {
         SqlValidator.Config config =
                 SqlValidator.Config.DEFAULT
                         .withIdentifierExpansion(true)
@@ -87,8 +96,7 @@ final class QueryPlanner {
                         .withTypeCoercionFactory(
                                 (factory, validator) ->
                                         new DialectCoercion(factory, validator, functions.types()));
-        SqlValidator validator =
-                new FlinkCalciteSqlValidator(
+        return new FlinkCalciteSqlValidator(
                         flink.operatorTable(),
                         reader,
                         cluster.getTypeFactory(),
@@ -96,13 +104,12 @@ final class QueryPlanner {
                         flink.createToRelContext(),
                         cluster,
                         flink.config());
-        return new Converter(validator, reader).convert(validator.validate(query));
+        
     }
 
-    /** Drops the columns that only ORDER BY needed, and names and types the others for Flink. */
-    private RelNode resultColumns(RelNode plan, List<String> labels) {
+    /** The first columns, under these names. */ private RelNode named(RelNode plan, List<String> fields) {
         RexBuilder builder = cluster.getRexBuilder();
-        List<String> fields = BoundQuery.fieldsFor(labels);
+        
         List<RexNode> columns =
                 builder.identityProjects(plan.getRowType()).subList(0, fields.size());
         return fields.equals(plan.getRowType().getFieldNames())
