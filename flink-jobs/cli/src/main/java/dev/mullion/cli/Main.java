@@ -55,7 +55,10 @@ public final class Main {
                 .setErr(streams.err())
                 .setExecutionExceptionHandler(
                         (failure, command, parsed) -> {
-                            streams.err().println("ERROR: " + Failures.message(failure));
+                            // A reader such as `head` has simply seen enough.
+                            if (!"Broken pipe".equals(failure.getMessage())) {
+                                streams.err().println("ERROR: " + Failures.message(failure));
+                            }
                             return 1;
                         })
                 .execute(arguments);

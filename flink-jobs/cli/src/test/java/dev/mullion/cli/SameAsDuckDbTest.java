@@ -49,15 +49,21 @@ class SameAsDuckDbTest {
     }
 
     static List<String> queries() throws IOException {
-        try (InputStream file = SameAsDuckDbTest.class.getResourceAsStream("/dialect/same-as-duckdb.sql")) {
-            return new String(file.readAllBytes(), UTF_8).lines().filter(line -> !line.startsWith("--")).toList();
+        try (InputStream file =
+                SameAsDuckDbTest.class.getResourceAsStream("/dialect/same-as-duckdb.sql")) {
+            return new String(file.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("--"))
+                    .toList();
         }
     }
 
     @ParameterizedTest
     @MethodSource("queries")
     void agrees(String query) throws SQLException {
-        assertThat(printed(mullion.execute(query).rows())).as(query).isEqualTo(printed(duckDbRows(query)));
+        assertThat(printed(mullion.execute(query).rows()))
+                .as(query)
+                .isEqualTo(printed(duckDbRows(query)));
     }
 
     private static void update(String sql) throws SQLException {
@@ -70,7 +76,14 @@ class SameAsDuckDbTest {
     private static String rows(Random random, int firstKey) {
         List<String> strings = List.of("NULL", "'a'", "'b'", "'bb'", "'c'");
         return IntStream.rangeClosed(1, ROWS)
-                .mapToObj(id -> "(%d, %s, %s, %s)".formatted(id, number(random, firstKey, 6), number(random, 0, 10), strings.get(random.nextInt(strings.size()))))
+                .mapToObj(
+                        id ->
+                                "(%d, %s, %s, %s)"
+                                        .formatted(
+                                                id,
+                                                number(random, firstKey, 6),
+                                                number(random, 0, 10),
+                                                strings.get(random.nextInt(strings.size()))))
                 .collect(Collectors.joining(", "));
     }
 
@@ -80,7 +93,8 @@ class SameAsDuckDbTest {
 
     private static List<List<Object>> duckDbRows(String query) throws SQLException {
         List<List<Object>> rows = new ArrayList<>();
-        try (Statement statement = duckDb.createStatement(); ResultSet result = statement.executeQuery(query)) {
+        try (Statement statement = duckDb.createStatement();
+                ResultSet result = statement.executeQuery(query)) {
             while (result.next()) {
                 List<Object> row = new ArrayList<>();
                 for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
@@ -93,13 +107,25 @@ class SameAsDuckDbTest {
     }
 
     private static List<String> printed(List<List<Object>> rows) {
-        return rows.stream().map(row -> row.stream().map(SameAsDuckDbTest::printed).collect(Collectors.joining("|"))).sorted().toList();
+        return rows.stream()
+                .map(
+                        row ->
+                                row.stream()
+                                        .map(SameAsDuckDbTest::printed)
+                                        .collect(Collectors.joining("|")))
+                .sorted()
+                .toList();
     }
 
     private static String printed(Object value) {
         if (value instanceof Boolean truth) {
             return truth ? "1" : "0";
         }
-        return value instanceof Number ? new BigDecimal(value.toString()).setScale(6, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString() : String.valueOf(value);
+        return value instanceof Number
+                ? new BigDecimal(value.toString())
+                        .setScale(6, RoundingMode.HALF_UP)
+                        .stripTrailingZeros()
+                        .toPlainString()
+                : String.valueOf(value);
     }
 }

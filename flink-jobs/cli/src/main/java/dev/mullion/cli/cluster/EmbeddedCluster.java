@@ -143,6 +143,9 @@ public final class EmbeddedCluster {
                 .set(
                         NettyShuffleEnvironmentOptions.NETWORK_SORT_SHUFFLE_MIN_BUFFERS,
                         (int) Math.max(8, size.networkBuffers() / size.cores() / 8))
+                // Within one process a consumer reads the producer's buffers and needs few of its
+                // own.
+                .set(NettyShuffleEnvironmentOptions.NETWORK_READ_MAX_REQUIRED_BUFFERS_PER_GATE, 1)
                 // The defaults of these three put pauses of 20 to 100 ms into every job.
                 .set(ResourceManagerOptions.REQUIREMENTS_CHECK_DELAY, Duration.ZERO)
                 .set(JobManagerOptions.SLOT_REQUEST_MAX_INTERVAL, Duration.ZERO)
