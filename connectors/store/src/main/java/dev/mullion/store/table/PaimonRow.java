@@ -5,6 +5,9 @@ import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.BinaryRowWriter;
 import org.apache.paimon.data.BinaryWriter;
 import org.apache.paimon.types.DataType;
+import org.apache.paimon.data.Decimal;
+import org.apache.paimon.types.DecimalType;
+import org.apache.paimon.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /** Lays values out as Paimon's binary row, the form of its statistics and its bucket keys. */
@@ -30,7 +33,7 @@ final class PaimonRow {
         for (int position = 0; position < types.length; position++) {
             Object value = values[position];
             if (value == null) {
-                writer.setNullAt(position);
+                writeNull(position);
             } else {
                 setters[position].setValue(
                         writer, position, PaimonLayout.toPaimon(value, types[position]));
@@ -38,5 +41,17 @@ final class PaimonRow {
         }
         writer.complete();
         return row;
+    }
+
+    /** Paimon keeps room for a wide value even when it is NULL, and that room is hashed. */
+    private void writeNull(int position) {
+        if (types[position] instanceof TimestampType time) {
+            writer.writeTimestamp(position, null, time.getPrecision());
+        } else if (types[position] instanceof DecimalType decimal
+                && !Decimal.isCompact(decimal.getPrecision())) {
+            writer.writeDecimal(position, null, decimal.getPrecision());
+        } else {
+            writer.setNullAt(position);
+        }
     }
 }

@@ -1,0 +1,57 @@
+package dev.mullion.connector;
+
+
+import dev.mullion.store.io.DurableFileIO;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.fs.PositionOutputStream;
+import org.apache.paimon.fs.local.LocalFileIO;
+
+/** Local files on which one operation fails once, as if its task had died there. */
+final class FailingFiles extends LocalFileIO {
+    /** Tasks work on copies of this object, so what has happened is kept outside it. */
+    static final AtomicInteger CHANCES = new AtomicInteger();
+
+    enum Moment {
+        WRITING_ROWS,
+        BEFORE_COMMIT,
+        AFTER_COMMIT
+    }
+
+    private final DurableFileIO files = new DurableFileIO();
+    private final Moment moment;
+    private final int failingChance;
+
+    /** Fails the {@code failingChance}th time that a load reaches the moment. */
+    FailingFiles(Moment moment, int failingChance) {
+        this.moment = moment;
+        this.failingChance = failingChance;
+        CHANCES.set(0);
+    }
+
+    @Override
+    public PositionOutputStream newOutputStream(Path path, boolean overwrite) throws IOException {
+        if (path.getName().endsWith(".parquet")) {
+            reach(Moment.WRITING_ROWS);
+        }
+        return files.newOutputStream(path, overwrite);
+    }
+
+    @Override
+    public boolean tryToWriteAtomic(Path path, String content) throws IOException {
+        if (!path.getName().startsWith("snapshot-") || path.getName().equals("snapshot-1")) {
+            return files.tryToWriteAtomic(path, content);
+        }
+        reach(Moment.BEFORE_COMMIT);
+        boolean published = files.tryToWriteAtomic(path, content);
+        reach(Moment.AFTER_COMMIT);
+        return published;
+    }
+
+    private void reach(Moment now) throws IOException {
+        if (now == moment && CHANCES.incrementAndGet() == failingChance) {
+            throw new IOException("The disk failed " + now);
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package dev.mullion.connector.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.connector.Arguments;
+import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.load.ValueText;
+import dev.mullion.store.scan.BlockReader;
+import dev.mullion.store.scan.ScanRequest;
+import dev.mullion.store.scan.Split;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TextFilesTest {
+    private static final List<String> CLEAN =
+            List.of("id bigint|name string|price double|day date", "1|Zoë|1234.5|2031-02-03", "2|b|null|2031-12-25");
+
+    @TempDir Path directory;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,name,price,day\n1,Zoë,1234.5,2031-02-03\n2,b,,2031-12-25",
+                "\uFEFFid,name,price,day\r\n1,Zoë,1234.5,2031-02-03\r\n2,b,\\N,2031-12-25\r\n\r\n",
+                "id\tname\tprice\tday\r1\tZoë\t1234.5\t2031/2/3\r2\tb\tNULL\t2031/12/25\r",
+                "id;name;price;day\n1;Zoë;1.234,5;03.02.2031\n2;b;;25.12.2031\n",
+                "sep=|\nid|name|price|day\n1|Zoë|1,234.5|2/3/2031\n2|b||12/25/2031\n",
+                "Sales, 2031\n\nid,name,price,day\n1,Zoë,1234.5,3 Feb 2031\n\n2,b,,\"December 25, 2031\"\n",
+                "Sales,,,\n,,,\nid,name,price,day\n1,Zoë,1234.5,03-Feb-2031\n,,,\n2,b,,25-Dec-2031\n",
+                "id, name, price, day\n1, \"Zoë\", 1234.5, 2031-02-03\n2, b, , 2031-12-25\n",
+                "\"id\",\"name\",\"price\",\"day\",\n\"1\",\"Zoë\",\"1234.5\",\"2031-02-03\",\n\"2\",\"b\",\"\",\"2031-12-25\",\n"
+            })
+    void csvAsPeopleSaveIt(String text) throws IOException {
+        assertThat(read(write("a.csv", text))).isEqualTo(CLEAN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'id':1,'name':'Zoë','price':1234.5,'day':'2031-02-03'}\n\n{'day':'2031-12-25','ID':2,'name':'b'}",
+                "[{'id':1,'name':'Zo\\u00eb','price':1234.5,'day':'2031-02-03'},\n{'id':2,'name':'b','price':null,'day':'2031-12-25'}]",
+                "{\n'id':1,'name':'Zoë','price':1234.5,'day':'2031-02-03'}\n{\n'id':2,'name':'b','day':'2031-12-25'}"
+            })
+    void jsonAsLinesOrAsADocument(String text) throws IOException {
+        assertThat(read(write("a.json", text.replace('\'', '"')))).isEqualTo(CLEAN);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "7 -9223372036854775808 | bigint",
+                "7 00501 | string",
+                "7 +4930123456 | string",
+                "7 n/a | string",
+                "7 2.5 1e300 NaN | double",
+                "7 9223372036854775808 | decimal(38,0)",
+                "0.5 9007199254740993 | decimal(38,1)",
+                "0.123456789012345678901 | decimal(38,21)",
+                "TRUE false | boolean",
+                "2031-02-03 2031-02-03T04:05:06.5 | datetime(3)",
+                "2031-02-03 2031-02-30 | string",
+                "20310203 | bigint"
+            })
+    void aColumnGetsATypeThatKeepsEveryValue(String values, String type) throws IOException {
+        assertThat(read(write("a.csv", "v\n" + values.replace(' ', '\n'))).get(0)).isEqualTo("v " + type);
+    }
+
+    @Test
+    void jsonStringsStayStringsAndNestedValuesKeepTheirDigits() throws IOException {
+        assertThat(read(write("a.jsonl", "{\"a\":\"12\",\"b\":[1.10,{\"c\":null}]}")))
+                .containsExactly("a string|b string", "12|[1.10,{\"c\":null}]");
+    }
+
+    @Test
+    void anAmbiguousValueNamesTheOptionThatSettlesIt() throws IOException {
+        Path dates = write("dates.csv", "day\n01/02/2031\n");
+        assertThatThrownBy(() -> read(dates)).hasMessageContainingAll("'01/02/2031'", "'date_order'");
+        assertThat(read(dates, "date_order", "dmy")).contains("2031-02-01");
+
+        Path numbers = write("numbers.csv", "a;b\n1.234;2,5\n");
+        assertThatThrownBy(() -> read(numbers)).hasMessageContainingAll("'1.234'", "'decimal_separator'");
+        assertThat(read(numbers, "decimal_separator", ",")).contains("1234|2.5");
+    }
+
+    @Test
+    void aMalformedRecordIsNamedByItsLine() throws IOException {
+        assertThatThrownBy(() -> read(write("a.csv", "a,b\n1,\"x\ny\"\n2,b\n3\n")))
+                .hasMessageContaining("a.csv, line 5: it has 1 fields where 2 are expected");
+        assertThatThrownBy(() -> read(write("b.csv", "a,b\n1,2\n3,\"x\n4,y\n")))
+                .hasMessageContaining("b.csv, line 3: a quote is never closed");
+        assertThatThrownBy(() -> read(write("c.jsonl", "{\"a\":1}\n{\"a\":\n")))
+                .hasMessageContaining("c.jsonl, line 2: it is not valid JSON");
+    }
+
+    @Test
+    void otherEncodingsAreMarkedOrNamed() throws IOException {
+        Path file = directory.resolve("a.csv");
+        Files.writeString(file, "a\nZoë\n", StandardCharsets.UTF_16);
+        assertThat(read(file)).contains("Zoë");
+
+        Files.writeString(file, "a\nZoë\n", StandardCharsets.ISO_8859_1);
+        assertThatThrownBy(() -> read(file)).hasMessageContainingAll("line 2", "not UTF-8", "'encoding'");
+        assertThat(read(file, "encoding", "latin1")).contains("Zoë");
+    }
+
+    @Test
+    void aPatternReadsPlainAndGzippedFilesByColumnName() throws IOException {
+        write("1.csv", "a,b\n1,x\n");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(directory.resolve("2.csv.gz")))) {
+            out.write("B,c,A\ny,true,2.5\n".getBytes(StandardCharsets.UTF_8));
+        }
+        assertThat(read(directory.resolve("*.csv*")))
+                .containsExactly("a double|b string|c boolean", "1|x|null", "2.5|y|1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {7, 64, 1000, 50_000})
+    void piecesOfAnySizeGiveTheSameRows(int pieceBytes) throws IOException {
+        Random random = new Random(pieceBytes);
+        StringBuilder text = new StringBuilder("n,s\n");
+        List<String> expected = new ArrayList<>(List.of("n string|s string"));
+        for (int row = 0; text.length() < Math.min(200_000, pieceBytes * 300); row++) {
+            String value = random.ints(random.nextInt(30), 0, 6).mapToObj(at -> "ab,\"\n\r".substring(at, at + 1)).collect(Collectors.joining());
+            text.append(row).append(",\"").append(value.replace("\"", "\"\"")).append(random.nextBoolean() ? "\"\n" : "\"\r\n");
+            expected.add(row + "|" + value);
+        }
+        expected.add("late|x");
+        Path file = write("a.csv", text + "late,x");
+
+        assertThat(rows(TextFiles.open(List.of(file), FileFormat.CSV_WITH_NAMES, options(), pieceBytes))).isEqualTo(expected);
+    }
+
+    private Path write(String name, String text) throws IOException {
+        return Files.writeString(directory.resolve(name), text);
+    }
+
+    private static FileOptions options(String... pair) {
+        return FileOptions.of(new Arguments("test", pair.length == 0 ? Map.of() : Map.of(pair[0], pair[1])));
+    }
+
+    private static List<String> read(Path pattern, String... option) throws IOException {
+        List<Path> files = Globs.expand(List.of(pattern.toString()));
+        return rows(FileSet.open(files, FileSet.format(files, options(option)), options(option)));
+    }
+
+    /** The columns with their types, then each row. */
+    private static List<String> rows(FileSet files) throws IOException {
+        List<ColumnDefinition> columns = files.columns();
+        List<String> rows = new ArrayList<>();
+        rows.add(columns.stream().map(column -> column.name() + " " + column.type()).collect(Collectors.joining("|")));
+        for (Split split : files.scan(ScanRequest.all(columns.size())).splits(2)) {
+            try (BlockReader reader = split.open()) {
+                for (Block block = reader.next(); block != null; block = reader.next()) {
+                    for (int row = 0; row < block.rows(); row++) {
+                        rows.add(text(block, row, columns));
+                    }
+                }
+            }
+        }
+        return rows;
+    }
+
+    private static String text(Block block, int row, List<ColumnDefinition> columns) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(at -> block.column(at).isNull(row) ? "null" : ValueText.of(block.column(at), row, columns.get(at).type()))
+                .collect(Collectors.joining("|"));
+    }
+}
