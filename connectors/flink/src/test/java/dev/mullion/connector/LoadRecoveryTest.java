@@ -93,7 +93,7 @@ class LoadRecoveryTest {
             assertThat(load.result().rows()).isEqualTo(ROWS);
         }
         assertThat(FailingFiles.CHANCES.get()).isGreaterThanOrEqualTo(chance);
-        assertThat(numbers(warehouse)).isEqualTo(LongStream.range(0, ROWS).toArray());
+        assertThat(Scans.rows(warehouse, NAME).stream().mapToLong(Long::parseLong).sorted().toArray()).isEqualTo(LongStream.range(0, ROWS).toArray());
     }
 
     /** Slows a stream down, so that checkpoints fall inside its splits. */
@@ -107,18 +107,6 @@ class LoadRecoveryTest {
         config.set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay");
         config.set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ZERO);
         return config;
-    }
-
-    private static long[] numbers(Warehouse warehouse) throws IOException {
-        LongStream.Builder values = LongStream.builder();
-        for (Split split : TableScan.plan(warehouse.table(NAME).snapshot(), ScanRequest.all(1)).scan().splits(1)) {
-            try (BlockReader reader = split.open()) {
-                for (Block block = reader.next(); block != null; block = reader.next()) {
-                    Arrays.stream(((LongColumn) block.column(0)).values()).forEach(values);
-                }
-            }
-        }
-        return values.build().sorted().toArray();
     }
 
     private record Blocks() implements Feed<Block> {

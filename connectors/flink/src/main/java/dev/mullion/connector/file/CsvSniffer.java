@@ -73,17 +73,14 @@ final class CsvSniffer {
         if (!named || sample.rows.isEmpty()) {
             List<String> names =
                     IntStream.rangeClosed(1, sample.width()).mapToObj(at -> "c" + at).toList();
-            return new TextLayout(
-                    file, sample.syntax, names, sniffer.start, sniffer.firstLine, false);
+            return sniffer.layout(sample.syntax, names, sniffer.start, sniffer.firstLine);
         }
         Row header = options.skipLines() == null ? findHeader(sample) : sample.rows.get(0);
-        return new TextLayout(
-                file,
-                sample.syntax,
-                sniffer.names(header),
-                header.nextOffset,
-                header.nextLine,
-                false);
+        return sniffer.layout(sample.syntax, sniffer.names(header), header.nextOffset, header.nextLine);
+    }
+
+    private TextLayout layout(CsvSyntax syntax, List<String> names, long from, long line) throws IOException {
+        return new TextLayout(file, syntax, names, from, TotalRow.endOfData(file, syntax, from, options), line, false);
     }
 
     private void findStart() throws IOException {
@@ -111,8 +108,10 @@ final class CsvSniffer {
         }
         boolean padded =
                 best.rows.stream()
+                        .filter(row -> row.cells.size() == best.width())
+                        .limit(1)
                         .flatMap(row -> row.cells.stream().skip(1))
-                        .allMatch(cell -> cell.isEmpty() || cell.startsWith(" "));
+                        .allMatch(cell -> cell.startsWith(" "));
         CsvSyntax syntax = best.syntax;
         return padded
                 ? sample(new CsvSyntax(syntax.separator(), syntax.quote(), syntax.escape(), true))

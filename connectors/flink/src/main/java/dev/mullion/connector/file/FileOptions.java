@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param quote the byte around a CSV field, or {@link #NO_BYTE}
  * @param escape the byte that makes the next one in a quoted field literal, or {@link #NO_BYTE}
  * @param skipLines the lines above the header or the first row
+ * @param totalRow whether the last row is a total, to be left out
  * @param allText whether every column is read as a string
  */
 record FileOptions(
@@ -29,6 +30,7 @@ record FileOptions(
         @Nullable String nullValue,
         @Nullable Spelling numbers,
         @Nullable Spelling dates,
+ @Nullable Boolean totalRow,
         boolean allText)
         implements Serializable {
 
@@ -45,8 +47,7 @@ record FileOptions(
                     "encoding",
                     "null_value",
                     "decimal_separator",
-                    "date_order",
-                    "all_text");
+                    "date_order", "total_row", "all_text");
 
     /** Doris needs these; here they change nothing, as the files themselves show the answer. */
     private static final Set<String> NEEDLESS =
@@ -89,7 +90,8 @@ record FileOptions(
                                                 ? Spelling.DAY_FIRST
                                                 : Spelling.MONTH_FIRST)
                         .orElse(null),
-                choice(arguments, "all_text", "true", "false").equals(Optional.of("true")));
+                choice(arguments, "total_row", "true", "false").map(Boolean::valueOf).orElse(null),
+ choice(arguments, "all_text", "true", "false").equals(Optional.of("true")));
     }
 
     private static Optional<String> choice(Arguments arguments, String key, String... choices) {

@@ -16,7 +16,7 @@ import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.JsonProcessin
 import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.JsonToken;
 import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.json.JsonReadFeature;
 
-/** Shows JSON objects as records. A nested value is its JSON text, and a null is no field. */
+/** Shows JSON objects as records. A nested value is its JSON text. */
 abstract class JsonRecords extends Records {
     private static final JsonFactory JSON =
             JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
@@ -55,7 +55,9 @@ abstract class JsonRecords extends Records {
             JsonToken token = parser.nextToken();
             if (token.isStructStart()) {
                 add(key, nested(parser), Mark.STRING);
-            } else if (token != JsonToken.VALUE_NULL) {
+            } else if (token == JsonToken.VALUE_NULL) {
+                add(key, "", Mark.NULL);
+            } else {
                 add(
                         key,
                         parser.getText(),

@@ -15,7 +15,9 @@ abstract class Records implements Closeable {
         /** In quotes in CSV, which says nothing of its type, but that it is not NULL. */
         QUOTED,
         /** A JSON string, object or array, which is never a number. */
-        STRING
+        STRING,
+        /** JSON's null. */
+        NULL
     }
 
     byte[] data = {};

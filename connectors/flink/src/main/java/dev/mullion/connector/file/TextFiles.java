@@ -9,7 +9,9 @@ import dev.mullion.store.scan.Scan;
 import dev.mullion.store.scan.ScanRequest;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneId;
+import dev.mullion.columnar.UserError;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +55,11 @@ final class TextFiles implements FileSet {
                 throw TextFile.unreadable(path, e);
             }
         }
+        if (format == FileFormat.CSV
+                && layouts.stream().map(TextLayout::names).filter(names -> !names.isEmpty()).distinct().count() > 1) {
+            throw new UserError(
+                    "The files have no headers and differ in their number of fields. Read each kind by itself.");
+        }
         CsvSyntax csv = layouts.get(0).csv();
         return new TextFiles(
                 Survey.of(layouts, options, pieceBytes),
@@ -70,7 +77,7 @@ final class TextFiles implements FileSet {
         List<Field> fields =
                 request.columns().stream().map(at -> field(at, columns.get(at))).toList();
         return new TextScan(
-                survey.pieces(), new TextScan.Reading(fields, options, ZoneOffset.UTC, false));
+                survey.pieces(), new TextScan.Reading(fields, options, Instant.EPOCH, ZoneOffset.UTC, false));
     }
 
     @Override
@@ -81,7 +88,7 @@ final class TextFiles implements FileSet {
                         .toList();
         fields.forEach(Field::checkSettled);
         return new LoadInput(
-                new TextScan(survey.pieces(), new TextScan.Reading(fields, options, zone, true)),
+                new TextScan(survey.pieces(), new TextScan.Reading(fields, options, Instant.now(), zone, true)),
                 targets.stream().map(ColumnDefinition::type).toList());
     }
 

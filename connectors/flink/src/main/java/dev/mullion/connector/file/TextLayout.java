@@ -13,23 +13,22 @@ import org.jspecify.annotations.Nullable;
  * @param csv null for JSON
  * @param names the fields of a CSV record
  * @param start the offset of the first record
- * @param firstLine the line at that offset, from 1
+ * @param end no record starts at or after this offset
+ * @param firstLine the line of the first record, from 1
  * @param document whether JSON objects share lines or span them
  */
 record TextLayout(
         TextFile file,
         @Nullable CsvSyntax csv,
         List<String> names,
-        long start,
-        long firstLine,
-        boolean document)
+        long start, long end, long firstLine, boolean document)
         implements Serializable {
 
     static TextLayout json(TextFile file, FileOptions options) throws IOException {
         try (CsvRecords lines = skipLines(file, options)) {
             long start = lines.offset();
             long firstLine = lines.lines() + 1;
-            return new TextLayout(file, null, List.of(), start, firstLine, isDocument(file, start));
+            return new TextLayout(file, null, List.of(), start, Long.MAX_VALUE, firstLine, isDocument(file, start));
         }
     }
 
@@ -50,7 +49,7 @@ record TextLayout(
 
     Records open(long from, long to) throws IOException {
         if (csv != null) {
-            return new CsvRecords(file, csv, names, from, to);
+            return new CsvRecords(file, csv, names, from, Math.min(to, end));
         }
         return document ? JsonRecords.document(file, from) : JsonRecords.lines(file, from, to);
     }

@@ -7,6 +7,7 @@ import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.LongColumnBuilder;
 import dev.mullion.connector.file.TextScan.Field;
 import dev.mullion.store.load.ColumnFiller;
+import dev.mullion.store.load.Defaults;
 import dev.mullion.store.load.RowProblems;
 import dev.mullion.store.scan.BlockReader;
 import java.io.IOException;
@@ -25,7 +26,8 @@ final class TextReader implements BlockReader {
     private final Field[] fields;
     private final boolean[] holdsBytes;
     private final ColumnFiller[] fillers;
-    private final NullRule nulls;
+    private final @Nullable String[] defaults;
+ private final NullRule nulls;
     private final Records record;
     private final LongColumnBuilder lines = new LongColumnBuilder();
 
@@ -41,11 +43,13 @@ final class TextReader implements BlockReader {
         fields = reading.fields().toArray(Field[]::new);
         holdsBytes = new boolean[fields.length];
         fillers = new ColumnFiller[fields.length];
+ defaults = new String[fields.length];
         for (int column = 0; column < fields.length; column++) {
             holdsBytes[column] =
                     fields[column].target().type().columnType().equals(ColumnType.BYTES);
             fillers[column] = new ColumnFiller(fields[column].target().type(), reading.zone());
-        }
+ defaults[column] = Defaults.text(fields[column].target(), reading.now(), reading.zone());
+}
         fieldOfColumn = new int[fields.length];
         nulls = new NullRule(reading.options());
         record = piece.layout().open(piece.start(), piece.end());
@@ -95,6 +99,11 @@ final class TextReader implements BlockReader {
         int bytes = 0;
         for (int column = 0; column < fields.length; column++) {
             int field = fieldOfColumn[column];
+            String fallback = defaults[column];
+            if (field < 0 && fallback != null) {
+                fillers[column].addText(fallback);
+                continue;
+            }
             if (field < 0 || isNull(column, field)) {
                 fillers[column].addNull();
                 continue;

@@ -7,6 +7,7 @@ import dev.mullion.store.scan.Scan;
 import dev.mullion.store.scan.Split;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,10 @@ record TextScan(List<Survey.Piece> pieces, Reading reading) implements Scan {
     }
 
     /**
+     * @param now the time for the default of a column that a record lacks
      * @param withOrigins whether to pass bad records on with their {@link Origins}, or to fail
      */
-    record Reading(List<Field> fields, FileOptions options, ZoneId zone, boolean withOrigins)
+    record Reading(List<Field> fields, FileOptions options, Instant now, ZoneId zone, boolean withOrigins)
             implements Serializable {}
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.connector.Arguments;
+import dev.mullion.connector.Scans;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.load.ValueText;
 import dev.mullion.store.scan.BlockReader;
@@ -98,6 +99,11 @@ class TextFilesTest {
         Path numbers = write("numbers.csv", "a;b\n1.234;2,5\n");
         assertThatThrownBy(() -> read(numbers)).hasMessageContainingAll("'1.234'", "'decimal_separator'");
         assertThat(read(numbers, "decimal_separator", ",")).contains("1234|2.5");
+
+        Path totals = write("totals.csv", "id,n\n1,2\n2,3\nTotal,5\n\n");
+        assertThatThrownBy(() -> read(totals)).hasMessageContaining("'total_row'");
+        assertThat(read(totals, "total_row", "true")).containsExactly("id bigint|n bigint", "1|2", "2|3");
+        assertThat(read(totals, "total_row", "false")).contains("Total|5");
     }
 
     @Test
@@ -166,21 +172,7 @@ class TextFilesTest {
         List<ColumnDefinition> columns = files.columns();
         List<String> rows = new ArrayList<>();
         rows.add(columns.stream().map(column -> column.name() + " " + column.type()).collect(Collectors.joining("|")));
-        for (Split split : files.scan(ScanRequest.all(columns.size())).splits(2)) {
-            try (BlockReader reader = split.open()) {
-                for (Block block = reader.next(); block != null; block = reader.next()) {
-                    for (int row = 0; row < block.rows(); row++) {
-                        rows.add(text(block, row, columns));
-                    }
-                }
-            }
-        }
+        rows.addAll(Scans.rows(files.scan(ScanRequest.all(columns.size())), columns));
         return rows;
-    }
-
-    private static String text(Block block, int row, List<ColumnDefinition> columns) {
-        return IntStream.range(0, columns.size())
-                .mapToObj(at -> block.column(at).isNull(row) ? "null" : ValueText.of(block.column(at), row, columns.get(at).type()))
-                .collect(Collectors.joining("|"));
     }
 }

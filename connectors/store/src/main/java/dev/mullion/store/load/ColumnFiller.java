@@ -138,7 +138,11 @@ public final class ColumnFiller {
         }
         BigDecimal value = NumberText.parseDecimal(text, start, length);
         if (value == null) {
-            return refuse(NOT_A_NUMBER);
+            // MySQL's BOOLEAN is a TINYINT.
+            String word = new String(text, start, length, StandardCharsets.UTF_8);
+            return type.kind() == SqlType.Kind.TINYINT && word.matches("(?i)true|false")
+                    ? put(Boolean.parseBoolean(word) ? 1 : 0)
+                    : refuse(NOT_A_NUMBER);
         }
         return value.stripTrailingZeros().scale() > 0
                 ? refuse("is not a whole number")

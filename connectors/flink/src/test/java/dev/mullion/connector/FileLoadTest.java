@@ -1,0 +1,83 @@
+package dev.mullion.connector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.connector.file.FileLoad;
+import dev.mullion.store.Warehouse;
+import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.DefaultValue;
+import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.definition.TableName;
+import dev.mullion.store.load.Load;
+import dev.mullion.store.load.LoadOptions;
+import dev.mullion.store.load.LoadResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileLoadTest {
+    private static final TableName NAME = new TableName("default", "orders");
+    private static final LoadOptions STRICT = LoadOptions.strict(ZoneOffset.UTC);
+
+    @TempDir Path directory;
+    private Warehouse warehouse;
+
+    @BeforeEach
+    void createTable() {
+        warehouse = Warehouse.open(directory.resolve("warehouse").toString());
+        List<ColumnDefinition> columns =
+                List.of(
+                        ColumnDefinition.of("order_id", SqlType.INT).notNull(),
+                        ColumnDefinition.of("zip", SqlType.varchar(5)),
+                        ColumnDefinition.of("qty", SqlType.INT).withDefault(DefaultValue.literal("1")));
+        warehouse.createTable(NAME, TableDefinition.builder(columns).build());
+    }
+
+    @Test
+    void columnsMatchByNameAndAbsentOnesGetTheirDefaults() throws Exception {
+        load("a.csv", "ZIP;Order ID\n00501;1\n", STRICT);
+        load("a.jsonl", "{\"order_id\":\"2\",\"qty\":null}\n{\"order_id\":3,\"zip\":12345}", STRICT);
+
+        assertThat(Scans.rows(warehouse, NAME)).containsExactly("1|00501|1", "2|null|null", "3|12345|1");
+    }
+
+    @Test
+    void aBadValueIsNamedByFileLineAndColumn() {
+        assertThatThrownBy(() -> load("a.csv", "order_id,qty\n1,2\n\n2,many\n", STRICT))
+                .rootCause()
+                .hasMessageContaining("a.csv, line 4: in column 'qty', 'many' is not a number. Nothing was loaded.");
+        assertThatThrownBy(() -> load("a.csv", "order_id,price\n1,2\n", STRICT))
+                .hasMessageContaining("a.csv has a column 'price', which the table lacks");
+        assertThatThrownBy(() -> load("a.csv", "1,00501,2\n", STRICT)).hasMessageContaining("looks like data");
+        assertThat(Scans.rows(warehouse, NAME)).isEmpty();
+    }
+
+    @Test
+    void aToleranceAlsoSkipsMalformedRecords() throws Exception {
+        LoadOptions lenient = new LoadOptions(List.of(), false, 0.75, ZoneOffset.UTC);
+
+        LoadResult result = load("a.csv", "order_id,zip\n1,a\n2\n,b\n4,toolong\n", lenient);
+
+        assertThat(List.of(result.rows(), result.skipped())).containsExactly(1L, 3L);
+        assertThat(Scans.rows(warehouse, NAME)).containsExactly("1|a|1");
+    }
+
+    private LoadResult load(String name, String text, LoadOptions options) throws Exception {
+        Path file = Files.writeString(directory.resolve(name), text);
+        FileLoad files = FileLoad.prepare(warehouse, NAME, List.of(file.toString()), Map.of(), options);
+        try (Load load = files.load()) {
+            StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(2, LocalFlink.configuration());
+            files.addTo(env);
+            env.execute();
+            return load.result();
+        }
+    }
+}
