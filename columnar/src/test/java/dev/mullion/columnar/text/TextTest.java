@@ -34,14 +34,30 @@ class TextTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "2031", "2031-02", "2031-02-29", "0000-00-00", "2031-13-01", "2031-02-033",
-        "2031-02-03 24:00:00", "2031-02-03 04:60", "2031-02-03x", "2031-02-03 04:05:06+25", "3/2/2031"})
+    @ValueSource(
+            strings = {
+                "",
+                "2031",
+                "2031-02",
+                "2031-02-29",
+                "0000-00-00",
+                "2031-13-01",
+                "2031-02-033",
+                "2031-02-03 24:00:00",
+                "2031-02-03 04:60",
+                "2031-02-03x",
+                "2031-02-03 04:05:06+25",
+                "3/2/2031"
+            })
     void refusesWhatIsNoDate(String text) {
         assertThat(dateTime(text)).isEqualTo(TimeText.INVALID);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", " ", "-", ".", "1e", "1e99999", "1 2", "12abc", "0x10", "1d", "--1", "1,000"})
+    @ValueSource(
+            strings = {
+                "", " ", "-", ".", "1e", "1e99999", "1 2", "12abc", "0x10", "1d", "--1", "1,000"
+            })
     void refusesWhatIsNoNumber(String text) {
         byte[] bytes = text.getBytes(UTF_8);
         assertThat(NumberText.parseLong(bytes, 0, bytes.length)).isEmpty();
@@ -50,8 +66,16 @@ class TextTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2.0, 2", "0.1, 0.1", "1e14, 100000000000000", "1e15, 1e15", "-1.5e-7, -0.00000015",
-        "1e-16, 1e-16", "2e23, 2e23", "123456789012345678, 1.2345678901234568e17"})
+    @CsvSource({
+        "2.0, 2",
+        "0.1, 0.1",
+        "1e14, 100000000000000",
+        "1e15, 1e15",
+        "-1.5e-7, -0.00000015",
+        "1e-16, 1e-16",
+        "2e23, 2e23",
+        "123456789012345678, 1.2345678901234568e17"
+    })
     void printsDoublesAsMySqlDoes(double value, String printed) {
         assertThat(NumberText.format(value)).isEqualTo(printed);
     }
@@ -65,7 +89,8 @@ class TextTest {
     }
 
     @Property(seed = "2")
-    void doublesAgreeWithJava(@ForAll long digits, @ForAll @IntRange(min = -30, max = 30) int scale) {
+    void doublesAgreeWithJava(
+            @ForAll long digits, @ForAll @IntRange(min = -30, max = 30) int scale) {
         BigDecimal exact = BigDecimal.valueOf(digits, scale);
         byte[] text = exact.toString().getBytes(UTF_8);
         double nearest = Double.parseDouble(exact.toString());
@@ -76,7 +101,8 @@ class TextTest {
 
     @Property(seed = "3")
     void dateTimesReadBack(
-            @ForAll @LongRange(min = -62_000_000_000_000_000L, max = 253_000_000_000_000_000L) long micros) {
+            @ForAll @LongRange(min = -62_000_000_000_000_000L, max = 253_000_000_000_000_000L)
+                    long micros) {
         assertThat(dateTime(TimeText.formatDateTime(micros, 6))).isEqualTo(micros);
     }
 

@@ -1,6 +1,5 @@
 package dev.mullion.connector;
 
-
 import dev.mullion.store.io.DurableFileIO;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;

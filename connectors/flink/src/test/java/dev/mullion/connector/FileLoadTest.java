@@ -37,26 +37,33 @@ class FileLoadTest {
                 List.of(
                         ColumnDefinition.of("order_id", SqlType.INT).notNull(),
                         ColumnDefinition.of("zip", SqlType.varchar(5)),
-                        ColumnDefinition.of("qty", SqlType.INT).withDefault(DefaultValue.literal("1")));
+                        ColumnDefinition.of("qty", SqlType.INT)
+                                .withDefault(DefaultValue.literal("1")));
         warehouse.createTable(NAME, TableDefinition.builder(columns).build());
     }
 
     @Test
     void columnsMatchByNameAndAbsentOnesGetTheirDefaults() throws Exception {
         load("a.csv", "ZIP;Order ID\n00501;1\n", STRICT);
-        load("a.jsonl", "{\"order_id\":\"2\",\"qty\":null}\n{\"order_id\":3,\"zip\":12345}", STRICT);
+        load(
+                "a.jsonl",
+                "{\"order_id\":\"2\",\"qty\":null}\n{\"order_id\":3,\"zip\":12345}",
+                STRICT);
 
-        assertThat(Scans.rows(warehouse, NAME)).containsExactly("1|00501|1", "2|null|null", "3|12345|1");
+        assertThat(Scans.rows(warehouse, NAME))
+                .containsExactly("1|00501|1", "2|null|null", "3|12345|1");
     }
 
     @Test
     void aBadValueIsNamedByFileLineAndColumn() {
         assertThatThrownBy(() -> load("a.csv", "order_id,qty\n1,2\n\n2,many\n", STRICT))
                 .rootCause()
-                .hasMessageContaining("a.csv, line 4: in column 'qty', 'many' is not a number. Nothing was loaded.");
+                .hasMessageContaining(
+                        "a.csv, line 4: in column 'qty', 'many' is not a number. Nothing was loaded.");
         assertThatThrownBy(() -> load("a.csv", "order_id,price\n1,2\n", STRICT))
                 .hasMessageContaining("a.csv has a column 'price', which the table lacks");
-        assertThatThrownBy(() -> load("a.csv", "1,00501,2\n", STRICT)).hasMessageContaining("looks like data");
+        assertThatThrownBy(() -> load("a.csv", "1,00501,2\n", STRICT))
+                .hasMessageContaining("looks like data");
         assertThat(Scans.rows(warehouse, NAME)).isEmpty();
     }
 
@@ -72,9 +79,12 @@ class FileLoadTest {
 
     private LoadResult load(String name, String text, LoadOptions options) throws Exception {
         Path file = Files.writeString(directory.resolve(name), text);
-        FileLoad files = FileLoad.prepare(warehouse, NAME, List.of(file.toString()), Map.of(), options);
+        FileLoad files =
+                FileLoad.prepare(warehouse, NAME, List.of(file.toString()), Map.of(), options);
         try (Load load = files.load()) {
-            StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(2, LocalFlink.configuration());
+            StreamExecutionEnvironment env =
+                    StreamExecutionEnvironment.createLocalEnvironment(
+                            2, LocalFlink.configuration());
             files.addTo(env);
             env.execute();
             return load.result();

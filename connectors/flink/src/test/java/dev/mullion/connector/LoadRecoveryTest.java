@@ -3,7 +3,6 @@ package dev.mullion.connector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.columnar.block.Block;
-import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.connector.sink.Feed;
 import dev.mullion.connector.sink.LoadSink;
 import dev.mullion.connector.source.Numbers;
@@ -19,16 +18,10 @@ import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
 import dev.mullion.store.load.LoadPlan;
 import dev.mullion.store.load.LoadWriter;
-import dev.mullion.store.scan.BlockReader;
-import dev.mullion.store.scan.ScanRequest;
-import dev.mullion.store.scan.Split;
-import dev.mullion.store.table.TableScan;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
@@ -64,7 +57,8 @@ class LoadRecoveryTest {
         "AFTER_COMMIT, 1, ALL_EXCHANGES_BLOCKING",
         "AFTER_COMMIT, 1, ALL_EXCHANGES_PIPELINED"
     })
-    void inBatch(FailingFiles.Moment moment, int chance, BatchShuffleMode shuffle) throws Exception {
+    void inBatch(FailingFiles.Moment moment, int chance, BatchShuffleMode shuffle)
+            throws Exception {
         Configuration config = configuration();
         config.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH);
         config.set(ExecutionOptions.BATCH_SHUFFLE_MODE, shuffle);
@@ -80,11 +74,16 @@ class LoadRecoveryTest {
         loadOnce(config, moment, moment == FailingFiles.Moment.WRITING_ROWS ? 10 : 2, 100);
     }
 
-    private void loadOnce(Configuration config, FailingFiles.Moment moment, int chance, long millisPerBlock) throws Exception {
-        Location root = new Location(new FailingFiles(moment, chance), Location.local(directory).path());
+    private void loadOnce(
+            Configuration config, FailingFiles.Moment moment, int chance, long millisPerBlock)
+            throws Exception {
+        Location root =
+                new Location(new FailingFiles(moment, chance), Location.local(directory).path());
         Warehouse warehouse = new Warehouse(root, Clock.systemUTC());
-        StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(2, config);
-        try (Load load = Load.intoNew(warehouse, NAME, DEFINITION, LoadOptions.strict(ZoneOffset.UTC))) {
+        StreamExecutionEnvironment env =
+                StreamExecutionEnvironment.createLocalEnvironment(2, config);
+        try (Load load =
+                Load.intoNew(warehouse, NAME, DEFINITION, LoadOptions.strict(ZoneOffset.UTC))) {
             new ScanTable(new Numbers(ROWS, OptionalLong.empty()), true)
                     .blocks(env)
                     .filter(block -> pause(millisPerBlock))
@@ -93,7 +92,12 @@ class LoadRecoveryTest {
             assertThat(load.result().rows()).isEqualTo(ROWS);
         }
         assertThat(FailingFiles.CHANCES.get()).isGreaterThanOrEqualTo(chance);
-        assertThat(Scans.rows(warehouse, NAME).stream().mapToLong(Long::parseLong).sorted().toArray()).isEqualTo(LongStream.range(0, ROWS).toArray());
+        assertThat(
+                        Scans.rows(warehouse, NAME).stream()
+                                .mapToLong(Long::parseLong)
+                                .sorted()
+                                .toArray())
+                .isEqualTo(LongStream.range(0, ROWS).toArray());
     }
 
     /** Slows a stream down, so that checkpoints fall inside its splits. */

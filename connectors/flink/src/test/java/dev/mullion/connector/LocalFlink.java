@@ -1,6 +1,5 @@
 package dev.mullion.connector;
 
-
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;

@@ -1,6 +1,5 @@
 package dev.mullion.connector;
 
-
 import dev.mullion.columnar.block.Block;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.ColumnDefinition;
@@ -47,7 +46,12 @@ public final class Scans {
 
     private static String text(Block block, int row, List<ColumnDefinition> columns) {
         return IntStream.range(0, columns.size())
-                .mapToObj(at -> block.column(at).isNull(row) ? "null" : ValueText.of(block.column(at), row, columns.get(at).type()))
+                .mapToObj(
+                        at ->
+                                block.column(at).isNull(row)
+                                        ? "null"
+                                        : ValueText.of(
+                                                block.column(at), row, columns.get(at).type()))
                 .collect(Collectors.joining("|"));
     }
 }

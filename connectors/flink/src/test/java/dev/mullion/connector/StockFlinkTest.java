@@ -34,22 +34,29 @@ class StockFlinkTest {
     void tablesViewsAndFunctionsOutliveTheSession() throws Exception {
         TableEnvironment first = session();
         first.executeSql("CREATE DATABASE shop COMMENT 'ours'");
-        first.executeSql("CREATE TABLE shop.t (a INT NOT NULL, b STRING) DISTRIBUTED BY HASH(a) INTO 2 BUCKETS");
+        first.executeSql(
+                "CREATE TABLE shop.t (a INT NOT NULL, b STRING) DISTRIBUTED BY HASH(a) INTO 2 BUCKETS");
         first.executeSql(
                 "CREATE TABLE shop.feed (a INT, twice AS a * 2) WITH ('connector' = 'datagen', 'number-of-rows' = '3',"
                         + " 'fields.a.kind' = 'sequence', 'fields.a.start' = '1', 'fields.a.end' = '3')");
         first.executeSql("CREATE FUNCTION shop.twice AS '" + Twice.class.getName() + "'");
-        first.executeSql("CREATE VIEW shop.v AS SELECT shop.twice(a) AS n, b FROM shop.t WHERE a > 2");
+        first.executeSql(
+                "CREATE VIEW shop.v AS SELECT shop.twice(a) AS n, b FROM shop.t WHERE a > 2");
 
         TableEnvironment second = session();
         second.executeSql("INSERT INTO shop.t SELECT twice, 'x' FROM shop.feed").await();
 
-        assertThat(rows(second, "SELECT * FROM shop.v")).containsExactlyInAnyOrder("+I[8, x]", "+I[12, x]");
-        assertThat(second.explainSql("SELECT a FROM shop.t", ExplainDetail.ESTIMATED_COST)).contains("rowcount = 3.0");
-        assertThatThrownBy(() -> second.executeSql("DROP DATABASE shop")).rootCause().hasMessageContaining("not empty");
+        assertThat(rows(second, "SELECT * FROM shop.v"))
+                .containsExactlyInAnyOrder("+I[8, x]", "+I[12, x]");
+        assertThat(second.explainSql("SELECT a FROM shop.t", ExplainDetail.ESTIMATED_COST))
+                .contains("rowcount = 3.0");
+        assertThatThrownBy(() -> second.executeSql("DROP DATABASE shop"))
+                .rootCause()
+                .hasMessageContaining("not empty");
         second.executeSql("DROP FUNCTION shop.twice");
         second.executeSql("ALTER TABLE shop.feed RENAME TO shop.source");
-        assertThat(rows(first, "SHOW TABLES FROM shop")).containsExactly("+I[source]", "+I[t]", "+I[v]");
+        assertThat(rows(first, "SHOW TABLES FROM shop"))
+                .containsExactly("+I[source]", "+I[t]", "+I[v]");
     }
 
     @Test
@@ -59,13 +66,14 @@ class StockFlinkTest {
                 new TableName("default", "t"),
                 TableDefinition.builder(
                                 List.of(
-                                        ColumnDefinition.of("a", SqlType.INT).withDefault(DefaultValue.literal("7")),
+                                        ColumnDefinition.of("a", SqlType.INT)
+                                                .withDefault(DefaultValue.literal("7")),
                                         ColumnDefinition.of("b", SqlType.varchar(2))))
                         .build());
         TableEnvironment session = session();
 
         session.executeSql("INSERT INTO t (b) VALUES ('ok')").await();
-        
+
         assertThat(rows(session, "SELECT * FROM t")).containsExactly("+I[7, ok]");
 
         session.executeSql("INSERT OVERWRITE t SELECT * FROM t WHERE a + 1 < 0").await();
@@ -75,13 +83,19 @@ class StockFlinkTest {
     private TableEnvironment session() {
         TableEnvironment session =
                 TableEnvironment.create(
-                        EnvironmentSettings.newInstance().inBatchMode().withConfiguration(LocalFlink.configuration()).build());
-        session.executeSql("CREATE CATALOG m WITH ('type' = 'mullion', 'warehouse' = '" + directory + "')");
+                        EnvironmentSettings.newInstance()
+                                .inBatchMode()
+                                .withConfiguration(LocalFlink.configuration())
+                                .build());
+        session.executeSql(
+                "CREATE CATALOG m WITH ('type' = 'mullion', 'warehouse' = '" + directory + "')");
         session.useCatalog("m");
         return session;
     }
 
     private static List<String> rows(TableEnvironment session, String query) {
-        return CollectionUtil.iteratorToList(session.executeSql(query).collect()).stream().map(Object::toString).toList();
+        return CollectionUtil.iteratorToList(session.executeSql(query).collect()).stream()
+                .map(Object::toString)
+                .toList();
     }
 }

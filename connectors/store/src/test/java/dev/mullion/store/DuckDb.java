@@ -1,6 +1,5 @@
 package dev.mullion.store;
 
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

@@ -58,7 +58,8 @@ final class Fixtures {
     }
 
     static List<String> rows(TableSnapshot snapshot) {
-        List<SqlType> types = snapshot.definition().columns().stream().map(ColumnDefinition::type).toList();
+        List<SqlType> types =
+                snapshot.definition().columns().stream().map(ColumnDefinition::type).toList();
         return rows(TableScan.plan(snapshot, ScanRequest.all(types.size())).scan(), types);
     }
 
@@ -82,7 +83,10 @@ final class Fixtures {
     private static String text(Block block, int row, List<SqlType> types) {
         StringJoiner text = new StringJoiner("|");
         for (int index = 0; index < types.size(); index++) {
-            text.add(block.column(index).isNull(row) ? "null" : ValueText.of(block.column(index), row, types.get(index)));
+            text.add(
+                    block.column(index).isNull(row)
+                            ? "null"
+                            : ValueText.of(block.column(index), row, types.get(index)));
         }
         return text.toString();
     }

@@ -48,12 +48,27 @@ class ForeignParquetTest {
     @TempDir Path directory;
 
     @ParameterizedTest
-    @CsvSource({"uncompressed, V1", "snappy, V1", "gzip, V2", "zstd, V2", "brotli, V1", "lz4_raw, V2"})
+    @CsvSource({
+        "uncompressed, V1",
+        "snappy, V1",
+        "gzip, V2",
+        "zstd, V2",
+        "brotli, V1",
+        "lz4_raw, V2"
+    })
     void readsWhatDuckDbWrites(String codec, String version) throws Exception {
-        Path file = write(VALUES, "COMPRESSION %s, PARQUET_VERSION %s, ROW_GROUP_SIZE 10000".formatted(codec, version));
+        Path file =
+                write(
+                        VALUES,
+                        "COMPRESSION %s, PARQUET_VERSION %s, ROW_GROUP_SIZE 10000"
+                                .formatted(codec, version));
 
         assertThat(read(file, Filter.NONE))
-                .isEqualTo(DuckDb.query("SELECT COLUMNS(*)::text FROM (SELECT * REPLACE (flag::int AS flag) FROM '" + file + "')"));
+                .isEqualTo(
+                        DuckDb.query(
+                                "SELECT COLUMNS(*)::text FROM (SELECT * REPLACE (flag::int AS flag) FROM '"
+                                        + file
+                                        + "')"));
     }
 
     @Test
@@ -67,22 +82,30 @@ class ForeignParquetTest {
                         "COMPRESSION zstd");
 
         assertThat(read(file, Filter.NONE))
-                .containsExactly("1969-12-31 23:59:58.125|1969-12-31 23:59:58.125000|1969-12-31 23:59:58.125000|04:05:06.000007");
+                .containsExactly(
+                        "1969-12-31 23:59:58.125|1969-12-31 23:59:58.125000|1969-12-31 23:59:58.125000|04:05:06.000007");
     }
 
     @Test
     void skipsRowGroupsByTheirStatistics() throws Exception {
         Path file = write("SELECT i FROM range(40960) t(i)", "ROW_GROUP_SIZE 4096");
 
-        assertThat(read(file, new Filter.Comparison(0, Filter.Operator.EQUAL, 5000L))).hasSize(4096).contains("5000");
+        assertThat(read(file, new Filter.Comparison(0, Filter.Operator.EQUAL, 5000L)))
+                .hasSize(4096)
+                .contains("5000");
     }
 
     @Test
     void aNestedColumnFailsOnlyWhenItIsRead() throws Exception {
         Path file = write("SELECT {'x': 1, 'y': [2]} AS nested, 7 AS n", "COMPRESSION zstd");
 
-        assertThat(rows(scan(file, ScanRequest.all(2).withColumns(List.of(1))), List.of(SqlType.INT))).containsExactly("7");
-        assertThatThrownBy(() -> read(file, Filter.NONE)).hasMessageContaining("Column 'nested' of");
+        assertThat(
+                        rows(
+                                scan(file, ScanRequest.all(2).withColumns(List.of(1))),
+                                List.of(SqlType.INT)))
+                .containsExactly("7");
+        assertThatThrownBy(() -> read(file, Filter.NONE))
+                .hasMessageContaining("Column 'nested' of");
     }
 
     @ParameterizedTest
@@ -108,8 +131,12 @@ class ForeignParquetTest {
                                 .append("t", new NanoTime(2_440_587, i * 1000L))
                                 .append("s", "prefix" + i)
                                 .append("b", i % 20 == 0)
-                                .append("d", Binary.fromConstantByteArray(new byte[] {-1, -1, -15})));
-                expected.add("1969-12-31 00:00:00.%06d|prefix%d|%d|-1.5".formatted(i, i, i % 20 == 0 ? 1 : 0));
+                                .append(
+                                        "d",
+                                        Binary.fromConstantByteArray(new byte[] {-1, -1, -15})));
+                expected.add(
+                        "1969-12-31 00:00:00.%06d|prefix%d|%d|-1.5"
+                                .formatted(i, i, i % 20 == 0 ? 1 : 0));
             }
         }
         assertThat(read(file, Filter.NONE)).isEqualTo(expected);
@@ -122,7 +149,8 @@ class ForeignParquetTest {
     }
 
     private static List<String> read(Path file, Filter filter) throws IOException {
-        List<SqlType> types = scan(file, ScanRequest.all(0)).fields().stream().map(ParquetField::type).toList();
+        List<SqlType> types =
+                scan(file, ScanRequest.all(0)).fields().stream().map(ParquetField::type).toList();
         return rows(scan(file, ScanRequest.all(types.size()).withFilter(filter)), types);
     }
 
@@ -130,7 +158,12 @@ class ForeignParquetTest {
         try (ParquetFile open = ParquetFile.open(Location.local(file), Files.size(file))) {
             return new ParquetScan(
                     Location.local(file.getParent()),
-                    List.of(new ParquetScan.File(file.toString(), Files.size(file), open.rows(), open.groupRows())),
+                    List.of(
+                            new ParquetScan.File(
+                                    file.toString(),
+                                    Files.size(file),
+                                    open.rows(),
+                                    open.groupRows())),
                     open.fields(),
                     request);
         }

@@ -109,20 +109,34 @@ class LoadTest {
         List<ColumnDefinition> columns =
                 List.of(
                         ColumnDefinition.of("id", SqlType.INT).notNull(),
-                        ColumnDefinition.of("n", SqlType.INT).withDefault(DefaultValue.literal("7")),
-                        ColumnDefinition.of("at", SqlType.datetime(2)).withDefault(DefaultValue.CURRENT_TIMESTAMP),
-                        ColumnDefinition.of("day", SqlType.DATE).withDefault(DefaultValue.CURRENT_DATE),
+                        ColumnDefinition.of("n", SqlType.INT)
+                                .withDefault(DefaultValue.literal("7")),
+                        ColumnDefinition.of("at", SqlType.datetime(2))
+                                .withDefault(DefaultValue.CURRENT_TIMESTAMP),
+                        ColumnDefinition.of("day", SqlType.DATE)
+                                .withDefault(DefaultValue.CURRENT_DATE),
                         ColumnDefinition.of("note", SqlType.STRING));
         warehouse.createTable(T, TableDefinition.builder(columns).build());
         LoadOptions inTokyo = LoadOptions.strict(ZoneId.of("Asia/Tokyo"));
 
-        insert(warehouse, inTokyo.withColumns(List.of("N", "id")), List.of(row(Load.DEFAULT, 1), row(null, 2)));
+        insert(
+                warehouse,
+                inTokyo.withColumns(List.of("N", "id")),
+                List.of(row(Load.DEFAULT, 1), row(null, 2)));
 
         assertThat(rows(warehouse))
-                .containsExactly("1|7|2031-05-07 08:08:09.25|2031-05-07|null", "2|null|2031-05-07 08:08:09.25|2031-05-07|null");
-        assertThatThrownBy(() -> insert(warehouse, STRICT.withColumns(List.of("n")), List.of(row(1))))
+                .containsExactly(
+                        "1|7|2031-05-07 08:08:09.25|2031-05-07|null",
+                        "2|null|2031-05-07 08:08:09.25|2031-05-07|null");
+        assertThatThrownBy(
+                        () -> insert(warehouse, STRICT.withColumns(List.of("n")), List.of(row(1))))
                 .hasMessageContaining("'id' is NOT NULL and has no default");
-        assertThatThrownBy(() -> insert(warehouse, STRICT.withColumns(List.of("id")), List.of(row((Object) null))))
+        assertThatThrownBy(
+                        () ->
+                                insert(
+                                        warehouse,
+                                        STRICT.withColumns(List.of("id")),
+                                        List.of(row((Object) null))))
                 .hasMessageStartingWith("Row 1: column 'id' is NOT NULL, but its value is NULL.");
     }
 
@@ -135,9 +149,16 @@ class LoadTest {
 
         assertThat(List.of(result.rows(), result.skipped())).containsExactly(1L, 1L);
         try (Stream<Path> files = Files.list(Path.of(result.skippedRowsPath()))) {
-            assertThat(files.toList().get(0)).content().contains("Row 2", "'x' is not a number", "\"b\"");
+            assertThat(files.toList().get(0))
+                    .content()
+                    .contains("Row 2", "'x' is not a number", "\"b\"");
         }
-        assertThatThrownBy(() -> insert(warehouse, half, List.of(row(2, "a"), row("y", "b"), row("z", "c"))))
+        assertThatThrownBy(
+                        () ->
+                                insert(
+                                        warehouse,
+                                        half,
+                                        List.of(row(2, "a"), row("y", "b"), row("z", "c"))))
                 .hasMessageContainingAll("2 of 3 rows do not fit", "Row 2: in column 'a', 'y'");
         assertThat(rows(warehouse)).containsExactly("1|a");
     }
@@ -161,7 +182,8 @@ class LoadTest {
 
     @Test
     void littleMemoryGivesMoreFilesEachSortedByTheKey() throws IOException {
-        warehouse.createTable(T, table(SqlType.BIGINT).distribution(Distribution.hash(List.of("a"), 3)).build());
+        warehouse.createTable(
+                T, table(SqlType.BIGINT).distribution(Distribution.hash(List.of("a"), 3)).build());
         try (Load load = Load.into(warehouse, T, STRICT)) {
             LoadCommit.commit(warehouse, load.plan(), 1, List.of(write(load, 10_000, 20_000)));
         }
@@ -181,7 +203,10 @@ class LoadTest {
     private static LoadPart write(Load load, long memory, int count) throws IOException {
         try (LoadWriter writer = new LoadWriter(load.plan(), List.of(SqlType.BIGINT), 0, memory)) {
             for (int from = 0; from < count; from += 500) {
-                long[] values = LongStream.range(from, Math.min(count, from + 500)).map(n -> count - n).toArray();
+                long[] values =
+                        LongStream.range(from, Math.min(count, from + 500))
+                                .map(n -> count - n)
+                                .toArray();
                 writer.write(new Block(values.length, new LongColumn(values, null)));
             }
             return writer.finishPart();

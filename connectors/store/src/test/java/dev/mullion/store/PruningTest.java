@@ -32,12 +32,16 @@ class PruningTest {
     @Test
     void anEqualityOnTheBucketKeyReadsOneBucket() {
         Warehouse warehouse = create(Distribution.hash(List.of("a"), 8));
-        insert(warehouse, LongStream.range(-50, 50).mapToObj(n -> row(n == 0 ? null : n, "x")).toList());
+        insert(
+                warehouse,
+                LongStream.range(-50, 50).mapToObj(n -> row(n == 0 ? null : n, "x")).toList());
 
         for (Filter filter : List.of(compare(Filter.Operator.EQUAL, -7), new Filter.IsNull(0))) {
             TableScan scan = plan(warehouse, filter);
             assertThat(List.of(scan.bucketsRead(), scan.buckets())).containsExactly(1, 8);
-            assertThat(rows(scan.scan(), TYPES)).hasSizeLessThan(30).containsAnyOf("-7|x", "null|x");
+            assertThat(rows(scan.scan(), TYPES))
+                    .hasSizeLessThan(30)
+                    .containsAnyOf("-7|x", "null|x");
         }
     }
 
@@ -47,7 +51,8 @@ class PruningTest {
         int count = 2 * ParquetWriter.GROUP_ROWS + 5;
         insert(warehouse, LongStream.range(0, count).mapToObj(n -> row(count - n, "x")).toList());
 
-        assertThat(rows(plan(warehouse, compare(Filter.Operator.GREATER, count - 2)).scan(), TYPES)).hasSize(5);
+        assertThat(rows(plan(warehouse, compare(Filter.Operator.GREATER, count - 2)).scan(), TYPES))
+                .hasSize(5);
         assertThat(plan(warehouse, compare(Filter.Operator.LESS, 1)).scan().rows()).isZero();
         assertThat(plan(warehouse, Filter.NONE).scan().splits(2)).hasSize(3);
         assertThat(rows(warehouse)).hasSize(count).doesNotHaveDuplicates();
@@ -59,7 +64,10 @@ class PruningTest {
         Warehouse warehouse = create(Distribution.hash(List.of("a", "b"), 5));
         List<List<Object>> all = new ArrayList<>();
         for (int load = 0; load < 12; load++) {
-            List<List<Object>> batch = Stream.generate(() -> row(value(random, 0), value(random, 1))).limit(4).toList();
+            List<List<Object>> batch =
+                    Stream.generate(() -> row(value(random, 0), value(random, 1)))
+                            .limit(4)
+                            .toList();
             insert(warehouse, batch);
             all.addAll(batch);
         }
@@ -68,8 +76,13 @@ class PruningTest {
         for (int round = 0; round < 300; round++) {
             Filter filter = filter(random, 2);
             List<String> read = rows(plan(reopened, filter).scan(), TYPES);
-            all.stream().filter(row -> matches(filter, row))
-                    .forEach(row -> assertThat(read).as("%s", filter).contains(row.get(0) + "|" + row.get(1)));
+            all.stream()
+                    .filter(row -> matches(filter, row))
+                    .forEach(
+                            row ->
+                                    assertThat(read)
+                                            .as("%s", filter)
+                                            .contains(row.get(0) + "|" + row.get(1)));
             pruned += read.size() < all.size() ? 1 : 0;
         }
         assertThat(pruned).isGreaterThan(150);
@@ -128,7 +141,8 @@ class PruningTest {
 
     private Warehouse create(Distribution distribution) {
         Warehouse warehouse = Warehouse.open(directory.toString());
-        warehouse.createTable(T, table(TYPES.toArray(SqlType[]::new)).distribution(distribution).build());
+        warehouse.createTable(
+                T, table(TYPES.toArray(SqlType[]::new)).distribution(distribution).build());
         return warehouse;
     }
 

@@ -38,21 +38,46 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What we write, we and two other readers must read the same. */
 class StoredFormatTest {
     private static final List<SqlType> TYPES =
-            List.of(SqlType.INT, SqlType.BIGINT, SqlType.BOOLEAN, SqlType.DOUBLE, SqlType.decimal(9, 2),
-                    SqlType.decimal(38, 5), SqlType.DATE, SqlType.datetime(6), SqlType.STRING);
+            List.of(
+                    SqlType.INT,
+                    SqlType.BIGINT,
+                    SqlType.BOOLEAN,
+                    SqlType.DOUBLE,
+                    SqlType.decimal(9, 2),
+                    SqlType.decimal(38, 5),
+                    SqlType.DATE,
+                    SqlType.datetime(6),
+                    SqlType.STRING);
 
     @TempDir Path directory;
 
     @ParameterizedTest
-    @CsvSource({"1, 1, a", "2, 7, f", "3, 129, g", "4, 514, h", "5, 3000, i", "6, 8193, e", "7, 20000, b", "8, 30000, c"})
+    @CsvSource({
+        "1, 1, a",
+        "2, 7, f",
+        "3, 129, g",
+        "4, 514, h",
+        "5, 3000, i",
+        "6, 8193, e",
+        "7, 20000, b",
+        "8, 30000, c"
+    })
     void randomRowsReadBack(long seed, int count, String bucketColumn) throws Exception {
         Warehouse warehouse = Warehouse.open(directory.toString());
         Distribution distribution = Distribution.hash(List.of(bucketColumn), seed == 6 ? 1 : 3);
-        warehouse.createTable(T, table(TYPES.toArray(SqlType[]::new)).distribution(distribution).build());
+        warehouse.createTable(
+                T, table(TYPES.toArray(SqlType[]::new)).distribution(distribution).build());
         List<List<Object>> values = RandomValues.generate(new Random(seed), TYPES, count);
         insert(warehouse, values);
         List<String> expected =
-                values.stream().map(row -> row.stream().map(String::valueOf).collect(Collectors.joining("|"))).sorted().toList();
+                values.stream()
+                        .map(
+                                row ->
+                                        row.stream()
+                                                .map(String::valueOf)
+                                                .collect(Collectors.joining("|")))
+                        .sorted()
+                        .toList();
         Table table = Warehouse.open(directory.toString()).table(T);
 
         assertThat(rows(table.snapshot()).stream().sorted().toList()).isEqualTo(expected);
@@ -64,7 +89,11 @@ class StoredFormatTest {
     void paimonFindsEachKeyInTheBucketWhereWePutIt() throws IOException {
         Warehouse warehouse = Warehouse.open(directory.toString());
         List<String> key = List.of("a", "b", "e", "f", "g", "h", "i");
-        warehouse.createTable(T, table(TYPES.toArray(SqlType[]::new)).distribution(Distribution.hash(key, 16)).build());
+        warehouse.createTable(
+                T,
+                table(TYPES.toArray(SqlType[]::new))
+                        .distribution(Distribution.hash(key, 16))
+                        .build());
         for (long seed = 0; seed < 5; seed++) {
             insert(warehouse, RandomValues.generate(new Random(seed), TYPES, 20));
         }
@@ -72,10 +101,13 @@ class StoredFormatTest {
         RowKeyExtractor buckets = paimon.createRowKeyExtractor();
         List<Integer> misplacements = new ArrayList<>();
         for (DataSplit split : paimon.newSnapshotReader().read().dataSplits()) {
-            paimon.newRead().createReader(split).forEachRemaining(row -> {
-                buckets.setRecord(row);
-                misplacements.add(buckets.bucket() - split.bucket());
-            });
+            paimon.newRead()
+                    .createReader(split)
+                    .forEachRemaining(
+                            row -> {
+                                buckets.setRecord(row);
+                                misplacements.add(buckets.bucket() - split.bucket());
+                            });
         }
         assertThat(misplacements).hasSize(100).containsOnly(0);
     }
@@ -97,18 +129,30 @@ class StoredFormatTest {
                         .map(file -> "'" + table.directory().resolve(file.path()) + "'")
                         .collect(Collectors.joining(","));
         return DuckDb.query(
-                "SELECT c2, c3, c4, regexp_replace(c5::text, '\\.0$', ''), c6::text, c7::text, c8::text,"
-                        + " strftime(c9, '%Y-%m-%d %H:%M:%S.%f'), c10 FROM read_parquet([" + files + "])")
-                .stream().sorted().toList();
+                        "SELECT c2, c3, c4, regexp_replace(c5::text, '\\.0$', ''), c6::text, c7::text, c8::text,"
+                                + " strftime(c9, '%Y-%m-%d %H:%M:%S.%f'), c10 FROM read_parquet(["
+                                + files
+                                + "])")
+                .stream()
+                .sorted()
+                .toList();
     }
 
     private static List<String> readWithPaimon(Table table) throws IOException {
         FileStoreTable paimon = paimon(table);
-        InternalRow.FieldGetter[] getters = InternalRowUtils.createFieldGetters(paimon.rowType().getFieldTypes());
+        InternalRow.FieldGetter[] getters =
+                InternalRowUtils.createFieldGetters(paimon.rowType().getFieldTypes());
         List<String> found = new ArrayList<>();
         ReadBuilder reader = paimon.newReadBuilder();
-        reader.newRead().createReader(reader.newScan().plan()).forEachRemaining(
-                row -> found.add(Arrays.stream(getters).skip(2).map(getter -> text(getter.getFieldOrNull(row))).collect(Collectors.joining("|"))));
+        reader.newRead()
+                .createReader(reader.newScan().plan())
+                .forEachRemaining(
+                        row ->
+                                found.add(
+                                        Arrays.stream(getters)
+                                                .skip(2)
+                                                .map(getter -> text(getter.getFieldOrNull(row)))
+                                                .collect(Collectors.joining("|"))));
         return found.stream().sorted().toList();
     }
 

@@ -75,9 +75,16 @@ class WarehouseTest {
     @Test
     void aWholeDefinitionSurvivesReopening() {
         ColumnDefinition name =
-                new ColumnDefinition("Name", SqlType.varchar(9), false, DefaultValue.literal("x"), "who", "utf8mb4_bin");
+                new ColumnDefinition(
+                        "Name",
+                        SqlType.varchar(9),
+                        false,
+                        DefaultValue.literal("x"),
+                        "who",
+                        "utf8mb4_bin");
         TableDefinition definition =
-                TableDefinition.builder(List.of(name, ColumnDefinition.of("n", SqlType.decimal(30, 2))))
+                TableDefinition.builder(
+                                List.of(name, ColumnDefinition.of("n", SqlType.decimal(30, 2))))
                         .distribution(Distribution.hash(List.of("name"), 3))
                         .comment("people")
                         .properties(Map.of("replication_num", "1"))
@@ -130,7 +137,8 @@ class WarehouseTest {
     @Test
     void aNewTableAppearsOnlyWithItsLoad() throws IOException {
         try (Load load = Load.intoNew(warehouse, T, ONE_INT, STRICT)) {
-            assertThatThrownBy(() -> load.insert(List.of(row("x")))).hasMessageContaining("not a number");
+            assertThatThrownBy(() -> load.insert(List.of(row("x"))))
+                    .hasMessageContaining("not a number");
         }
         assertThat(warehouse.find(T)).isEmpty();
         assertThat(list(root.resolve("tables"))).isEmpty();
@@ -139,7 +147,8 @@ class WarehouseTest {
                 Load second = Load.intoNew(warehouse, T, ONE_INT, STRICT)) {
             assertThat(warehouse.find(T)).isEmpty();
             first.insert(List.of(row(1)));
-            assertThatThrownBy(() -> second.insert(List.of(row(2)))).hasMessageContaining("already exists");
+            assertThatThrownBy(() -> second.insert(List.of(row(2))))
+                    .hasMessageContaining("already exists");
         }
         assertThat(rows(warehouse)).containsExactly("1");
         assertThat(list(root.resolve("tables"))).hasSize(1);
@@ -149,7 +158,9 @@ class WarehouseTest {
     void aNewerFormatIsRefusedByName() throws IOException {
         warehouse.createTable(T, ONE_INT);
         Path snapshot = list(root.resolve("tables")).get(0).resolve("snapshot/snapshot-1");
-        Files.writeString(snapshot, Files.readString(snapshot).replace("formatVersion\\\":1", "formatVersion\\\":7"));
+        Files.writeString(
+                snapshot,
+                Files.readString(snapshot).replace("formatVersion\\\":1", "formatVersion\\\":7"));
         assertThatThrownBy(() -> reopen().table(T).snapshot())
                 .hasMessageContaining("snapshot-1 is in stored format 7");
 
@@ -176,12 +187,20 @@ class WarehouseTest {
     void badDefinitionsAreRefused() {
         assertThatThrownBy(() -> table(SqlType.INT, SqlType.INT).duplicateKey(List.of("b")).build())
                 .hasMessageContaining("'b' is not column 1");
-        assertThatThrownBy(() -> table(SqlType.DOUBLE).distribution(Distribution.hash(List.of("a"), 2)).build())
+        assertThatThrownBy(
+                        () ->
+                                table(SqlType.DOUBLE)
+                                        .distribution(Distribution.hash(List.of("a"), 2))
+                                        .build())
                 .hasMessageContaining("'a' cannot be a double");
         assertThatThrownBy(() -> table(SqlType.INT).properties(Map.of("replicas", "1")).build())
                 .hasMessageContaining("Unknown property 'replicas'");
-        ColumnDefinition column = ColumnDefinition.of("a", SqlType.TINYINT).withDefault(DefaultValue.literal("300"));
-        assertThatThrownBy(() -> warehouse.createTable(T, TableDefinition.builder(List.of(column)).build()))
+        ColumnDefinition column =
+                ColumnDefinition.of("a", SqlType.TINYINT).withDefault(DefaultValue.literal("300"));
+        assertThatThrownBy(
+                        () ->
+                                warehouse.createTable(
+                                        T, TableDefinition.builder(List.of(column)).build()))
                 .hasMessage("Invalid default for column 'a': '300' is out of range for tinyint.");
     }
 

@@ -23,8 +23,13 @@ class PushDownTest {
                             "f", List.of("-0e0", "0", "0.1", "1.5e0"),
                             "s", List.of("''", "'a'", "'a '", "'ab'", "'é'"),
                             "day", List.of("'1969-12-31'", "'2031-02-03'", "'2031-02-03 12:00:00'"),
-                            "at", List.of("'2031-02-03'", "'2031-02-03 04:05:06.5'", "'2031-02-03 04:05:06.5004'")));
-    private static final List<String> OPERATORS = List.of("=", "=", "<", "<=", ">", ">=", "<>", "<=>");
+                            "at",
+                                    List.of(
+                                            "'2031-02-03'",
+                                            "'2031-02-03 04:05:06.5'",
+                                            "'2031-02-03 04:05:06.5004'")));
+    private static final List<String> OPERATORS =
+            List.of("=", "=", "<", "<=", ">", ">=", "<>", "<=>");
     private static final int STORED_CHOICES = 3;
 
     @TempDir Path warehouse;
@@ -42,26 +47,40 @@ class PushDownTest {
             for (int round = 0; round < 6; round++) {
                 String query =
                         IntStream.range(0, 12)
-                                .mapToObj(at -> "SELECT %d AS n, t.* FROM t WHERE %s".formatted(at, condition(random, 2)))
+                                .mapToObj(
+                                        at ->
+                                                "SELECT %d AS n, t.* FROM t WHERE %s"
+                                                        .formatted(at, condition(random, 2)))
                                 .collect(Collectors.joining(" UNION ALL "));
                 session.execute("SET 'mullion.scan.push-down' = 'false'");
                 List<List<Object>> expected = session.execute(query).rows();
                 session.execute("SET 'mullion.scan.push-down' = 'true'");
 
-                assertThat(session.execute(query).rows()).as(query).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
+                assertThat(session.execute(query).rows())
+                        .as(query)
+                        .isNotEmpty()
+                        .containsExactlyInAnyOrderElementsOf(expected);
             }
         }
     }
 
     private static String row(Random random) {
         return VALUES.values().stream()
-                .map(values -> random.nextInt(5) == 0 ? "NULL" : values.get(random.nextInt(STORED_CHOICES)))
+                .map(
+                        values ->
+                                random.nextInt(5) == 0
+                                        ? "NULL"
+                                        : values.get(random.nextInt(STORED_CHOICES)))
                 .collect(Collectors.joining(", ", "(", ")"));
     }
 
     private static String condition(Random random, int depth) {
         if (depth > 0 && random.nextBoolean()) {
-            return "(%s %s %s)".formatted(condition(random, depth - 1), pick(random, List.of("AND", "OR")), condition(random, depth - 1));
+            return "(%s %s %s)"
+                    .formatted(
+                            condition(random, depth - 1),
+                            pick(random, List.of("AND", "OR")),
+                            condition(random, depth - 1));
         }
         String column = pick(random, List.copyOf(VALUES.keySet()));
         String value = pick(random, VALUES.get(column));

@@ -76,11 +76,20 @@ final class CsvSniffer {
             return sniffer.layout(sample.syntax, names, sniffer.start, sniffer.firstLine);
         }
         Row header = options.skipLines() == null ? findHeader(sample) : sample.rows.get(0);
-        return sniffer.layout(sample.syntax, sniffer.names(header), header.nextOffset, header.nextLine);
+        return sniffer.layout(
+                sample.syntax, sniffer.names(header), header.nextOffset, header.nextLine);
     }
 
-    private TextLayout layout(CsvSyntax syntax, List<String> names, long from, long line) throws IOException {
-        return new TextLayout(file, syntax, names, from, TotalRow.endOfData(file, syntax, from, options), line, false);
+    private TextLayout layout(CsvSyntax syntax, List<String> names, long from, long line)
+            throws IOException {
+        return new TextLayout(
+                file,
+                syntax,
+                names,
+                from,
+                TotalRow.endOfData(file, syntax, from, options),
+                line,
+                false);
     }
 
     private void findStart() throws IOException {

@@ -30,7 +30,7 @@ record FileOptions(
         @Nullable String nullValue,
         @Nullable Spelling numbers,
         @Nullable Spelling dates,
- @Nullable Boolean totalRow,
+        @Nullable Boolean totalRow,
         boolean allText)
         implements Serializable {
 
@@ -47,7 +47,9 @@ record FileOptions(
                     "encoding",
                     "null_value",
                     "decimal_separator",
-                    "date_order", "total_row", "all_text");
+                    "date_order",
+                    "total_row",
+                    "all_text");
 
     /** Doris needs these; here they change nothing, as the files themselves show the answer. */
     private static final Set<String> NEEDLESS =
@@ -91,7 +93,7 @@ record FileOptions(
                                                 : Spelling.MONTH_FIRST)
                         .orElse(null),
                 choice(arguments, "total_row", "true", "false").map(Boolean::valueOf).orElse(null),
- choice(arguments, "all_text", "true", "false").equals(Optional.of("true")));
+                choice(arguments, "all_text", "true", "false").equals(Optional.of("true")));
     }
 
     private static Optional<String> choice(Arguments arguments, String key, String... choices) {

@@ -17,7 +17,8 @@ final class NullRule {
 
     /** Whether the field says NULL outright. */
     boolean isMarker(Records record, int field) {
-        return record.marks[field] == Records.Mark.NULL || (record.marks[field] == Records.Mark.BARE && record.holds(field, ESCAPED))
+        return record.marks[field] == Records.Mark.NULL
+                || (record.marks[field] == Records.Mark.BARE && record.holds(field, ESCAPED))
                 || (chosen != null && record.holds(field, chosen));
     }
 

@@ -1,5 +1,6 @@
 package dev.mullion.connector.file;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.connector.file.ColumnGuess.Rivals;
 import dev.mullion.connector.file.Survey.SurveyedColumn;
 import dev.mullion.connector.file.TextScan.Field;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
-import dev.mullion.columnar.UserError;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +56,12 @@ final class TextFiles implements FileSet {
             }
         }
         if (format == FileFormat.CSV
-                && layouts.stream().map(TextLayout::names).filter(names -> !names.isEmpty()).distinct().count() > 1) {
+                && layouts.stream()
+                                .map(TextLayout::names)
+                                .filter(names -> !names.isEmpty())
+                                .distinct()
+                                .count()
+                        > 1) {
             throw new UserError(
                     "The files have no headers and differ in their number of fields. Read each kind by itself.");
         }
@@ -77,7 +82,8 @@ final class TextFiles implements FileSet {
         List<Field> fields =
                 request.columns().stream().map(at -> field(at, columns.get(at))).toList();
         return new TextScan(
-                survey.pieces(), new TextScan.Reading(fields, options, Instant.EPOCH, ZoneOffset.UTC, false));
+                survey.pieces(),
+                new TextScan.Reading(fields, options, Instant.EPOCH, ZoneOffset.UTC, false));
     }
 
     @Override
@@ -88,7 +94,9 @@ final class TextFiles implements FileSet {
                         .toList();
         fields.forEach(Field::checkSettled);
         return new LoadInput(
-                new TextScan(survey.pieces(), new TextScan.Reading(fields, options, Instant.now(), zone, true)),
+                new TextScan(
+                        survey.pieces(),
+                        new TextScan.Reading(fields, options, Instant.now(), zone, true)),
                 targets.stream().map(ColumnDefinition::type).toList());
     }
 

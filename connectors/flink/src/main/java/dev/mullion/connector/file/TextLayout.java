@@ -21,14 +21,24 @@ record TextLayout(
         TextFile file,
         @Nullable CsvSyntax csv,
         List<String> names,
-        long start, long end, long firstLine, boolean document)
+        long start,
+        long end,
+        long firstLine,
+        boolean document)
         implements Serializable {
 
     static TextLayout json(TextFile file, FileOptions options) throws IOException {
         try (CsvRecords lines = skipLines(file, options)) {
             long start = lines.offset();
             long firstLine = lines.lines() + 1;
-            return new TextLayout(file, null, List.of(), start, Long.MAX_VALUE, firstLine, isDocument(file, start));
+            return new TextLayout(
+                    file,
+                    null,
+                    List.of(),
+                    start,
+                    Long.MAX_VALUE,
+                    firstLine,
+                    isDocument(file, start));
         }
     }
 

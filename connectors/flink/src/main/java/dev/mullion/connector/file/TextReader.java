@@ -27,7 +27,7 @@ final class TextReader implements BlockReader {
     private final boolean[] holdsBytes;
     private final ColumnFiller[] fillers;
     private final @Nullable String[] defaults;
- private final NullRule nulls;
+    private final NullRule nulls;
     private final Records record;
     private final LongColumnBuilder lines = new LongColumnBuilder();
 
@@ -43,13 +43,14 @@ final class TextReader implements BlockReader {
         fields = reading.fields().toArray(Field[]::new);
         holdsBytes = new boolean[fields.length];
         fillers = new ColumnFiller[fields.length];
- defaults = new String[fields.length];
+        defaults = new String[fields.length];
         for (int column = 0; column < fields.length; column++) {
             holdsBytes[column] =
                     fields[column].target().type().columnType().equals(ColumnType.BYTES);
             fillers[column] = new ColumnFiller(fields[column].target().type(), reading.zone());
- defaults[column] = Defaults.text(fields[column].target(), reading.now(), reading.zone());
-}
+            defaults[column] =
+                    Defaults.text(fields[column].target(), reading.now(), reading.zone());
+        }
         fieldOfColumn = new int[fields.length];
         nulls = new NullRule(reading.options());
         record = piece.layout().open(piece.start(), piece.end());

@@ -38,7 +38,8 @@ record TextScan(List<Survey.Piece> pieces, Reading reading) implements Scan {
      * @param now the time for the default of a column that a record lacks
      * @param withOrigins whether to pass bad records on with their {@link Origins}, or to fail
      */
-    record Reading(List<Field> fields, FileOptions options, Instant now, ZoneId zone, boolean withOrigins)
+    record Reading(
+            List<Field> fields, FileOptions options, Instant now, ZoneId zone, boolean withOrigins)
             implements Serializable {}
 
     @Override

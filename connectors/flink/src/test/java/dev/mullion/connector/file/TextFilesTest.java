@@ -3,14 +3,10 @@ package dev.mullion.connector.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mullion.columnar.block.Block;
 import dev.mullion.connector.Arguments;
 import dev.mullion.connector.Scans;
 import dev.mullion.store.definition.ColumnDefinition;
-import dev.mullion.store.load.ValueText;
-import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.ScanRequest;
-import dev.mullion.store.scan.Split;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -21,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,7 +26,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TextFilesTest {
     private static final List<String> CLEAN =
-            List.of("id bigint|name string|price double|day date", "1|Zoë|1234.5|2031-02-03", "2|b|null|2031-12-25");
+            List.of(
+                    "id bigint|name string|price double|day date",
+                    "1|Zoë|1234.5|2031-02-03",
+                    "2|b|null|2031-12-25");
 
     @TempDir Path directory;
 
@@ -81,7 +79,8 @@ class TextFilesTest {
                 "20310203 | bigint"
             })
     void aColumnGetsATypeThatKeepsEveryValue(String values, String type) throws IOException {
-        assertThat(read(write("a.csv", "v\n" + values.replace(' ', '\n'))).get(0)).isEqualTo("v " + type);
+        assertThat(read(write("a.csv", "v\n" + values.replace(' ', '\n'))).get(0))
+                .isEqualTo("v " + type);
     }
 
     @Test
@@ -93,16 +92,19 @@ class TextFilesTest {
     @Test
     void anAmbiguousValueNamesTheOptionThatSettlesIt() throws IOException {
         Path dates = write("dates.csv", "day\n01/02/2031\n");
-        assertThatThrownBy(() -> read(dates)).hasMessageContainingAll("'01/02/2031'", "'date_order'");
+        assertThatThrownBy(() -> read(dates))
+                .hasMessageContainingAll("'01/02/2031'", "'date_order'");
         assertThat(read(dates, "date_order", "dmy")).contains("2031-02-01");
 
         Path numbers = write("numbers.csv", "a;b\n1.234;2,5\n");
-        assertThatThrownBy(() -> read(numbers)).hasMessageContainingAll("'1.234'", "'decimal_separator'");
+        assertThatThrownBy(() -> read(numbers))
+                .hasMessageContainingAll("'1.234'", "'decimal_separator'");
         assertThat(read(numbers, "decimal_separator", ",")).contains("1234|2.5");
 
         Path totals = write("totals.csv", "id,n\n1,2\n2,3\nTotal,5\n\n");
         assertThatThrownBy(() -> read(totals)).hasMessageContaining("'total_row'");
-        assertThat(read(totals, "total_row", "true")).containsExactly("id bigint|n bigint", "1|2", "2|3");
+        assertThat(read(totals, "total_row", "true"))
+                .containsExactly("id bigint|n bigint", "1|2", "2|3");
         assertThat(read(totals, "total_row", "false")).contains("Total|5");
     }
 
@@ -123,14 +125,16 @@ class TextFilesTest {
         assertThat(read(file)).contains("Zoë");
 
         Files.writeString(file, "a\nZoë\n", StandardCharsets.ISO_8859_1);
-        assertThatThrownBy(() -> read(file)).hasMessageContainingAll("line 2", "not UTF-8", "'encoding'");
+        assertThatThrownBy(() -> read(file))
+                .hasMessageContainingAll("line 2", "not UTF-8", "'encoding'");
         assertThat(read(file, "encoding", "latin1")).contains("Zoë");
     }
 
     @Test
     void aPatternReadsPlainAndGzippedFilesByColumnName() throws IOException {
         write("1.csv", "a,b\n1,x\n");
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(directory.resolve("2.csv.gz")))) {
+        try (OutputStream out =
+                new GZIPOutputStream(Files.newOutputStream(directory.resolve("2.csv.gz")))) {
             out.write("B,c,A\ny,true,2.5\n".getBytes(StandardCharsets.UTF_8));
         }
         assertThat(read(directory.resolve("*.csv*")))
@@ -144,14 +148,27 @@ class TextFilesTest {
         StringBuilder text = new StringBuilder("n,s\n");
         List<String> expected = new ArrayList<>(List.of("n string|s string"));
         for (int row = 0; text.length() < Math.min(200_000, pieceBytes * 300); row++) {
-            String value = random.ints(random.nextInt(30), 0, 6).mapToObj(at -> "ab,\"\n\r".substring(at, at + 1)).collect(Collectors.joining());
-            text.append(row).append(",\"").append(value.replace("\"", "\"\"")).append(random.nextBoolean() ? "\"\n" : "\"\r\n");
+            String value =
+                    random.ints(random.nextInt(30), 0, 6)
+                            .mapToObj(at -> "ab,\"\n\r".substring(at, at + 1))
+                            .collect(Collectors.joining());
+            text.append(row)
+                    .append(",\"")
+                    .append(value.replace("\"", "\"\""))
+                    .append(random.nextBoolean() ? "\"\n" : "\"\r\n");
             expected.add(row + "|" + value);
         }
         expected.add("late|x");
         Path file = write("a.csv", text + "late,x");
 
-        assertThat(rows(TextFiles.open(List.of(file), FileFormat.CSV_WITH_NAMES, options(), pieceBytes))).isEqualTo(expected);
+        assertThat(
+                        rows(
+                                TextFiles.open(
+                                        List.of(file),
+                                        FileFormat.CSV_WITH_NAMES,
+                                        options(),
+                                        pieceBytes)))
+                .isEqualTo(expected);
     }
 
     private Path write(String name, String text) throws IOException {
@@ -159,7 +176,8 @@ class TextFilesTest {
     }
 
     private static FileOptions options(String... pair) {
-        return FileOptions.of(new Arguments("test", pair.length == 0 ? Map.of() : Map.of(pair[0], pair[1])));
+        return FileOptions.of(
+                new Arguments("test", pair.length == 0 ? Map.of() : Map.of(pair[0], pair[1])));
     }
 
     private static List<String> read(Path pattern, String... option) throws IOException {
@@ -171,7 +189,10 @@ class TextFilesTest {
     private static List<String> rows(FileSet files) throws IOException {
         List<ColumnDefinition> columns = files.columns();
         List<String> rows = new ArrayList<>();
-        rows.add(columns.stream().map(column -> column.name() + " " + column.type()).collect(Collectors.joining("|")));
+        rows.add(
+                columns.stream()
+                        .map(column -> column.name() + " " + column.type())
+                        .collect(Collectors.joining("|")));
         rows.addAll(Scans.rows(files.scan(ScanRequest.all(columns.size())), columns));
         return rows;
     }
