@@ -23,7 +23,7 @@ columnType
 
 columnAttribute
     : NOT? NULL                                                                 # nullability
-    | DEFAULT (currentTime | value)                                             # columnDefault
+    | DEFAULT (currentTime | bits=IDENTIFIER STRING | value)                    # columnDefault
     | ON UPDATE currentTime                                                     # onUpdate
     | comment                                                                   # columnComment
     | charsetOption                                                             # columnCharset

@@ -35,6 +35,8 @@ final class Failures {
             root = root.getCause();
         }
         String reason = speaksForItself(root) ? String.valueOf(root.getMessage()) : root.toString();
+        // Flink's parser goes on to list every token that it would have taken.
+        reason = reason.replaceFirst("(?s)\\s*Was expecting.*", "");
         return context.isEmpty() || context.contains(reason) ? reason : context + " " + reason;
     }
 

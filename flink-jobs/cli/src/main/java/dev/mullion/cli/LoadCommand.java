@@ -106,8 +106,9 @@ final class LoadCommand implements Callable<Integer> {
                                     + name
                                     + "...");
             input.addTo(jobs);
-            showProgress(input, jobs.executeAsync("Load").getJobExecutionResult());
-            Answer.Done done = Loads.answer(load.result(), List.of());
+            var job = jobs.executeAsync("Load").getJobExecutionResult();
+            showProgress(input, job.handle((result, failure) -> true));
+            Answer.Done done = Loads.answer(Loads.outcome(load, job::join), List.of());
             done.warnings().forEach(warning -> streams.err().println("Warning: " + warning));
             streams.out()
                     .append(

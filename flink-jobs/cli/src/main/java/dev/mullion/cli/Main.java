@@ -17,6 +17,9 @@ import picocli.CommandLine.ScopeType;
 /** The {@code mullion} command. */
 @Command(name = "mullion", description = "MySQL-style SQL on Apache Flink.")
 public final class Main {
+    /** The launcher sets this: Java has no way to tell that works in all of its versions. */
+    private static final String TERMINAL = "mullion.terminal";
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -30,7 +33,7 @@ public final class Main {
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         // Whatever a library prints is no result.
         System.setOut(System.err);
-        System.exit(run(arguments, System.in, out, System.err, System.console() != null));
+        System.exit(run(arguments, System.in, out, System.err, Boolean.getBoolean(TERMINAL)));
     }
 
     /** Returns the exit status: 0, 1 if a statement failed, or 2 for wrong arguments. */

@@ -4,11 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.statement.Loads;
+import dev.mullion.store.Warehouse;
+import dev.mullion.store.definition.TableName;
+import dev.mullion.store.load.Load;
+import dev.mullion.store.load.LoadOptions;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.types.Row;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -88,7 +95,7 @@ class SessionTest {
             assertThat(session.execute("INSERT INTO t VALUES (1), (1 + 1)").affected())
                     .isEqualTo(2);
             assertThat(session.execute("SHOW TABLES").rows()).containsExactly(List.of("t"));
-            assertThat(session.execute("SELECT upper('a'), rand() < 1").rows())
+            assertThat(session.execute("SELECT upper('a'), rand() < 1 LIMIT 1").rows())
                     .containsExactly(List.of("A", true));
         }
     }
@@ -96,12 +103,46 @@ class SessionTest {
     @Test
     void constantsAreTheSameWithAndWithoutAJob() {
         String sql =
-                "SELECT x * 1.5, concat(y, '!'), DATE '2031-01-31', NULL FROM (VALUES (1, 'a'), (2, NULL), (3, 'c')) v (x, y) WHERE x > 1";
+                "SELECT x * 1.5, concat(y, '!'), DATE '2031-01-31', NULL FROM (VALUES (1, 'a'), (2, NULL), (3, 'c')) v (x, y) WHERE x > 0 LIMIT 1, 5";
         Result inPlace = session.execute(sql);
         session.execute("SET 'mullion.constants-in-place' = 'false'");
         assertThat(inPlace.rows())
                 .hasSize(2)
                 .containsExactlyInAnyOrderElementsOf(session.execute(sql).rows());
+    }
+
+    @Test
+    void statementsRunAsFlinkOperations() {
+        var flink = session.tableEnvironment();
+        flink.executeSql("CREATE DATABASE d");
+        flink.executeSql("USE d");
+        flink.executeSql("SET @x = 4");
+        flink.executeSql("CREATE TABLE t (a INT)");
+        assertThat(flink.executeSql("INSERT INTO t SELECT @x").collect().next())
+                .isEqualTo(Row.of(1L));
+        assertThat(flink.executeSql("SHOW TABLES").collect().next()).isEqualTo(Row.of("t"));
+        assertThat(flink.executeSql("SELECT a FROM t").collect().next().getField(0)).isEqualTo(4);
+        assertThatThrownBy(() -> flink.executeSql("SET @x = 1, @y = 2"))
+                .hasMessageContaining("one variable in each SET");
+    }
+
+    @Test
+    void aLoadThatFailsAfterItsCommitReportsItsRows() {
+        session.execute("CREATE TABLE t (a INT)");
+        LoadOptions strict = LoadOptions.strict(ZoneOffset.UTC);
+        try (Load load =
+                Load.into(
+                        Warehouse.open(warehouse.toString()),
+                        new TableName("default", "t"),
+                        strict)) {
+            Runnable fail =
+                    () -> {
+                        throw new UserError("lost");
+                    };
+            assertThatThrownBy(() -> Loads.outcome(load, fail)).hasMessage("lost");
+            load.insert(List.of(List.of(1L)));
+            assertThat(Loads.outcome(load, fail).rows()).isEqualTo(1);
+        }
     }
 
     @Test

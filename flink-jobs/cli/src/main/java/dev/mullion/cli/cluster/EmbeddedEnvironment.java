@@ -10,6 +10,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one session's jobs to the embedded cluster, and lets another thread cancel them. */
+@SuppressWarnings("try")
 public final class EmbeddedEnvironment extends StreamExecutionEnvironment {
     private volatile @Nullable JobClient latestJob;
     private volatile @Nullable String cancellation;

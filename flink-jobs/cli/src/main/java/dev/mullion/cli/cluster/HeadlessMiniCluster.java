@@ -24,6 +24,7 @@ import org.apache.flink.shaded.netty4.io.netty.channel.ChannelInboundHandler;
  * A MiniCluster that can live long: its REST endpoint answers nothing, so no other process can
  * submit a job, and it forgets finished jobs.
  */
+@SuppressWarnings("try")
 final class HeadlessMiniCluster extends MiniCluster {
     private static final int REMEMBERED_JOBS = 16;
 

@@ -3,7 +3,7 @@ package dev.mullion.cli.output;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.mullion.sql.job.ValueText;
+import dev.mullion.sql.job.ResultText;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -28,7 +28,7 @@ public final class Cells {
             return null;
         }
         if (!nested(value)) {
-            return ValueText.of(value, type);
+            return ResultText.of(value, type);
         }
         StringWriter text = new StringWriter();
         try (JsonGenerator json = JSON.createGenerator(text)) {
@@ -49,9 +49,9 @@ public final class Cells {
             json.writeNumber(((Number) value).longValue());
         } else if (value instanceof Boolean
                 || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
-            json.writeNumber(ValueText.of(value, type));
+            json.writeNumber(ResultText.of(value, type));
         } else {
-            json.writeString(ValueText.of(value, type));
+            json.writeString(ResultText.of(value, type));
         }
     }
 

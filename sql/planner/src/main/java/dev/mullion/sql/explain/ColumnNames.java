@@ -3,7 +3,6 @@ package dev.mullion.sql.explain;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -25,7 +24,7 @@ final class ColumnNames {
     private static final Pattern MADE_UP = Pattern.compile(".*\\$.*|_?c?\\d+");
     private static final int MAX_LENGTH = 200;
 
-    private final Map<RelNode, List<String>> known = new IdentityHashMap<>();
+    private final IdentityHashMap<RelNode, List<String>> known = new IdentityHashMap<>();
 
     /** Expressions over the columns of a node's inputs, side by side. */
     Expressions over(RelNode node) {

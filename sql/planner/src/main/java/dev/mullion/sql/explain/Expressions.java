@@ -126,6 +126,7 @@ record Expressions(List<String> columns, RexBuilder builder) {
         return Names.fold(operator.getName()).replace("$", "");
     }
 
+    @SuppressWarnings("NullAway") // Calcite's annotation asks for fields that are always set.
     private static String literal(RexLiteral literal) {
         if (literal.isNull()) {
             return "NULL";

@@ -9,7 +9,7 @@ import org.apache.calcite.rel.core.Exchange;
 
 /** Adds row counters to a physical plan. */
 public final class Meters {
-    private final Map<RelNode, RelNode> metered = new IdentityHashMap<>();
+    private final IdentityHashMap<RelNode, RelNode> metered = new IdentityHashMap<>();
 
     private Meters() {}
 

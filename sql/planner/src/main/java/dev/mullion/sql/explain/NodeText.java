@@ -23,6 +23,7 @@ import org.apache.calcite.rex.RexProgram;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.table.planner.plan.nodes.calcite.Expand;
 import org.apache.flink.table.planner.plan.nodes.physical.FlinkPhysicalRel;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalCorrelateBase;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalGroupAggregateBase;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalHashAggregateBase;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalHashJoin;
@@ -68,12 +69,17 @@ final class NodeText {
                             rank.rankRange());
         } else if (node instanceof Expand expand) {
             return "Expand to " + expand.projects().size() + " grouping sets";
+        } else if (node instanceof BatchPhysicalCorrelateBase) {
+            return ((FlinkPhysicalRel) node)
+                    .getRelDetailedDescription()
+                    .replaceFirst(
+                            ".*?correlate=\\[table\\((.*)\\)], select=.*", "Table function: $1");
         } else if (node instanceof Union) {
             return "Append";
         } else if (node instanceof Values) {
             return "Constant rows";
         }
-        // Table functions, lookups, row patterns, time windows and runtime filters: Flink's words.
+        // Lookups, row patterns, time windows and runtime filters: Flink's words.
         return ((FlinkPhysicalRel) node)
                 .getRelDetailedDescription()
                 .replaceFirst("\\((.*)\\)$", ": $1");

@@ -87,6 +87,7 @@ public final class JobPlan {
     }
 
     /** The first rows of a query that is expected to be small. */
+    @SuppressWarnings("try")
     public static List<@Nullable Object[]> collect(
             Planner planner, QueryOperation query, int limit) {
         CollectModifyOperation collect = new CollectModifyOperation(query);
@@ -110,15 +111,16 @@ public final class JobPlan {
     /** Whether {@link #constantRows} can stand in for the job of a query. */
     public boolean isConstant() {
         return planner.getTableConfig().get(CONSTANTS_IN_PLACE)
-                && ConstantRows.canEvaluate(query());
+                && ConstantPlans.canEvaluate(query());
     }
 
     public List<@Nullable Object[]> constantRows() {
-        ConstantRows constants = new ConstantRows(planner.getTableConfig(), classLoader());
+        ConstantPlans constants = new ConstantPlans(planner.getTableConfig(), classLoader());
         return translating(
                 planner, () -> values(constants.evaluate(query()).iterator(), Integer.MAX_VALUE));
     }
 
+    @SuppressWarnings("deprecation") // The planner shows its executor in no other way.
     public JobClient start() {
         var transformations =
                 translating(

@@ -7,7 +7,7 @@ import dev.mullion.sql.grammar.MullionParser.TypedLiteralContext;
 import dev.mullion.sql.grammar.MullionParser.ValueContext;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
-import dev.mullion.sql.job.ValueText;
+import dev.mullion.sql.job.ResultText;
 import dev.mullion.sql.parse.Literals;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
@@ -137,6 +137,6 @@ final class InsertValues {
         }
         return type.is(LogicalTypeFamily.INTEGER_NUMERIC)
                 ? (Object) ((Number) value).longValue()
-                : ValueText.of(value, type);
+                : ResultText.of(value, type);
     }
 }

@@ -38,9 +38,27 @@ public final class Loads {
         return new Answer.Done(result.rows(), warnings);
     }
 
+    /**
+     * Runs a load's job. One that fails or is cancelled after its commit has still loaded its rows,
+     * and an error would make the user load them again.
+     */
+    public static LoadResult outcome(Load load, Runnable job) {
+        try {
+            job.run();
+        } catch (RuntimeException failure) {
+            try {
+                return load.result();
+            } catch (RuntimeException notCommitted) {
+                throw failure;
+            }
+        }
+        return load.result();
+    }
+
     static LoadResult fill(Load load, QueryOperation query, PlanningContext context) {
         var sink = ContextResolvedTable.anonymous(LoadTables.sink(load, query.getResolvedSchema()));
-        JobPlan.of(context.planner(), List.of(new SinkModifyOperation(sink, query))).run();
-        return load.result();
+        return outcome(
+                load,
+                JobPlan.of(context.planner(), List.of(new SinkModifyOperation(sink, query)))::run);
     }
 }

@@ -124,7 +124,8 @@ final class SetStatement {
     private void assign(AssignmentContext place, Variable variable, @Nullable String value) {
         ConfigOption<?> option = variable.option();
         // As in Doris, no workers means as many as there are by default.
-        if (value == null || (option == CoreOptions.DEFAULT_PARALLELISM && value.equals("0"))) {
+        if (value == null
+                || (option.equals(CoreOptions.DEFAULT_PARALLELISM) && value.equals("0"))) {
             Object initial = context.config().getRootConfiguration().get(option);
             if (initial == null) {
                 throw Positions.error(

@@ -75,6 +75,10 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
             throw Positions.error(statement.format, "Only FORMAT=TREE is supported.");
         }
         boolean analyze = statement.ANALYZE() != null;
+        if (analyze && !context.planner().getFlinkContext().isBatchMode()) {
+            throw Positions.error(
+                    statement, "EXPLAIN ANALYZE needs batch mode: a stream has no end.");
+        }
         Explain explain;
         if (statement.insert() == null) {
             explain = new Explain(context.planner(), context.query(statement.query()), null);
@@ -140,7 +144,13 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
         }
         return target.stored()
                 .<Operation>map(Tables::truncate)
-                .orElseGet(() -> leaveToFlink(statement));
+                .orElseGet(
+                        () ->
+                                context.flinkParser()
+                                        .parse(
+                                                "TRUNCATE TABLE "
+                                                        + target.id().asSerializableString())
+                                        .get(0));
     }
 
     @Override

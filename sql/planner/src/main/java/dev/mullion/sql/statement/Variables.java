@@ -186,7 +186,9 @@ public final class Variables {
 
     static String characterSet(String name) {
         return require(
-                name, name.matches("(?i)utf8(mb[34])?"), "Mullion speaks only UTF-8: use utf8mb4.");
+                name,
+                name.matches("(?i)utf8(mb[34])?|null"),
+                "Mullion speaks only UTF-8: use utf8mb4.");
     }
 
     private static String sqlMode(String modes) {

@@ -79,10 +79,7 @@ final class ColumnReader {
         if (attribute instanceof NullabilityContext nullability) {
             nullable = nullability.NOT() == null;
         } else if (attribute instanceof ColumnDefaultContext value) {
-            defaultValue =
-                    value.currentTime() != null
-                            ? currentTime(value.currentTime())
-                            : literal(value.value());
+            defaultValue = defaultValue(value);
             defaultsToNull = defaultValue == null;
         } else if (attribute instanceof ColumnCommentContext text) {
             comment = TableReader.text(text.comment());
@@ -121,6 +118,19 @@ final class ColumnReader {
                                 + "'. Is a comma missing?");
     }
 
+    private static @Nullable DefaultValue defaultValue(ColumnDefaultContext written) {
+        if (written.bits != null) {
+            String bit = Names.text(written.getStop());
+            if (!written.bits.getText().equalsIgnoreCase("b") || !bit.matches("[01]")) {
+                throw badDefault(written.bits.getText() + written.getStop().getText(), written);
+            }
+            return DefaultValue.literal(bit);
+        }
+        return written.currentTime() != null
+                ? currentTime(written.currentTime())
+                : literal(written.value());
+    }
+
     private static DefaultValue currentTime(CurrentTimeContext time) {
         if (time.currentTime() != null) {
             return currentTime(time.currentTime());
@@ -129,7 +139,7 @@ final class ColumnReader {
             case "current_date", "curdate" -> DefaultValue.CURRENT_DATE;
             case "current_timestamp", "localtime", "localtimestamp", "now" ->
                     DefaultValue.CURRENT_TIMESTAMP;
-            default -> throw badDefault(time);
+            default -> throw badDefault(SqlText.of(time), time);
         };
     }
 
@@ -149,19 +159,19 @@ final class ColumnReader {
         }
         return switch (text) {
             case "null" -> null;
-            case "true", "b'1'" -> DefaultValue.literal("1");
-            case "false", "b'0'" -> DefaultValue.literal("0");
+            case "true" -> DefaultValue.literal("1");
+            case "false" -> DefaultValue.literal("0");
             case "pi" -> DefaultValue.literal(String.valueOf(Math.PI));
             case "e" -> DefaultValue.literal(String.valueOf(Math.E));
-            default -> throw badDefault(value);
+            default -> throw badDefault(SqlText.of(value), value);
         };
     }
 
-    private static UserError badDefault(ParserRuleContext value) {
+    private static UserError badDefault(String value, ParserRuleContext place) {
         return Positions.error(
-                value,
+                place,
                 "DEFAULT %s is not supported. Give a number, a string, NULL, CURRENT_DATE or CURRENT_TIMESTAMP."
-                        .formatted(SqlText.of(value)));
+                        .formatted(value));
     }
 
     private void warn(String message) {

@@ -11,10 +11,10 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
 /** Spells a scalar of {@link RowValues} as MySQL prints it. */
-public final class ValueText {
+public final class ResultText {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
-    private ValueText() {}
+    private ResultText() {}
 
     public static String of(Object value, LogicalType type) {
         if (value instanceof String text) {

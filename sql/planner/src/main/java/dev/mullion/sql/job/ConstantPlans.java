@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Exchange;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -24,8 +26,10 @@ import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.codegen.CalcCodeGenerator$;
 import org.apache.flink.table.planner.codegen.ValuesCodeGenerator;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalCalc;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalLimit;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalUnion;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalValues;
+import org.apache.flink.table.planner.plan.utils.SortUtil;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.RowType;
@@ -33,11 +37,11 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** Works out a plan of literals and expressions on the spot, with the code that a job would run. */
-final class ConstantRows {
+final class ConstantPlans {
     private final TableConfig config;
     private final ClassLoader loader;
 
-    ConstantRows(TableConfig config, ClassLoader loader) {
+    ConstantPlans(TableConfig config, ClassLoader loader) {
         this.config = config;
         this.loader = loader;
     }
@@ -45,8 +49,10 @@ final class ConstantRows {
     static boolean canEvaluate(RelNode plan) {
         return (plan instanceof BatchPhysicalValues
                         || plan instanceof BatchPhysicalCalc
-                        || plan instanceof BatchPhysicalUnion)
-                && plan.getInputs().stream().allMatch(ConstantRows::canEvaluate);
+                        || plan instanceof BatchPhysicalUnion
+                        || plan instanceof BatchPhysicalLimit
+                        || plan instanceof Exchange)
+                && plan.getInputs().stream().allMatch(ConstantPlans::canEvaluate);
     }
 
     List<RowData> evaluate(RelNode plan) throws Exception {
@@ -65,6 +71,11 @@ final class ConstantRows {
                             calc,
                             program.getProjectList().stream().map(program::expandLocalRef).toList(),
                             condition));
+        } else if (plan instanceof BatchPhysicalLimit limit && limit.isGlobal()) {
+            Sort range = limit;
+            long start = SortUtil.getLimitStart(range.offset);
+            long end = SortUtil.getLimitEnd(range.offset, range.fetch);
+            evaluate(limit.getInput()).stream().limit(end).skip(start).forEach(rows::add);
         } else {
             for (RelNode input : plan.getInputs()) {
                 rows.addAll(evaluate(input));
