@@ -84,7 +84,10 @@ public final class RandomBlocks {
                 ((LongColumnBuilder) builder).append(Double.doubleToRawLongBits(value));
             } else {
                 ((LongColumnBuilder) builder)
-                        .append(random.nextLong() >> (random.nextInt(500) == 0 ? 0 : shift));
+                        .append(
+                                random.nextInt(500) == 0
+                                        ? Long.MAX_VALUE + random.nextInt(2)
+                                        : random.nextLong() >> shift);
             }
         }
         Column column = builder.build();

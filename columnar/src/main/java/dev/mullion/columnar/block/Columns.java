@@ -56,6 +56,9 @@ public final class Columns {
 
     /** Row i is {@code source[picks[i]]}, or {@code fallback[i]} where the pick is negative. */
     public static Column choose(Column source, int[] picks, Column fallback) {
+        if (source instanceof LongColumn longs && source.size() > 0) {
+            return chooseLongs(longs, picks, (LongColumn) fallback);
+        }
         int[] rows = new int[picks.length];
         int fallbackStart = source.size();
         for (int i = 0; i < rows.length; i++) {
@@ -103,6 +106,17 @@ public final class Columns {
             at += part.size();
         }
         return joined;
+    }
+
+    private static Column chooseLongs(LongColumn source, int[] picks, LongColumn fallback) {
+        long[] values = new long[picks.length];
+        boolean[] nulls = new boolean[picks.length];
+        for (int i = 0; i < picks.length; i++) {
+            boolean picked = picks[i] >= 0;
+            values[i] = picked ? source.values()[picks[i]] : fallback.values()[i];
+            nulls[i] = picked ? source.isNull(picks[i]) : fallback.isNull(i);
+        }
+        return new LongColumn(values, nulls);
     }
 
     private static Column concatLongs(List<Column> parts, int rows, boolean @Nullable [] nulls) {

@@ -80,16 +80,14 @@ public final class BinStage implements Stage {
             return;
         }
         Ranges ranges = new Ranges(layout, codec.decode(samples), wantedBins);
+        Pieces pieces = new Pieces(ranges.count(), ranges::rangesOf);
         bins.takeInBatches(
                 wanted,
                 layout.batchWeight(),
                 batch -> {
                     long rowWeight = layout.rowWeight(batch);
-                    Pieces.cut(
-                            batch,
-                            ranges.rangesOf(batch),
-                            ranges.count(),
-                            codec,
+                    pieces.cut(
+                            List.of(batch),
                             (range, rows, bytes) ->
                                     out.accept(
                                             new Parcel(

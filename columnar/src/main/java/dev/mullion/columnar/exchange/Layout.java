@@ -51,9 +51,13 @@ public record Layout(WindowPlan plan, int workers, boolean sharesBins, long maxW
     }
 
     long rowWeight(Block block) {
-        return 2 * block.byteSize() / block.rows()
+        return 2 * block.byteSize() / Math.max(1, block.rows())
                 + SORT_BYTES_PER_ROW
                 + (long) CALL_BYTES_PER_ROW * plan.calls().size();
+    }
+
+    long weight(Block block) {
+        return rowWeight(block) * block.rows();
     }
 
     /** The best size to sort at once. A sample predicts sizes only roughly, hence the margin. */

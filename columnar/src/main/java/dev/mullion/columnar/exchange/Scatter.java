@@ -23,6 +23,7 @@ public final class Scatter {
     private final Consumer<Parcel> out;
     private final Batcher<Block> batcher;
     private final BlockCodec codec = new BlockCodec();
+    private final Pieces pieces;
     private final SplittableRandom random;
     private final long[] binWeights;
     private final boolean[] shared;
@@ -34,13 +35,15 @@ public final class Scatter {
     /**
      * @param pruner drops rows that cannot be in the result
      */
-    public Scatter(Layout layout, int worker, UnaryOperator<Block> pruner, Consumer<Parcel> out) {
+    public Scatter(
+            Layout layout, int worker, UnaryOperator<List<Block>> pruner, Consumer<Parcel> out) {
         this.layout = layout;
         this.out = out;
-        batcher =
-                new Batcher<>(
-                        layout.batchWeight(),
-                        blocks -> scatter(pruner.apply(Block.concat(blocks))));
+        batcher = new Batcher<>(layout.batchWeight(), blocks -> scatter(pruner.apply(blocks)));
+        pieces =
+                new Pieces(
+                        layout.bins(),
+                        block -> layout.binsOf(RowHasher.hash(block, layout.plan().partition())));
         random = new SplittableRandom(worker);
         binWeights = new long[layout.bins()];
         shared = new boolean[layout.bins()];
@@ -67,23 +70,21 @@ public final class Scatter {
         }
     }
 
-    private void scatter(Block batch) {
-        if (batch.rows() == 0) {
-            return;
+    private void scatter(List<Block> batch) {
+        long rows = 0;
+        long weight = 0;
+        for (Block block : batch) {
+            rows += block.rows();
+            weight += layout.weight(block);
+            sample(block);
         }
-        long rowWeight = layout.rowWeight(batch);
-        totalWeight += rowWeight * batch.rows();
-        sample(batch, rowWeight);
+        totalWeight += weight;
         if (layout.bins() == 1) {
-            send(0, rowWeight * batch.rows(), codec.encode(batch));
-            return;
+            batch.forEach(block -> send(0, layout.weight(block), codec.encode(block)));
+        } else if (rows > 0) {
+            long rowWeight = weight / rows;
+            pieces.cut(batch, (bin, size, bytes) -> send(bin, rowWeight * size, bytes));
         }
-        Pieces.cut(
-                batch,
-                layout.binsOf(RowHasher.hash(batch, layout.plan().partition())),
-                layout.bins(),
-                codec,
-                (bin, rows, bytes) -> send(bin, rowWeight * rows, bytes));
     }
 
     private void send(int bin, long weight, byte[] rows) {
@@ -113,7 +114,8 @@ public final class Scatter {
     }
 
     /** The gaps are random, so that input with a period cannot hide a key from the sample. */
-    private void sample(Block batch, long rowWeight) {
+    private void sample(Block batch) {
+        long rowWeight = layout.rowWeight(batch);
         long weight = rowWeight * batch.rows();
         List<Integer> rows = new ArrayList<>();
         for (;

@@ -4,7 +4,9 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.hash.KeyTable;
 import dev.mullion.columnar.sort.RowOrder;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -12,7 +14,7 @@ import java.util.function.UnaryOperator;
  * each partition's N best sort prefixes, and drops a row only if all of them are strictly better.
  * So it may keep too many, and the exact filter stays in the plan.
  */
-public final class TopRows implements UnaryOperator<Block> {
+public final class TopRows implements UnaryOperator<List<Block>> {
     /** Above this, keeping the best prefixes in order costs more than pruning saves. */
     public static final int MAX_ROWS = 1024;
 
@@ -22,6 +24,8 @@ public final class TopRows implements UnaryOperator<Block> {
      * @param dense whether peers count once, as for DENSE_RANK
      */
     public record Limit(int rows, boolean dense) implements Serializable {}
+
+    private record Ranked(Block rows, int[] partitions, long[] prefixes) {}
 
     private final Limit limit;
     private final long maxBytes;
@@ -38,42 +42,56 @@ public final class TopRows implements UnaryOperator<Block> {
         partitions = new KeyTable(layout.plan().partition());
     }
 
+    /** Looks at the whole batch before it drops any row, since the best may come last. */
     @Override
-    public Block apply(Block batch) {
-        if (bytesNeeded() > maxBytes) {
+    public List<Block> apply(List<Block> batch) {
+        List<Ranked> ranked = new ArrayList<>();
+        for (Block block : batch) {
+            if (!hasRoom()) {
+                return batch;
+            }
+            ranked.add(new Ranked(block, partitions.idsOf(block), order.prefixes(block)));
+        }
+        if (!hasRoom()) {
             return batch;
         }
-        int[] ids = partitions.idsOf(batch);
-        if (bytesNeeded() > maxBytes) {
-            return batch;
-        }
-        int rows = limit.rows();
-        if (best.length < partitions.size() * rows) {
+        if (best.length < partitions.size() * limit.rows()) {
             int filled = best.length;
-            best = Arrays.copyOf(best, (partitions.size() + partitions.size() / 2) * rows);
+            best = Arrays.copyOf(best, (partitions.size() + partitions.size() / 2) * limit.rows());
             Arrays.fill(best, filled, best.length, Long.MAX_VALUE);
         }
-        long[] prefixes = order.prefixes(batch);
-        // Input often arrives in order. Starting from its better end then finds the best at once.
-        int last = ids.length - 1;
-        boolean backwards = prefixes[last] < prefixes[0];
-        for (int i = 0; i <= last; i++) {
-            int row = backwards ? last - i : i;
+        ranked.forEach(this::offer);
+        return List.of(Block.concat(ranked.stream().map(this::survivors).toList()));
+    }
+
+    private void offer(Ranked block) {
+        int[] ids = block.partitions;
+        long[] prefixes = block.prefixes;
+        int rows = limit.rows();
+        for (int row = 0; row < ids.length; row++) {
             if (prefixes[row] < best[(ids[row] + 1) * rows - 1]) {
                 offer(ids[row] * rows, prefixes[row]);
             }
         }
-        int[] kept = new int[ids.length];
-        int count = 0;
-        for (int row = 0; row <= last; row++) {
-            kept[count] = row;
-            count += prefixes[row] <= best[(ids[row] + 1) * rows - 1] ? 1 : 0;
-        }
-        return batch.gather(kept, 0, count);
     }
 
-    private long bytesNeeded() {
-        return partitions.byteSize() + (long) Long.BYTES * partitions.size() * limit.rows();
+    private Block survivors(Ranked block) {
+        int[] ids = block.partitions;
+        long[] prefixes = block.prefixes;
+        int rows = limit.rows();
+        int count = 0;
+        // The ids are not needed again, so the kept rows take their place.
+        for (int row = 0; row < ids.length; row++) {
+            if (prefixes[row] <= best[(ids[row] + 1) * rows - 1]) {
+                ids[count++] = row;
+            }
+        }
+        return block.rows.gather(ids, 0, count);
+    }
+
+    private boolean hasRoom() {
+        return partitions.byteSize() + (long) Long.BYTES * partitions.size() * limit.rows()
+                <= maxBytes;
     }
 
     private void offer(int first, long prefix) {

@@ -12,8 +12,18 @@ final class PackedWords implements KeyWords {
     private int totalBits;
     private int groupingBits;
 
-    /** A field's code is {@code (value ^ flip) - base}, and starts {@code offset} bits in. */
-    private record Field(long[] values, long flip, long base, int offset, int bits) {}
+    /**
+     * A key's bits, which start {@code offset} bits in. A value's code is {@code (value ^ flip) -
+     * base}, and a NULL's is {@code nullCode}.
+     */
+    private record Field(
+            long[] values,
+            boolean @Nullable [] nulls,
+            long flip,
+            long base,
+            long nullCode,
+            int offset,
+            int bits) {}
 
     PackedWords(int rows) {
         wordBits = WordSorter.wordBits(rows);
@@ -21,23 +31,42 @@ final class PackedWords implements KeyWords {
 
     /** Appends a key whose values compare as signed longs. */
     void add(long[] values, boolean @Nullable [] nulls, SortKey key) {
-        if (nulls == null) {
-            add(values, key.descending());
-            return;
+        int first = 0;
+        while (nulls != null && first < nulls.length - 1 && nulls[first]) {
+            first++;
         }
-        int anyValue = 0;
-        while (anyValue < nulls.length - 1 && nulls[anyValue]) {
-            anyValue++;
-        }
-        long filler = values[anyValue];
-        long[] flags = new long[values.length];
-        long[] filled = new long[values.length];
+        long anyValue = values[first];
+        long min = anyValue;
+        long max = anyValue;
         for (int row = 0; row < values.length; row++) {
-            flags[row] = nulls[row] ? 0 : 1;
-            filled[row] = nulls[row] ? filler : values[row];
+            long value = orIfNull(values[row], nulls, row, anyValue);
+            min = Math.min(min, value);
+            max = Math.max(max, value);
         }
-        add(flags, !key.nullsFirst());
-        add(filled, key.descending());
+        long flip = key.descending() ? -1 : 0;
+        long base = key.descending() ? ~max : min;
+        long range = max - min;
+        if (nulls == null) {
+            add(values, null, flip, base, 0, range);
+        } else if (range != -1) {
+            add(
+                    values,
+                    nulls,
+                    flip,
+                    key.nullsFirst() ? base - 1 : base,
+                    key.nullsFirst() ? 0 : range + 1,
+                    range + 1);
+        } else {
+            // The values take all 64 bits, so NULL needs a bit of its own.
+            add(
+                    new long[values.length],
+                    nulls,
+                    0,
+                    key.nullsFirst() ? -1 : 0,
+                    key.nullsFirst() ? 0 : 1,
+                    1);
+            add(values, nulls, flip, base, 0, range);
+        }
     }
 
     /** Marks the keys added so far as the grouping keys. */
@@ -45,17 +74,22 @@ final class PackedWords implements KeyWords {
         groupingBits = totalBits;
     }
 
-    private void add(long[] values, boolean descending) {
-        long min = values[0];
-        long max = min;
-        for (long value : values) {
-            min = Math.min(min, value);
-            max = Math.max(max, value);
-        }
-        int bits = RadixSorter.bitsOf(max - min);
-        fields.add(
-                new Field(values, descending ? -1 : 0, descending ? ~max : min, totalBits, bits));
+    private void add(
+            long[] values,
+            boolean @Nullable [] nulls,
+            long flip,
+            long base,
+            long nullCode,
+            long maxCode) {
+        int bits = RadixSorter.bitsOf(maxCode);
+        fields.add(new Field(values, nulls, flip, base, nullCode, totalBits, bits));
         totalBits += bits;
+    }
+
+    /** Has no branch on the flag, which scattered NULLs would make costly. */
+    private static long orIfNull(
+            long value, boolean @Nullable [] nulls, int row, long replacement) {
+        return nulls == null ? value : value ^ ((value ^ replacement) & -(nulls[row] ? 1 : 0));
     }
 
     @Override
@@ -69,13 +103,17 @@ final class PackedWords implements KeyWords {
             int bits = end - Math.max(wordStart, field.offset);
             if (bits > 0) {
                 long[] values = field.values;
+                boolean[] nulls = field.nulls;
+                long nullCode = field.nullCode;
                 long flip = field.flip;
                 long base = field.base;
                 int dropped = fieldEnd - end;
                 long mask = (1L << bits) - 1;
                 int shift = wordEnd - end;
                 for (int i = from; i < to; i++) {
-                    words[i] |= ((((values[rows[i]] ^ flip) - base) >>> dropped) & mask) << shift;
+                    int row = rows[i];
+                    long code = orIfNull((values[row] ^ flip) - base, nulls, row, nullCode);
+                    words[i] |= ((code >>> dropped) & mask) << shift;
                 }
             }
         }

@@ -65,9 +65,8 @@ public final class RowOrder {
      * rows with equal ones may come in either order.
      */
     public long[] prefixes(Block block) {
-        long[] prefixes = new long[block.rows()];
         if (keys.length == 0) {
-            return prefixes;
+            return new long[block.rows()];
         }
         SortKey key = keys[0];
         Column column = block.column(key.column());
@@ -75,6 +74,10 @@ public final class RowOrder {
                 column instanceof BytesColumn bytes
                         ? bytePrefixes(bytes, key.type())
                         : Doubles.ordered((LongColumn) column, key.type());
+        if (!key.descending() && column.nulls() == null) {
+            return ascending;
+        }
+        long[] prefixes = new long[block.rows()];
         long flip = key.descending() ? -1 : 0;
         for (int row = 0; row < prefixes.length; row++) {
             prefixes[row] = ascending[row] ^ flip;

@@ -6,6 +6,7 @@ import dev.mullion.columnar.exchange.Parcel;
 import dev.mullion.columnar.exchange.Scatter;
 import dev.mullion.columnar.exchange.TopRows;
 import dev.mullion.runtime.meter.Figure;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -43,16 +44,16 @@ final class ScatterOperator extends AbstractStreamOperator<Parcel>
         LongCounter inputRows = Figure.ROWS.counter(getRuntimeContext(), steps.input());
         LongCounter rows = Figure.ROWS.counter(getRuntimeContext(), steps.shuffle());
         LongCounter bytes = Figure.SHUFFLED_BYTES.counter(getRuntimeContext(), steps.shuffle());
-        UnaryOperator<Block> pruner =
+        UnaryOperator<List<Block>> pruner =
                 limit == null ? UnaryOperator.identity() : new TopRows(layout, limit);
         scatter =
                 new Scatter(
                         layout,
                         getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(),
                         batch -> {
-                            Block kept = pruner.apply(batch);
-                            inputRows.add(batch.rows());
-                            rows.add(kept.rows());
+                            List<Block> kept = pruner.apply(batch);
+                            batch.forEach(block -> inputRows.add(block.rows()));
+                            kept.forEach(block -> rows.add(block.rows()));
                             return kept;
                         },
                         parcel -> {
