@@ -74,6 +74,9 @@ class FileLoadTest {
         LoadResult result = load("a.csv", "order_id,zip\n1,a\n2\n,b\n4,toolong\n", lenient);
 
         assertThat(List.of(result.rows(), result.skipped())).containsExactly(1L, 3L);
+        assertThatThrownBy(() -> load("a.csv", "order_id,zip\n5,a\n6,\"b\n7,c\n", lenient))
+                .rootCause()
+                .hasMessageContaining("line 3: a quote is never closed");
         assertThat(Scans.rows(warehouse, NAME)).containsExactly("1|a|1");
     }
 

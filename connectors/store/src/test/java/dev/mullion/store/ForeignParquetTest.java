@@ -63,7 +63,7 @@ class ForeignParquetTest {
                         "COMPRESSION %s, PARQUET_VERSION %s, ROW_GROUP_SIZE 10000"
                                 .formatted(codec, version));
 
-        assertThat(read(file, Filter.NONE))
+        assertThat(read(file, Filter.none()))
                 .isEqualTo(
                         DuckDb.query(
                                 "SELECT COLUMNS(*)::text FROM (SELECT * REPLACE (flag::int AS flag) FROM '"
@@ -81,7 +81,7 @@ class ForeignParquetTest {
                         """,
                         "COMPRESSION zstd");
 
-        assertThat(read(file, Filter.NONE))
+        assertThat(read(file, Filter.none()))
                 .containsExactly(
                         "1969-12-31 23:59:58.125|1969-12-31 23:59:58.125000|1969-12-31 23:59:58.125000|04:05:06.000007");
     }
@@ -104,7 +104,7 @@ class ForeignParquetTest {
                                 scan(file, ScanRequest.all(2).withColumns(List.of(1))),
                                 List.of(SqlType.INT)))
                 .containsExactly("7");
-        assertThatThrownBy(() -> read(file, Filter.NONE))
+        assertThatThrownBy(() -> read(file, Filter.none()))
                 .hasMessageContaining("Column 'nested' of");
     }
 
@@ -139,7 +139,7 @@ class ForeignParquetTest {
                                 .formatted(i, i, i % 20 == 0 ? 1 : 0));
             }
         }
-        assertThat(read(file, Filter.NONE)).isEqualTo(expected);
+        assertThat(read(file, Filter.none())).isEqualTo(expected);
     }
 
     private Path write(String query, String options) throws SQLException {

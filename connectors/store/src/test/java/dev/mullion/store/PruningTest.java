@@ -54,7 +54,7 @@ class PruningTest {
         assertThat(rows(plan(warehouse, compare(Filter.Operator.GREATER, count - 2)).scan(), TYPES))
                 .hasSize(5);
         assertThat(plan(warehouse, compare(Filter.Operator.LESS, 1)).scan().rows()).isZero();
-        assertThat(plan(warehouse, Filter.NONE).scan().splits(2)).hasSize(3);
+        assertThat(plan(warehouse, Filter.none()).scan().splits(2)).hasSize(3);
         assertThat(rows(warehouse)).hasSize(count).doesNotHaveDuplicates();
     }
 
@@ -89,7 +89,7 @@ class PruningTest {
     }
 
     private static Object value(Random random, int column) {
-        long number = random.nextInt(7) - 3;
+        long number = random.nextInt(7) - 3L;
         return random.nextInt(6) == 0 ? null : column == 0 ? (Object) number : "é" + number;
     }
 
@@ -103,7 +103,7 @@ class PruningTest {
         if (value == null) {
             return random.nextBoolean() ? new Filter.IsNull(column) : new Filter.IsNotNull(column);
         }
-        Filter.Operator operator = Filter.Operator.values()[Math.max(0, random.nextInt(-4, 5))];
+        Filter.Operator operator = random.nextBoolean() ? Filter.Operator.EQUAL : List.of(Filter.Operator.values()).get(random.nextInt(5));
         return new Filter.Comparison(column, operator, scalar(value));
     }
 

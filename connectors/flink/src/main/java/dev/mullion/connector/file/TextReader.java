@@ -64,7 +64,9 @@ final class TextReader implements BlockReader {
         for (long bytes = 0; rows < BLOCK_ROWS && bytes < BLOCK_BYTES && record.next(); rows++) {
             bytes += addRecord(rows, problems);
             lines.append(piece.firstLine() + record.line);
-            if (!reading.withOrigins() && !problems.isEmpty()) {
+            // A stray quote can swallow any number of good lines, which no tolerance may skip.
+            boolean swallowed = record.problem != null && record.lines() - record.line > 1;
+            if (swallowed || (!reading.withOrigins() && !problems.isEmpty())) {
                 throw new UserError(
                         "%s %d: %s."
                                 .formatted(

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +26,7 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
 
 /**
  * Derives from a condition a filter that every matching row satisfies. What it does not understand
- * becomes {@link Filter#NONE}, which rules nothing out.
+ * becomes {@link Filter#none}, which rules nothing out.
  */
 final class Filters {
     private static final Map<FunctionDefinition, Operator> OPERATORS =
@@ -46,7 +47,7 @@ final class Filters {
 
     Filter convert(ResolvedExpression condition) {
         if (!(condition instanceof CallExpression call)) {
-            return Filter.NONE;
+            return Filter.none();
         }
         FunctionDefinition function = call.getFunctionDefinition();
         List<ResolvedExpression> operands = call.getResolvedChildren();
@@ -61,7 +62,7 @@ final class Filters {
         }
         Operator operator = OPERATORS.get(function);
         if (operator == null) {
-            return Filter.NONE;
+            return Filter.none();
         }
         return operands.get(0) instanceof FieldReferenceExpression
                 ? compare(operands.get(0), operator, operands.get(1))
@@ -74,30 +75,30 @@ final class Filters {
         }
         return function.equals(BuiltInFunctionDefinitions.IS_NOT_NULL)
                 ? new Filter.IsNotNull(position)
-                : Filter.NONE;
+                : Filter.none();
     }
 
     private Filter compare(ResolvedExpression left, Operator operator, ResolvedExpression right) {
         if (!(left instanceof FieldReferenceExpression field)
                 || !(right instanceof ValueLiteralExpression literal)) {
-            return Filter.NONE;
+            return Filter.none();
         }
         int position = names.indexOf(field.getName());
         SqlType type = columns.get(position).type();
         if (type.kind() == SqlType.Kind.FLOAT || type.kind() == SqlType.Kind.DOUBLE) {
             return number(literal, LogicalTypeFamily.NUMERIC)
                     .map(value -> near(position, operator, value.doubleValue()))
-                    .orElse(Filter.NONE);
+                    .orElse(Filter.none());
         }
         return scalar(type, literal)
                 .<Filter>map(value -> new Filter.Comparison(position, operator, value))
-                .orElse(Filter.NONE);
+                .orElse(Filter.none());
     }
 
     /** Leaves a float's worth of slack, as the plan may compare at either precision. */
     private static Filter near(int position, Operator operator, double value) {
         if (!Float.isFinite((float) value)) {
-            return Filter.NONE;
+            return Filter.none();
         }
         Filter above =
                 new Filter.Comparison(
@@ -122,7 +123,7 @@ final class Filters {
             case DATE -> literal.getValueAs(LocalDate.class).map(LocalDate::toEpochDay);
             case DATETIME ->
                     literal.getValueAs(LocalDateTime.class)
-                            .filter(time -> time.getNano() % 1000 == 0)
+                            .filter(time -> time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0)
                             .map(Filters::micros);
             case CHAR, VARCHAR, STRING ->
                     literal.getValueAs(String.class)
@@ -153,7 +154,7 @@ final class Filters {
 
     private static long micros(LocalDateTime time) {
         return time.toEpochSecond(ZoneOffset.UTC) * TimeText.MICROS_PER_SECOND
-                + time.getNano() / 1000;
+                + time.get(ChronoField.MICRO_OF_SECOND);
     }
 
     private static Operator mirrored(Operator operator) {

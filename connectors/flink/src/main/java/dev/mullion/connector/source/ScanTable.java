@@ -68,7 +68,7 @@ public final class ScanTable
         List<Filter> filters = new ArrayList<>(List.of(request.filter()));
         for (ResolvedExpression condition : pushDown ? conditions : List.<ResolvedExpression>of()) {
             Filter filter = new Filters(rows.columns()).convert(condition);
-            if (!filter.equals(Filter.NONE)) {
+            if (!filter.equals(Filter.none())) {
                 used.add(condition);
                 filters.add(filter);
             }

@@ -35,6 +35,9 @@ final class BucketWriter {
     /** Larger runs sort more slowly, and prune no better by much. */
     private static final int MAX_FILE_ROWS = 8 * ParquetWriter.GROUP_ROWS;
 
+    /** What an empty builder takes, which adds up with many buckets of a wide table. */
+    private static final long BUILDER_BYTES = 600;
+
     private final LoadPlan plan;
     private final long memory;
     private final TableMetadata.Partition partition;
@@ -149,8 +152,8 @@ final class BucketWriter {
         }
 
         long bytes() {
-            long bytes = 0;
-            for (ColumnBuilder column : columns) {
+            long bytes = columns[0].size() == 0 ? 0 : BUILDER_BYTES * columns.length;
+ for (ColumnBuilder column : columns) {
                 bytes += column.byteSize();
             }
             return bytes;

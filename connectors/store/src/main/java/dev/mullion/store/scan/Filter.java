@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * counted in the source's whole schema, before any projection.
  */
 public sealed interface Filter extends Serializable {
-    Filter NONE = new And(List.of());
+    /** The filter that rules nothing out. */
+    static Filter none() {
+        return new And(List.of());
+    }
 
     /** False only if no row with these statistics can satisfy the condition. */
     boolean mayMatch(IntFunction<ColumnStatistics> statistics);

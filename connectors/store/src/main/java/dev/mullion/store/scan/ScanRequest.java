@@ -14,7 +14,7 @@ public record ScanRequest(List<Integer> columns, Filter filter, long limit)
         implements Serializable {
     public static ScanRequest all(int width) {
         return new ScanRequest(
-                IntStream.range(0, width).boxed().toList(), Filter.NONE, Long.MAX_VALUE);
+                IntStream.range(0, width).boxed().toList(), Filter.none(), Long.MAX_VALUE);
     }
 
     public ScanRequest withColumns(List<Integer> positions) {
