@@ -13,6 +13,7 @@ import dev.mullion.store.definition.TableName;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
 import dev.mullion.store.load.LoadResult;
+import dev.mullion.store.table.Table;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -80,10 +81,38 @@ class FileLoadTest {
         assertThat(Scans.rows(warehouse, NAME)).containsExactly("1|a|1");
     }
 
+    @Test
+    void parquetMakesAMissingTableOrNamesItsBadRow() throws Exception {
+        load("a.csv", "order_id,qty\n1,5\n2,500\n", STRICT);
+        Table orders = warehouse.table(NAME);
+        Path parquet =
+                Path.of(
+                        orders.directory()
+                                .resolve(orders.snapshot().files().get(0).path())
+                                .toString());
+        TableName copy = new TableName("default", "copy");
+        TableName narrow = new TableName("default", "narrow");
+        warehouse.createTable(
+                narrow,
+                TableDefinition.builder(List.of(ColumnDefinition.of("c4", SqlType.TINYINT)))
+                        .build());
+
+        load(copy, parquet, STRICT);
+
+        assertThat(Scans.rows(warehouse, copy)).containsExactly("1|null|5", "2|null|500");
+        assertThatThrownBy(() -> load(narrow, parquet, STRICT.withColumns(List.of("c4"))))
+                .rootCause()
+                .hasMessageContaining(
+                        ".parquet, row 2: in column 'c4', '500' is out of range for tinyint");
+    }
+
     private LoadResult load(String name, String text, LoadOptions options) throws Exception {
-        Path file = Files.writeString(directory.resolve(name), text);
+        return load(NAME, Files.writeString(directory.resolve(name), text), options);
+    }
+
+    private LoadResult load(TableName table, Path file, LoadOptions options) throws Exception {
         FileLoad files =
-                FileLoad.prepare(warehouse, NAME, List.of(file.toString()), Map.of(), options);
+                FileLoad.prepare(warehouse, table, List.of(file.toString()), Map.of(), options);
         try (Load load = files.load()) {
             StreamExecutionEnvironment env =
                     StreamExecutionEnvironment.createLocalEnvironment(

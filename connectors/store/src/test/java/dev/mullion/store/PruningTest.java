@@ -103,7 +103,10 @@ class PruningTest {
         if (value == null) {
             return random.nextBoolean() ? new Filter.IsNull(column) : new Filter.IsNotNull(column);
         }
-        Filter.Operator operator = random.nextBoolean() ? Filter.Operator.EQUAL : List.of(Filter.Operator.values()).get(random.nextInt(5));
+        Filter.Operator operator =
+                random.nextBoolean()
+                        ? Filter.Operator.EQUAL
+                        : List.of(Filter.Operator.values()).get(random.nextInt(5));
         return new Filter.Comparison(column, operator, scalar(value));
     }
 

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -59,14 +58,6 @@ public record TableDefinition(
                                         "Unknown column '%s'. The table has: %s."
                                                 .formatted(
                                                         name, String.join(", ", columnNames()))));
-    }
-
-    /** Whether the column holds text under a {@code _ci} collation, its own or the table's. */
-    public boolean ignoresCase(ColumnDefinition column) {
-        String name = column.collation() == null ? collation : column.collation();
-        return column.type().holdsText()
-                && name != null
-                && name.toLowerCase(Locale.ROOT).endsWith("_ci");
     }
 
     /** Collects the clauses of CREATE TABLE, and fills in those that were left out. */

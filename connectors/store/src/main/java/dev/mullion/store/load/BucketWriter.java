@@ -153,7 +153,7 @@ final class BucketWriter {
 
         long bytes() {
             long bytes = columns[0].size() == 0 ? 0 : BUILDER_BYTES * columns.length;
- for (ColumnBuilder column : columns) {
+            for (ColumnBuilder column : columns) {
                 bytes += column.byteSize();
             }
             return bytes;
