@@ -121,7 +121,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter and the linters. -Dquick leaves them out. -->
+    <!-- The formatter, the linters and the jar for Flink's lib folder. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -129,6 +129,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <modules>
+        <module>sql/bundle</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

@@ -1,5 +1,6 @@
 package dev.mullion.udf.functions;
 
+import java.time.temporal.ChronoField;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.NumberText;
 import dev.mullion.columnar.text.TimeText;
@@ -158,7 +159,8 @@ public final class Conversions {
     }
 
     /** Fails a strict CAST. */
-    public static boolean invalidCast(String value, String type) {
+    @SuppressWarnings("DoNotCallSuggester") // Generated code calls it, in order to fail.
+public static boolean invalidCast(String value, String type) {
         throw new UserError(
                 "Cannot cast '" + value + "' to " + type + ". Use TRY_CAST to get NULL instead.");
     }
@@ -179,7 +181,7 @@ public final class Conversions {
 
     private static long micros(LocalDateTime time) {
         return time.toEpochSecond(ZoneOffset.UTC) * TimeText.MICROS_PER_SECOND
-                + time.getNano() / NANOS_PER_MICRO;
+                + time.get(ChronoField.MICRO_OF_SECOND);
     }
 
     private static LocalDateTime datetime(long micros) {

@@ -68,10 +68,17 @@ public final class ExactMath {
         return whole.longValue();
     }
 
-    public static boolean tooManyRows(long rows) { throw new UserError("A subquery that is used as a value returned " + rows + " rows. Aggregate them, or add LIMIT 1."); }
+    @SuppressWarnings("DoNotCallSuggester") // Generated code calls it, in order to fail.
+public static boolean tooManyRows(long rows) {
+        throw new UserError(
+                "A subquery that is used as a value returned "
+                        + rows
+                        + " rows. Aggregate them, or add LIMIT 1.");
+    }
 
-/** Fails a SUM whose exact value went out of range; {@code estimate} is its sum as DOUBLE. */
-    public static boolean sumOverflow(double estimate, String type) {
+    /** Fails a SUM whose exact value went out of range; {@code estimate} is its sum as DOUBLE. */
+    @SuppressWarnings("DoNotCallSuggester") // Generated code calls it, in order to fail.
+public static boolean sumOverflow(double estimate, String type) {
         throw new UserError(
                 "SUM overflow: about "
                         + NumberText.format(estimate)

@@ -1,5 +1,6 @@
 package dev.mullion.sql.function;
 
+import java.time.temporal.ChronoField;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.udf.functions.DateUnit;
@@ -204,7 +205,7 @@ record Dates(Calls calls) {
         LocalDateTime started = calls.started();
         int step = (int) Math.pow(10, 9 - precision);
         return calls.constant(
-                TimestampData.fromLocalDateTime(started.withNano(started.getNano() / step * step)),
+                TimestampData.fromLocalDateTime(started.withNano(started.get(ChronoField.NANO_OF_SECOND) / step * step)),
                 calls.types.datetime(precision));
     }
 

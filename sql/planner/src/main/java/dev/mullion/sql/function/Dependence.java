@@ -1,20 +1,23 @@
 package dev.mullion.sql.function;
 
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.util.ImmutableBitSet;
-import java.util.stream.IntStream;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
+import dev.mullion.columnar.UserError;
 import java.util.List;
-import org.apache.calcite.rel.logical.LogicalAggregate;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.RelFactories;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -22,19 +25,16 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBounds;
-import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.TreeMap;
-import dev.mullion.columnar.UserError;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
  * Evaluates a correlated subquery for all outer rows at once, after Neumann and Kemper, "Unnesting
- * Arbitrary Queries" (2015). The distinct values of the parameters, the domain, are joined in at the
- * leaves and carried upwards as extra last columns, by which every operator groups.
+ * Arbitrary Queries" (2015). The distinct values of the parameters, the domain, are joined in at
+ * the leaves and carried upwards as extra last columns, by which every operator groups.
  */
 final class Dependence {
     private final Calls calls;
@@ -46,7 +46,14 @@ final class Dependence {
         this.calls = calls;
         this.subquery = subquery;
         this.outer = outer;
-        this.keys = arguments.stream().map(argument -> Family.of(argument) == Family.NULL ? new Casts(calls).toNumber(argument) : argument).toList();
+        this.keys =
+                arguments.stream()
+                        .map(
+                                argument ->
+                                        Family.of(argument) == Family.NULL
+                                                ? new Casts(calls).toNumber(argument)
+                                                : argument)
+                        .toList();
     }
 
     /** The parameters' values in an outer row. */
@@ -55,7 +62,8 @@ final class Dependence {
     }
 
     boolean reads(RelNode node) {
-        return Plans.finds(node::accept, this::isParameter) || node.getInputs().stream().anyMatch(this::reads);
+        return Plans.finds(node::accept, this::isParameter)
+                || node.getInputs().stream().anyMatch(this::reads);
     }
 
     boolean reads(RexNode expression) {
@@ -64,8 +72,17 @@ final class Dependence {
 
     /** Puts these values in the place of the parameters. */
     RexShuttle binding(List<RexNode> values) {
-        return Plans.replacing(call -> isParameter(call.getOperator())
-                ? Optional.of(Plans.declared(calls.builder, values.get(((Subquery.Parameter) call.getOperator()).index), call.getType())) : Optional.empty());
+        return Plans.replacing(
+                call ->
+                        isParameter(call.getOperator())
+                                ? Optional.of(
+                                        Plans.declared(
+                                                calls.builder,
+                                                values.get(
+                                                        ((Subquery.Parameter) call.getOperator())
+                                                                .index),
+                                                call.getType()))
+                                : Optional.empty());
     }
 
     /** The node's rows for every key, with the key appended. Keys of no outer row may occur too. */
@@ -75,11 +92,17 @@ final class Dependence {
         }
         if (node instanceof Filter filter) {
             RelNode input = keyedByEqualities(filter).orElseGet(() -> evaluate(filter.getInput()));
-            return Plans.filter(input, List.of(filter.getCondition().accept(binding(keysOf(input)))));
+            return Plans.filter(
+                    input, List.of(filter.getCondition().accept(binding(keysOf(input)))));
         }
         if (node instanceof Project project) {
             RelNode input = evaluate(project.getInput());
-            return Plans.project(input, Plans.concat(partitioning(keysOf(input)).apply(binding(keysOf(input)).apply(project.getProjects())), keysOf(input)));
+            return Plans.project(
+                    input,
+                    Plans.concat(
+                            partitioning(keysOf(input))
+                                    .apply(binding(keysOf(input)).apply(project.getProjects())),
+                            keysOf(input)));
         }
         if (node instanceof Aggregate aggregate) {
             return aggregate(aggregate);
@@ -91,14 +114,17 @@ final class Dependence {
             return join(join);
         }
         if (node instanceof SetOp) {
-            return node.copy(node.getTraitSet(), node.getInputs().stream().map(this::evaluate).toList());
+            return node.copy(
+                    node.getTraitSet(), node.getInputs().stream().map(this::evaluate).toList());
         }
-        throw new UserError("UNNEST is not supported in a correlated subquery. Join to it in the outer query.");
+        throw new UserError(
+                "UNNEST is not supported in a correlated subquery. Join to it in the outer query.");
     }
 
     private RelNode domain() {
         RelNode values = Plans.project(outer, keys.stream().map(this::nullable).toList());
-        return LogicalAggregate.create(values, List.of(), ImmutableBitSet.range(keys.size()), null, List.of());
+        return LogicalAggregate.create(
+                values, List.of(), ImmutableBitSet.range(keys.size()), null, List.of());
     }
 
     /** Where the filter equates every parameter with an inner value, those values serve as keys. */
@@ -107,34 +133,76 @@ final class Dependence {
         for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
             for (int side = 0; side < 2 && condition.isA(SqlKind.EQUALS); side++) {
                 RexNode inner = ((RexCall) condition).getOperands().get(1 - side);
-                if (((RexCall) condition).getOperands().get(side) instanceof RexCall call && isParameter(call.getOperator()) && !reads(inner) && calls.types.same(inner.getType(), call.getType())) {
+                if (((RexCall) condition).getOperands().get(side) instanceof RexCall call
+                        && isParameter(call.getOperator())
+                        && !reads(inner)
+                        && calls.types.same(inner.getType(), call.getType())) {
                     equal.put(((Subquery.Parameter) call.getOperator()).index, nullable(inner));
                 }
             }
         }
         RelNode input = filter.getInput();
-        return equal.size() < keys.size() || reads(input) ? Optional.empty() : Optional.of(Plans.project(input, Plans.concat(Plans.columns(input), List.copyOf(equal.values()))));
+        return equal.size() < keys.size() || reads(input)
+                ? Optional.empty()
+                : Optional.of(
+                        Plans.project(
+                                input,
+                                Plans.concat(Plans.columns(input), List.copyOf(equal.values()))));
     }
 
     private RelNode aggregate(Aggregate aggregate) {
         RelNode input = evaluate(aggregate.getInput());
-        ImmutableBitSet key = ImmutableBitSet.range(Plans.width(input) - keys.size(), Plans.width(input));
+        ImmutableBitSet key =
+                ImmutableBitSet.range(Plans.width(input) - keys.size(), Plans.width(input));
         int groups = aggregate.getGroupCount();
-        RelNode grouped = LogicalAggregate.create(input, List.of(), aggregate.getGroupSet().union(key), aggregate.getGroupSets().stream().map(key::union).toList(),
-                aggregate.getAggCallList().stream().map(call -> call.adaptTo(input, call.getArgList(), call.filterArg, groups, groups + keys.size())).toList());
+        RelNode grouped =
+                LogicalAggregate.create(
+                        input,
+                        List.of(),
+                        aggregate.getGroupSet().union(key),
+                        aggregate.getGroupSets().stream().map(key::union).toList(),
+                        aggregate.getAggCallList().stream()
+                                .map(
+                                        call ->
+                                                call.adaptTo(
+                                                        input,
+                                                        call.getArgList(),
+                                                        call.filterArg,
+                                                        groups,
+                                                        groups + keys.size()))
+                                .toList());
         List<RexNode> columns = Plans.columns(grouped);
-        List<RexNode> results = Plans.concat(columns.subList(0, groups), columns.subList(groups + keys.size(), columns.size()));
-        RelNode keyed = as(aggregate, grouped, results, columns.subList(groups, groups + keys.size()));
+        List<RexNode> results =
+                Plans.concat(
+                        columns.subList(0, groups),
+                        columns.subList(groups + keys.size(), columns.size()));
+        RelNode keyed =
+                as(aggregate, grouped, results, columns.subList(groups, groups + keys.size()));
         if (groups > 0) {
             return keyed;
         }
         // Without GROUP BY, a key with no rows still has a result: 0 for a count, and else NULL.
         RelNode domain = domain();
-        RelNode all = Plans.join(domain, JoinRelType.LEFT, keyed, Plans.sameKeys(domain, Plans.columns(domain), keyed));
-        List<RexNode> totals = aggregate.getRowType().getFieldList().stream().map(field -> {
-            RexNode total = Plans.columns(all).get(keys.size() + field.getIndex());
-            return field.getType().isNullable() ? total : calls.choose(calls.flink(SqlStdOperatorTable.IS_NULL, total), calls.builder.makeZeroLiteral(field.getType()), total);
-        }).toList();
+        RelNode all =
+                Plans.join(
+                        domain,
+                        JoinRelType.LEFT,
+                        keyed,
+                        Plans.sameKeys(domain, Plans.columns(domain), keyed));
+        List<RexNode> totals =
+                aggregate.getRowType().getFieldList().stream()
+                        .map(
+                                field -> {
+                                    RexNode total =
+                                            Plans.columns(all).get(keys.size() + field.getIndex());
+                                    return field.getType().isNullable()
+                                            ? total
+                                            : calls.choose(
+                                                    calls.flink(SqlStdOperatorTable.IS_NULL, total),
+                                                    calls.builder.makeZeroLiteral(field.getType()),
+                                                    total);
+                                })
+                        .toList();
         return as(aggregate, all, totals, Plans.columns(domain));
     }
 
@@ -144,45 +212,107 @@ final class Dependence {
             return input;
         }
         List<RexNode> columns = Plans.columns(input);
-        List<RexNode> order = sort.getCollation().getFieldCollations().stream().map(field -> {
-            RexNode column = columns.get(field.getFieldIndex());
-            RexNode directed = field.direction.isDescending() ? calls.flink(SqlStdOperatorTable.DESC, column) : column;
-            return calls.flink(field.nullDirection == RelFieldCollation.NullDirection.FIRST ? SqlStdOperatorTable.NULLS_FIRST : SqlStdOperatorTable.NULLS_LAST, directed);
-        }).toList();
-        RexNode number = RelFactories.LOGICAL_BUILDER.create(input.getCluster(), null).push(input).aggregateCall(SqlStdOperatorTable.ROW_NUMBER).over()
-                .partitionBy(keysOf(input)).orderBy(order.isEmpty() ? keysOf(input) : order).rowsTo(RexWindowBounds.CURRENT_ROW).toRex();
+        List<RexNode> order =
+                sort.getCollation().getFieldCollations().stream()
+                        .map(
+                                field -> {
+                                    RexNode column = columns.get(field.getFieldIndex());
+                                    RexNode directed =
+                                            field.direction.isDescending()
+                                                    ? calls.flink(SqlStdOperatorTable.DESC, column)
+                                                    : column;
+                                    return calls.flink(
+                                            field.nullDirection
+                                                            == RelFieldCollation.NullDirection.FIRST
+                                                    ? SqlStdOperatorTable.NULLS_FIRST
+                                                    : SqlStdOperatorTable.NULLS_LAST,
+                                            directed);
+                                })
+                        .toList();
+        RexNode number =
+                RelFactories.LOGICAL_BUILDER
+                        .create(input.getCluster(), null)
+                        .push(input)
+                        .aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
+                        .over()
+                        .partitionBy(keysOf(input))
+                        .orderBy(order.isEmpty() ? keysOf(input) : order)
+                        .rowsTo(RexWindowBounds.CURRENT_ROW)
+                        .toRex();
         RelNode numbered = Plans.project(input, Plans.concat(columns, List.of(number)));
         RexNode position = Util.last(Plans.columns(numbered));
         int skipped = sort.offset == null ? 0 : RexLiteral.intValue(sort.offset);
-        return Plans.project(Plans.filter(numbered, List.of(
-                calls.flink(SqlStdOperatorTable.GREATER_THAN, position, calls.integer(skipped)),
-                calls.flink(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, position, calls.integer(skipped + RexLiteral.intValue(sort.fetch))))), columns);
+        return Plans.project(
+                Plans.filter(
+                        numbered,
+                        List.of(
+                                calls.flink(
+                                        SqlStdOperatorTable.GREATER_THAN,
+                                        position,
+                                        calls.integer(skipped)),
+                                calls.flink(
+                                        SqlStdOperatorTable.LESS_THAN_OR_EQUAL,
+                                        position,
+                                        calls.integer(skipped + RexLiteral.intValue(sort.fetch))))),
+                columns);
     }
 
     private RelNode join(Join join) {
         JoinRelType type = join.getJoinType();
         // A side needs keys if it reads them, or if its unmatched rows are kept.
         boolean rightKeyed = reads(join.getRight()) || type.generatesNullsOnLeft();
-        boolean leftKeyed = reads(join.getLeft()) || !rightKeyed || (type != JoinRelType.INNER && type != JoinRelType.RIGHT);
+        boolean leftKeyed =
+                reads(join.getLeft())
+                        || !rightKeyed
+                        || (type != JoinRelType.INNER && type != JoinRelType.RIGHT);
         RelNode left = leftKeyed ? evaluate(join.getLeft()) : join.getLeft();
         RelNode right = rightKeyed ? evaluate(join.getRight()) : join.getRight();
         int leftWidth = Plans.width(join.getLeft());
         List<RexNode> values = leftKeyed ? keysOf(left) : RexUtil.shift(keysOf(right), leftWidth);
-        RexNode condition = RexUtil.shift(join.getCondition(), leftWidth, Plans.width(left) - leftWidth).accept(binding(values));
-        RelNode joined = Plans.join(left, type, right, Plans.concat(List.of(condition), leftKeyed && rightKeyed ? Plans.sameKeys(left, values, right) : List.of()));
+        RexNode condition =
+                RexUtil.shift(join.getCondition(), leftWidth, Plans.width(left) - leftWidth)
+                        .accept(binding(values));
+        RelNode joined =
+                Plans.join(
+                        left,
+                        type,
+                        right,
+                        Plans.concat(
+                                List.of(condition),
+                                leftKeyed && rightKeyed
+                                        ? Plans.sameKeys(left, values, right)
+                                        : List.of()));
         if (!type.projectsRight()) {
             return joined;
         }
         List<RexNode> columns = Plans.columns(joined);
-        List<RexNode> joinedKeys = IntStream.range(0, keys.size()).mapToObj(i -> {
-            RexNode fromRight = keysOf(joined).get(i);
-            if (!leftKeyed || type == JoinRelType.RIGHT) {
-                return fromRight;
-            }
-            RexNode fromLeft = columns.get(leftWidth + i);
-            return type == JoinRelType.FULL ? calls.choose(calls.flink(SqlStdOperatorTable.IS_NULL, fromLeft), fromRight, fromLeft) : fromLeft;
-        }).toList();
-        return as(join, joined, Plans.concat(columns.subList(0, leftWidth), columns.subList(Plans.width(left), Plans.width(left) + Plans.width(join.getRight()))), joinedKeys);
+        List<RexNode> joinedKeys =
+                IntStream.range(0, keys.size())
+                        .mapToObj(
+                                i -> {
+                                    RexNode fromRight = keysOf(joined).get(i);
+                                    if (!leftKeyed || type == JoinRelType.RIGHT) {
+                                        return fromRight;
+                                    }
+                                    RexNode fromLeft = columns.get(leftWidth + i);
+                                    return type == JoinRelType.FULL
+                                            ? calls.choose(
+                                                    calls.flink(
+                                                            SqlStdOperatorTable.IS_NULL, fromLeft),
+                                                    fromRight,
+                                                    fromLeft)
+                                            : fromLeft;
+                                })
+                        .toList();
+        return as(
+                join,
+                joined,
+                Plans.concat(
+                        columns.subList(0, leftWidth),
+                        columns.subList(
+                                Plans.width(left),
+                                Plans.width(left) + Plans.width(join.getRight()))),
+                joinedKeys);
     }
 
     /** Makes each window function work within one key. */
@@ -190,14 +320,30 @@ final class Dependence {
         return new RexShuttle() {
             @Override
             public RexWindow visitWindow(RexWindow window) {
-                return calls.builder.makeWindow(Plans.concat(key, window.partitionKeys), window.orderKeys, window.getLowerBound(), window.getUpperBound(), window.isRows());
+                return calls.builder.makeWindow(
+                        Plans.concat(key, window.partitionKeys),
+                        window.orderKeys,
+                        window.getLowerBound(),
+                        window.getUpperBound(),
+                        window.isRows());
             }
         };
     }
 
     /** Projects the columns, with the original node's types, and then the key. */
     private RelNode as(RelNode original, RelNode input, List<RexNode> columns, List<RexNode> key) {
-        return Plans.project(input, Plans.concat(original.getRowType().getFieldList().stream().map(field -> Plans.declared(calls.builder, columns.get(field.getIndex()), field.getType())).toList(), key));
+        return Plans.project(
+                input,
+                Plans.concat(
+                        original.getRowType().getFieldList().stream()
+                                .map(
+                                        field ->
+                                                Plans.declared(
+                                                        calls.builder,
+                                                        columns.get(field.getIndex()),
+                                                        field.getType()))
+                                .toList(),
+                        key));
     }
 
     private List<RexNode> keysOf(RelNode evaluated) {
@@ -209,6 +355,7 @@ final class Dependence {
     }
 
     private boolean isParameter(SqlOperator operator) {
-        return operator instanceof Subquery.Parameter parameter && parameter.subquery.equals(subquery);
+        return operator instanceof Subquery.Parameter parameter
+                && parameter.subquery.equals(subquery);
     }
 }

@@ -1,8 +1,7 @@
 package dev.mullion.sql.function;
 
 import static java.util.Objects.requireNonNull;
-import org.apache.calcite.rel.core.JoinRelType;
-import java.util.function.Function;
+
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.window.WindowCalls;
@@ -13,9 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -56,24 +57,35 @@ public final class DialectFunctions implements SqlRexConvertletTable {
     private final Calls calls;
     private final SqlOperatorTable flink;
     private final Map<String, Optional<SqlOperator>> own = new HashMap<>();
-private final Function<SqlNode, RelNode> planner;
-private int subqueries;
+    private final Function<SqlNode, RelNode> planner;
+    private int subqueries;
 
     /** The planner validates, converts and finishes a query on its own. */
-public DialectFunctions(RelOptCluster cluster, SqlOperatorTable flink, Function<SqlNode, RelNode> planner) { this.planner = planner;
+    public DialectFunctions(
+            RelOptCluster cluster, SqlOperatorTable flink, Function<SqlNode, RelNode> planner) {
+        this.planner = planner;
         this.calls = new Calls(cluster);
         this.flink = flink;
     }
 
-    public Subquery newSubquery() { return new Subquery(calls, "subquery " + ++subqueries, planner); }
+    public Subquery newSubquery() {
+        return new Subquery(calls, "subquery " + ++subqueries, planner);
+    }
 
-/** The condition that makes a LEFT join a semi or anti join. It takes the real one, then a column of each side. */
-public SqlOperator semiJoin(JoinRelType type) {
-    SqlOperator marker = requireNonNull(JoinUnnesting.SEMI_JOINS.get(type));
-    return new DialectOperator(marker.getName(), calls, new FunctionTable.Entry(3, 3, (ignored, operands) -> calls.builder.makeCall(marker, operands)));
-}
+    /**
+     * The condition that makes a LEFT join a semi or anti join. It takes the real one, then a
+     * column of each side.
+     */
+    public SqlOperator semiJoin(JoinRelType type) {
+        SqlOperator marker = requireNonNull(JoinUnnesting.SEMI_JOINS.get(type));
+        return new DialectOperator(
+                marker.getName(),
+                calls,
+                new FunctionTable.Entry(
+                        3, 3, (ignored, operands) -> calls.builder.makeCall(marker, operands)));
+    }
 
-public ConstantFolder folder() {
+    public ConstantFolder folder() {
         return new ConstantFolder(calls);
     }
 

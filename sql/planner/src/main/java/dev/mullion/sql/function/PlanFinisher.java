@@ -4,9 +4,6 @@ import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexSubQuery;
 
 /** The typing rules that act on whole relations, applied from the leaves up. */
 final class PlanFinisher extends RelHomogeneousShuttle {
@@ -24,6 +21,8 @@ final class PlanFinisher extends RelHomogeneousShuttle {
                         .anyMatch(call -> call.getAggregation() instanceof DialectAggregate)) {
             return new AggregateExpansion(aggregate).plan();
         }
-        return visited instanceof SetOp operation ? SetOperandCasts.apply(calls, operation) : Unnesting.apply(calls, visited);
+        return visited instanceof SetOp operation
+                ? SetOperandCasts.apply(calls, operation)
+                : Unnesting.apply(calls, visited);
     }
 }

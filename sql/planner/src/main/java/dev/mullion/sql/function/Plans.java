@@ -1,32 +1,32 @@
 package dev.mullion.sql.function;
 
-import org.apache.calcite.rel.core.AggregateCall;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
-import java.util.List;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
-import java.util.Set;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Shorthand for building and searching logical plans. */
 final class Plans {
@@ -51,26 +51,68 @@ final class Plans {
     /** A column that is passed on keeps its name. */
     static RelNode project(RelNode input, List<RexNode> columns) {
         List<@Nullable String> names = new ArrayList<>();
-        columns.forEach(column -> names.add(column instanceof RexInputRef reference ? input.getRowType().getFieldNames().get(reference.getIndex()) : null));
+        columns.forEach(
+                column ->
+                        names.add(
+                                column instanceof RexInputRef reference
+                                        ? input.getRowType()
+                                                .getFieldNames()
+                                                .get(reference.getIndex())
+                                        : null));
         return LogicalProject.create(input, List.of(), columns, names, Set.of());
     }
 
     static RelNode filter(RelNode input, List<RexNode> conditions) {
-        return conditions.isEmpty() ? input : LogicalFilter.create(input, RexUtil.composeConjunction(input.getCluster().getRexBuilder(), conditions));
+        return conditions.isEmpty()
+                ? input
+                : LogicalFilter.create(
+                        input,
+                        RexUtil.composeConjunction(input.getCluster().getRexBuilder(), conditions));
     }
 
     static RelNode join(RelNode left, JoinRelType type, RelNode right, List<RexNode> conditions) {
-        return LogicalJoin.create(left, right, List.of(), RexUtil.composeConjunction(left.getCluster().getRexBuilder(), conditions), Set.of(), type);
+        return LogicalJoin.create(
+                left,
+                right,
+                List.of(),
+                RexUtil.composeConjunction(left.getCluster().getRexBuilder(), conditions),
+                Set.of(),
+                type);
     }
 
-    /** The join conditions that the left's keys equal the right's last columns, NULL matching NULL. */
+    /**
+     * The join conditions that the left's keys equal the right's last columns, NULL matching NULL.
+     */
     static List<RexNode> sameKeys(RelNode left, List<RexNode> keys, RelNode right) {
         List<RexNode> rightKeys = RexUtil.shift(lastColumns(right, keys.size()), width(left));
-        return IntStream.range(0, keys.size()).mapToObj(i -> left.getCluster().getRexBuilder().makeCall(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, keys.get(i), rightKeys.get(i))).toList();
+        return IntStream.range(0, keys.size())
+                .mapToObj(
+                        i ->
+                                left.getCluster()
+                                        .getRexBuilder()
+                                        .makeCall(
+                                                SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
+                                                keys.get(i),
+                                                rightKeys.get(i)))
+                .toList();
     }
 
-    static AggregateCall aggregateCall(SqlAggFunction function, RelNode input, int groupCount, List<Integer> arguments) {
-        return AggregateCall.create(function, false, false, false, List.of(), arguments, -1, null, RelCollations.EMPTY, groupCount, input, null, null);
+    static AggregateCall aggregateCall(
+            SqlAggFunction function, RelNode input, int groupCount, List<Integer> arguments) {
+        return AggregateCall.create(
+                function,
+                false,
+                false,
+                false,
+                List.of(),
+                arguments,
+                -1,
+                null,
+                RelCollations.EMPTY,
+                groupCount,
+                input,
+                null,
+                null);
     }
 
     /** Changes only whether the value is declared nullable. */
@@ -91,7 +133,12 @@ final class Plans {
     /** Whether a call that the search applies its shuttle to has such an operator. */
     static boolean finds(Consumer<RexShuttle> search, Predicate<SqlOperator> wanted) {
         List<RexCall> found = new ArrayList<>();
-        search.accept(replacing(call -> wanted.test(call.getOperator()) && found.add(call) ? Optional.of(call) : Optional.empty()));
+        search.accept(
+                replacing(
+                        call ->
+                                wanted.test(call.getOperator()) && found.add(call)
+                                        ? Optional.of(call)
+                                        : Optional.empty()));
         return !found.isEmpty();
     }
 }

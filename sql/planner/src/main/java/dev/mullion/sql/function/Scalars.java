@@ -1,8 +1,9 @@
 package dev.mullion.sql.function;
 
-import dev.mullion.sql.statement.Variables;
 import static java.util.Objects.requireNonNull;
+
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.statement.Variables;
 import dev.mullion.udf.functions.MullionModule;
 import dev.mullion.udf.functions.ValueType;
 import java.util.List;
@@ -89,8 +90,17 @@ final class Scalars {
                         calls.constant(
                                 calls.session().getCatalogManager().getCurrentDatabase(),
                                 calls.types.string()));
-        table.add("version", 0, 0, (calls, none) -> calls.text(String.valueOf(Variables.value(calls.session().getTableConfig(), "@@version"))));
-table.add("array",
+        table.add(
+                "version",
+                0,
+                0,
+                (calls, none) ->
+                        calls.text(
+                                String.valueOf(
+                                        Variables.value(
+                                                calls.session().getTableConfig(), "@@version"))));
+        table.add(
+                "array",
                 1,
                 FunctionTable.ANY,
                 (calls, all) ->
@@ -144,9 +154,14 @@ table.add("array",
                         position,
                         calls.integer(Integer.MAX_VALUE));
         // Flink takes the result to be as nullable as the elements are.
-RelDataType elements = calls.types.nullable(requireNonNull(collection.getType().getComponentType()), true);
-RelDataType arrays = calls.types.nullable(calls.builder.getTypeFactory().createArrayType(elements, -1), collection.getType().isNullable());
-return calls.flink(SqlStdOperatorTable.ITEM, Plans.declared(calls.builder, collection, arrays), valid);
+        RelDataType elements =
+                calls.types.nullable(requireNonNull(collection.getType().getComponentType()), true);
+        RelDataType arrays =
+                calls.types.nullable(
+                        calls.builder.getTypeFactory().createArrayType(elements, -1),
+                        collection.getType().isNullable());
+        return calls.flink(
+                SqlStdOperatorTable.ITEM, Plans.declared(calls.builder, collection, arrays), valid);
     }
 
     private static RexNode checkedCollection(RexNode value) {

@@ -1,20 +1,16 @@
 package dev.mullion.sql.function;
 
-import org.apache.calcite.util.ImmutableBitSet;
-import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rel.logical.LogicalUnion;
-import java.util.stream.Stream;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.List;
-import org.apache.calcite.util.Litmus;
-import org.apache.calcite.rel.logical.LogicalFilter;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.type.RelDataType;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -23,10 +19,14 @@ import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Litmus;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A subquery as a function of the outer columns that it reads. Calcite sees an ordinary call on the
@@ -56,11 +56,18 @@ public final class Subquery {
 
     /** What stands for an outer column within the subquery. */
     public SqlNode parameter(SqlNode outerColumn) {
-        int index = IntStream.range(0, outerColumns.size()).filter(i -> outerColumns.get(i).equalsDeep(outerColumn, Litmus.IGNORE)).findFirst().orElse(outerColumns.size());
+        int index =
+                IntStream.range(0, outerColumns.size())
+                        .filter(i -> outerColumns.get(i).equalsDeep(outerColumn, Litmus.IGNORE))
+                        .findFirst()
+                        .orElse(outerColumns.size());
         if (index == outerColumns.size()) {
             outerColumns.add(outerColumn);
         }
-        return operator("parameter " + index, (ignored, none) -> parameter(index, parameterTypes.get(index))).createCall(outerColumn.getParserPosition());
+        return operator(
+                        "parameter " + index,
+                        (ignored, none) -> parameter(index, parameterTypes.get(index)))
+                .createCall(outerColumn.getParserPosition());
     }
 
     public boolean isCorrelated() {
@@ -68,7 +75,9 @@ public final class Subquery {
     }
 
     public List<SqlNode> outerColumns() {
-        return outerColumns.stream().map(column -> column.clone(column.getParserPosition())).toList();
+        return outerColumns.stream()
+                .map(column -> column.clone(column.getParserPosition()))
+                .toList();
     }
 
     /** Plans the subquery once the types of its outer columns are known. */
@@ -81,7 +90,18 @@ public final class Subquery {
     }
 
     public SqlNode scalar(SqlNode query, SqlParserPos position) {
-        return call("scalar", query, List.of(), position, (rows, outer) -> use(Use.SCALAR, rows, outer, calls.types.nullable(rows.getRowType().getFieldList().get(0).getType(), true)));
+        return call(
+                "scalar",
+                query,
+                List.of(),
+                position,
+                (rows, outer) ->
+                        use(
+                                Use.SCALAR,
+                                rows,
+                                outer,
+                                calls.types.nullable(
+                                        rows.getRowType().getFieldList().get(0).getType(), true)));
     }
 
     public SqlNode exists(SqlNode query, SqlParserPos position) {
@@ -89,21 +109,62 @@ public final class Subquery {
     }
 
     /** {@code value comparison ANY (query)}, which is NULL if no row matches but one might. */
-    public SqlNode any(SqlOperator comparison, SqlNode value, SqlNode query, SqlParserPos position) {
-        return call("any", query, List.of(value), position, (rows, operands) -> {
-            List<RexNode> outer = operands.subList(0, outerColumns.size());
-            RexNode left = Util.last(operands);
-            List<RexNode> values = left.isA(SqlKind.ROW) ? ((RexCall) left).getOperands() : List.of(left);
-            List<RexNode> parameters = IntStream.range(0, values.size()).mapToObj(i -> parameter(outer.size() + i, values.get(i).getType())).toList();
-            List<RexNode> columns = calls.builder.identityProjects(rows.getRowType());
-            RexNode matches = new Comparisons(calls).compareRows(comparison, parameters, columns);
-            List<RexNode> all = Plans.concat(outer, values);
-            RexNode found = exists(LogicalFilter.create(extremesIfEnough(rows, comparison), matches), all);
-            // For one value, the NULL cases need no comparison of every pair, unless a cast may fail.
-            RexNode mightMatch = values.size() > 1 || (Family.of(left) == Family.STRING) != (Family.of(columns.get(0)) == Family.STRING) ? exists(LogicalFilter.create(rows, isNull(matches)), all)
-                    : calls.flink(SqlStdOperatorTable.OR, columns.get(0).getType().isNullable() ? exists(LogicalFilter.create(rows, isNull(columns.get(0))), outer) : calls.builder.makeLiteral(false), calls.flink(SqlStdOperatorTable.AND, isNull(left), exists(rows, outer)));
-            return calls.flink(SqlStdOperatorTable.OR, found, calls.flink(SqlStdOperatorTable.AND, mightMatch, calls.constant(null, found.getType())));
-        });
+    public SqlNode any(
+            SqlOperator comparison, SqlNode value, SqlNode query, SqlParserPos position) {
+        return call(
+                "any",
+                query,
+                List.of(value),
+                position,
+                (rows, operands) -> {
+                    List<RexNode> outer = operands.subList(0, outerColumns.size());
+                    RexNode left = Util.last(operands);
+                    List<RexNode> values =
+                            left.isA(SqlKind.ROW) ? ((RexCall) left).getOperands() : List.of(left);
+                    List<RexNode> parameters =
+                            IntStream.range(0, values.size())
+                                    .mapToObj(
+                                            i ->
+                                                    parameter(
+                                                            outer.size() + i,
+                                                            values.get(i).getType()))
+                                    .toList();
+                    List<RexNode> columns = calls.builder.identityProjects(rows.getRowType());
+                    RexNode matches =
+                            new Comparisons(calls).compareRows(comparison, parameters, columns);
+                    List<RexNode> all = Plans.concat(outer, values);
+                    RexNode found =
+                            exists(
+                                    LogicalFilter.create(
+                                            extremesIfEnough(rows, comparison), matches),
+                                    all);
+                    // For one value, the NULL cases need no comparison of every pair, unless a cast
+                    // may fail.
+                    RexNode mightMatch =
+                            values.size() > 1
+                                            || (Family.of(left) == Family.STRING)
+                                                    != (Family.of(columns.get(0)) == Family.STRING)
+                                    ? exists(LogicalFilter.create(rows, isNull(matches)), all)
+                                    : calls.flink(
+                                            SqlStdOperatorTable.OR,
+                                            columns.get(0).getType().isNullable()
+                                                    ? exists(
+                                                            LogicalFilter.create(
+                                                                    rows, isNull(columns.get(0))),
+                                                            outer)
+                                                    : calls.builder.makeLiteral(false),
+                                            calls.flink(
+                                                    SqlStdOperatorTable.AND,
+                                                    isNull(left),
+                                                    exists(rows, outer)));
+                    return calls.flink(
+                            SqlStdOperatorTable.OR,
+                            found,
+                            calls.flink(
+                                    SqlStdOperatorTable.AND,
+                                    mightMatch,
+                                    calls.constant(null, found.getType())));
+                });
     }
 
     /**
@@ -111,25 +172,70 @@ public final class Subquery {
      * subquery's columns only so that Calcite leaves it in the join.
      */
     public SqlNode lateral(SqlNode query, SqlNode ownColumn, SqlParserPos position) {
-        return call("lateral", query, List.of(ownColumn), position, (rows, operands) -> use(Use.LATERAL, rows, operands, calls.types.of(SqlTypeName.BOOLEAN)));
+        return call(
+                "lateral",
+                query,
+                List.of(ownColumn),
+                position,
+                (rows, operands) ->
+                        use(Use.LATERAL, rows, operands, calls.types.of(SqlTypeName.BOOLEAN)));
     }
 
     /** For any comparison but equality, the least and the greatest row decide. */
-private RelNode extremesIfEnough(RelNode rows, SqlOperator comparison) { RelDataType type = Plans.columns(rows).get(0).getType();
-    if (comparison.getKind() == SqlKind.EQUALS || isCorrelated() || !(Family.of(type).isNumeric() || Family.of(type).hasDate()) || Plans.width(rows) > 1) { return rows; }
-    RelNode extremes = LogicalUnion.create(Stream.of(SqlStdOperatorTable.MIN, SqlStdOperatorTable.MAX).<RelNode>map(extreme ->
-            LogicalAggregate.create(rows, List.of(), ImmutableBitSet.of(), null, List.of(Plans.aggregateCall(extreme, rows, 0, List.of(0))))).toList(), true);
-    RexNode extreme = Plans.columns(extremes).get(0);
-    return Plans.project(LogicalFilter.create(extremes, calls.flink(SqlStdOperatorTable.IS_NOT_NULL, extreme)), List.of(Plans.declared(calls.builder, extreme, type)));
-}
+    private RelNode extremesIfEnough(RelNode rows, SqlOperator comparison) {
+        RelDataType type = Plans.columns(rows).get(0).getType();
+        if (comparison.getKind() == SqlKind.EQUALS
+                || isCorrelated()
+                || !(Family.of(type).isNumeric() || Family.of(type).hasDate())
+                || Plans.width(rows) > 1) {
+            return rows;
+        }
+        RelNode extremes =
+                LogicalUnion.create(
+                        Stream.of(SqlStdOperatorTable.MIN, SqlStdOperatorTable.MAX)
+                                .<RelNode>map(
+                                        extreme ->
+                                                LogicalAggregate.create(
+                                                        rows,
+                                                        List.of(),
+                                                        ImmutableBitSet.of(),
+                                                        null,
+                                                        List.of(
+                                                                Plans.aggregateCall(
+                                                                        extreme,
+                                                                        rows,
+                                                                        0,
+                                                                        List.of(0)))))
+                                .toList(),
+                        true);
+        RexNode extreme = Plans.columns(extremes).get(0);
+        return Plans.project(
+                LogicalFilter.create(
+                        extremes, calls.flink(SqlStdOperatorTable.IS_NOT_NULL, extreme)),
+                List.of(Plans.declared(calls.builder, extreme, type)));
+    }
 
-private SqlNode call(String kind, SqlNode query, List<SqlNode> more, SqlParserPos position, BiFunction<RelNode, List<RexNode>, RexNode> expansion) {
-        return operator(kind, (ignored, operands) -> expansion.apply(plan(query, RexUtil.types(operands.subList(0, outerColumns.size()))), operands))
+    private SqlNode call(
+            String kind,
+            SqlNode query,
+            List<SqlNode> more,
+            SqlParserPos position,
+            BiFunction<RelNode, List<RexNode>, RexNode> expansion) {
+        return operator(
+                        kind,
+                        (ignored, operands) ->
+                                expansion.apply(
+                                        plan(
+                                                query,
+                                                RexUtil.types(
+                                                        operands.subList(0, outerColumns.size()))),
+                                        operands))
                 .createCall(position, Plans.concat(outerColumns(), more));
     }
 
     private SqlOperator operator(String kind, FunctionTable.Expansion expansion) {
-        return new DialectOperator(name + " " + kind, calls, new FunctionTable.Entry(0, FunctionTable.ANY, expansion));
+        return new DialectOperator(
+                name + " " + kind, calls, new FunctionTable.Entry(0, FunctionTable.ANY, expansion));
     }
 
     private RexNode isNull(RexNode value) {
@@ -145,7 +251,10 @@ private SqlNode call(String kind, SqlNode query, List<SqlNode> more, SqlParserPo
     }
 
     private RexNode parameter(int index, RelDataType type) {
-        RelDataType nullable = calls.types.nullable(Family.of(type) == Family.NULL ? calls.types.of(SqlTypeName.TINYINT) : type, true);
+        RelDataType nullable =
+                calls.types.nullable(
+                        Family.of(type) == Family.NULL ? calls.types.of(SqlTypeName.TINYINT) : type,
+                        true);
         return calls.builder.makeCall(nullable, new Parameter(this, index, nullable), List.of());
     }
 
@@ -156,7 +265,13 @@ private SqlNode call(String kind, SqlNode query, List<SqlNode> more, SqlParserPo
         final RelNode rows;
 
         private Call(Subquery subquery, Use use, RelNode rows, RelDataType type) {
-            super(subquery.name + " " + use + " " + rows.getId(), SqlKind.OTHER_FUNCTION, ReturnTypes.explicit(type), null, null, SqlFunctionCategory.SYSTEM);
+            super(
+                    subquery.name + " " + use + " " + rows.getId(),
+                    SqlKind.OTHER_FUNCTION,
+                    ReturnTypes.explicit(type),
+                    null,
+                    null,
+                    SqlFunctionCategory.SYSTEM);
             this.subquery = subquery;
             this.use = use;
             this.rows = rows;
@@ -169,7 +284,13 @@ private SqlNode call(String kind, SqlNode query, List<SqlNode> more, SqlParserPo
         final int index;
 
         private Parameter(Subquery subquery, int index, RelDataType type) {
-            super(subquery.name + " parameter " + index, SqlKind.OTHER_FUNCTION, ReturnTypes.explicit(type), null, null, SqlFunctionCategory.SYSTEM);
+            super(
+                    subquery.name + " parameter " + index,
+                    SqlKind.OTHER_FUNCTION,
+                    ReturnTypes.explicit(type),
+                    null,
+                    null,
+                    SqlFunctionCategory.SYSTEM);
             this.subquery = subquery;
             this.index = index;
         }

@@ -1,42 +1,37 @@
 package dev.mullion.sql.function;
 
 import static java.util.Objects.requireNonNull;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.apache.calcite.rel.core.Filter;
 import java.util.HashMap;
-import org.apache.calcite.util.ImmutableBitSet;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
 import java.util.List;
-import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rel.logical.LogicalProject;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.RelNode;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSimplify;
 import org.apache.calcite.rex.RexUtil;
-import java.util.Set;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.sql.SqlFunction;
-import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import dev.mullion.columnar.UserError;
-import org.apache.calcite.util.Util;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** Rewrites the {@link Subquery} calls of one projection, filter or join as joins. */
 final class Unnesting {
@@ -60,22 +55,36 @@ final class Unnesting {
         if (node instanceof Filter filter) {
             return unnesting.filter(filter.getCondition());
         }
-        List<RexNode> columns = ((Project) node).getProjects().stream().map(unnesting::attach).toList();
-        return LogicalProject.create(unnesting.rows, List.of(), columns, node.getRowType(), Set.of());
+        List<RexNode> columns =
+                ((Project) node).getProjects().stream().map(unnesting::attach).toList();
+        return LogicalProject.create(
+                unnesting.rows, List.of(), columns, node.getRowType(), Set.of());
     }
 
     /** The rows with every value attached so far. */
-    RelNode rows() { return rows; }
+    RelNode rows() {
+        return rows;
+    }
 
     private RelNode filter(RexNode condition) {
         List<RexNode> columns = Plans.columns(rows);
-        RexNode simple = new RexSimplify(calls.builder, RelOptPredicateList.EMPTY, RexUtil.EXECUTOR).simplifyUnknownAsFalse(condition);
-        Map<Boolean, List<RexNode>> parts = RelOptUtil.conjunctions(simple).stream().collect(Collectors.partitioningBy(part -> hasSubquery(part::accept)));
+        RexNode simple =
+                new RexSimplify(calls.builder, RelOptPredicateList.EMPTY, RexUtil.EXECUTOR)
+                        .simplifyUnknownAsFalse(condition);
+        Map<Boolean, List<RexNode>> parts =
+                RelOptUtil.conjunctions(simple).stream()
+                        .collect(Collectors.partitioningBy(part -> hasSubquery(part::accept)));
         rows = Plans.filter(rows, requireNonNull(parts.get(false)));
         for (RexNode part : requireNonNull(parts.get(true))) {
             boolean negated = part.isA(SqlKind.NOT);
-            if ((negated ? ((RexCall) part).getOperands().get(0) : part) instanceof RexCall call && call.getOperator() instanceof Subquery.Call exists && exists.use == Subquery.Use.EXISTS && !call.getOperands().isEmpty()) {
-                semiJoin(exists, call.getOperands().stream().map(this::attach).toList(), negated ? JoinRelType.ANTI : JoinRelType.SEMI);
+            if ((negated ? ((RexCall) part).getOperands().get(0) : part) instanceof RexCall call
+                    && call.getOperator() instanceof Subquery.Call exists
+                    && exists.use == Subquery.Use.EXISTS
+                    && !call.getOperands().isEmpty()) {
+                semiJoin(
+                        exists,
+                        call.getOperands().stream().map(this::attach).toList(),
+                        negated ? JoinRelType.ANTI : JoinRelType.SEMI);
             } else {
                 RexNode attachedPart = attach(part);
                 rows = Plans.filter(rows, List.of(attachedPart));
@@ -96,24 +105,54 @@ final class Unnesting {
                 conditions = new ArrayList<>(RelOptUtil.pushPastProject(conditions, project));
             } else {
                 RelNode matches = dependence.evaluate(exists.rows);
-                rows = Plans.join(rows, type, matches, Plans.sameKeys(rows, dependence.keys(), matches));
+                rows =
+                        Plans.join(
+                                rows,
+                                type,
+                                matches,
+                                Plans.sameKeys(rows, dependence.keys(), matches));
                 return;
             }
             probed = probed.getInput(0);
         }
         // An anti join cannot push the conditions on its right side down by itself.
-        Map<Boolean, List<RexNode>> parts = conditions.stream().flatMap(condition -> RelOptUtil.conjunctions(condition).stream()).collect(Collectors.partitioningBy(dependence::reads));
-        rows = Plans.join(rows, type, Plans.filter(probed, requireNonNull(parts.get(false))), dependence.binding(dependence.keys()).apply(RexUtil.shift(requireNonNull(parts.get(true)), Plans.width(rows))));
+        Map<Boolean, List<RexNode>> parts =
+                conditions.stream()
+                        .flatMap(condition -> RelOptUtil.conjunctions(condition).stream())
+                        .collect(Collectors.partitioningBy(dependence::reads));
+        rows =
+                Plans.join(
+                        rows,
+                        type,
+                        Plans.filter(probed, requireNonNull(parts.get(false))),
+                        dependence
+                                .binding(dependence.keys())
+                                .apply(
+                                        RexUtil.shift(
+                                                requireNonNull(parts.get(true)),
+                                                Plans.width(rows))));
     }
 
     /** Joins the value of each subquery to the rows, and refers to that instead. */
     RexNode attach(RexNode expression) {
-        return expression.accept(Plans.replacing(call -> {
-            if (call.getOperator() instanceof Subquery.Call subquery && !attached.containsKey(call)) {
-                attached.put(call, Plans.declared(calls.builder, value(subquery, call.getOperands().stream().map(this::attach).toList()), call.getType()));
-            }
-            return Optional.ofNullable(attached.get(call));
-        }));
+        return expression.accept(
+                Plans.replacing(
+                        call -> {
+                            if (call.getOperator() instanceof Subquery.Call subquery
+                                    && !attached.containsKey(call)) {
+                                attached.put(
+                                        call,
+                                        Plans.declared(
+                                                calls.builder,
+                                                value(
+                                                        subquery,
+                                                        call.getOperands().stream()
+                                                                .map(this::attach)
+                                                                .toList()),
+                                                call.getType()));
+                            }
+                            return Optional.ofNullable(attached.get(call));
+                        }));
     }
 
     private RexNode value(Subquery.Call call, List<RexNode> arguments) {
@@ -122,44 +161,83 @@ final class Unnesting {
         boolean single = call.use == Subquery.Use.SCALAR && hasAtMostOneRow(call.rows);
         RelNode perKey = single ? results : summary(results, arguments.size(), call.use);
         int first = Plans.width(rows);
-        rows = Plans.join(rows, JoinRelType.LEFT, perKey, Plans.sameKeys(rows, dependence.keys(), perKey));
+        rows =
+                Plans.join(
+                        rows,
+                        JoinRelType.LEFT,
+                        perKey,
+                        Plans.sameKeys(rows, dependence.keys(), perKey));
         List<RexNode> columns = Plans.columns(rows);
         if (single) {
             return columns.get(first);
         }
         RexNode count = columns.get(first);
         if (call.use == Subquery.Use.EXISTS) {
-            return calls.flink(SqlStdOperatorTable.IS_TRUE, calls.flink(SqlStdOperatorTable.GREATER_THAN, count, calls.integer(0)));
+            return calls.flink(
+                    SqlStdOperatorTable.IS_TRUE,
+                    calls.flink(SqlStdOperatorTable.GREATER_THAN, count, calls.integer(0)));
         }
         RexNode value = columns.get(first + 1);
-        return calls.choose(calls.flink(SqlStdOperatorTable.GREATER_THAN, count, calls.integer(1)), calls.kernel("too_many_rows", value.getType(), count), value);
+        return calls.choose(
+                calls.flink(SqlStdOperatorTable.GREATER_THAN, count, calls.integer(1)),
+                calls.kernel("too_many_rows", value.getType(), count),
+                value);
     }
 
     /** For each key: the number of rows, a value if one is wanted, and the key. */
     private RelNode summary(RelNode results, int keys, Subquery.Use use) {
         int width = Plans.width(results);
-        List<AggregateCall> parts = new ArrayList<>(List.of(Plans.aggregateCall(SqlStdOperatorTable.COUNT, results, keys, List.of())));
+        List<AggregateCall> parts =
+                new ArrayList<>(
+                        List.of(
+                                Plans.aggregateCall(
+                                        SqlStdOperatorTable.COUNT, results, keys, List.of())));
         if (use == Subquery.Use.SCALAR) {
             Family family = Family.of(Plans.columns(results).get(0));
-            boolean ordered = family != Family.OTHER && family != Family.BINARY && !results.getRowType().getFieldList().get(0).getType().getSqlTypeName().equals(SqlTypeName.CHAR);
-            parts.add(Plans.aggregateCall(ordered ? SqlStdOperatorTable.MIN : SqlStdOperatorTable.SINGLE_VALUE, results, keys, List.of(0)));
+            boolean ordered =
+                    family != Family.OTHER
+                            && family != Family.BINARY
+                            && !results.getRowType()
+                                    .getFieldList()
+                                    .get(0)
+                                    .getType()
+                                    .getSqlTypeName()
+                                    .equals(SqlTypeName.CHAR);
+            parts.add(
+                    Plans.aggregateCall(
+                            ordered ? SqlStdOperatorTable.MIN : SqlStdOperatorTable.SINGLE_VALUE,
+                            results,
+                            keys,
+                            List.of(0)));
         }
-        RelNode grouped = LogicalAggregate.create(results, List.of(), ImmutableBitSet.range(width - keys, width), null, parts);
-        return Plans.project(grouped, Plans.concat(Plans.lastColumns(grouped, parts.size()), Plans.columns(grouped).subList(0, keys)));
+        RelNode grouped =
+                LogicalAggregate.create(
+                        results,
+                        List.of(),
+                        ImmutableBitSet.range(width - keys, width),
+                        null,
+                        parts);
+        return Plans.project(
+                grouped,
+                Plans.concat(
+                        Plans.lastColumns(grouped, parts.size()),
+                        Plans.columns(grouped).subList(0, keys)));
     }
 
     private static boolean hasAtMostOneRow(RelNode node) {
         if (node instanceof Aggregate aggregate) {
             return aggregate.getGroupCount() == 0 && aggregate.getGroupSets().size() == 1;
         }
-        if (node instanceof Sort sort && sort.fetch != null && RexLiteral.intValue(sort.fetch) <= 1) {
+        if (node instanceof Sort sort
+                && sort.fetch != null
+                && RexLiteral.intValue(sort.fetch) <= 1) {
             return true;
         }
-        return (node instanceof Project || node instanceof Filter) && hasAtMostOneRow(node.getInput(0));
+        return (node instanceof Project || node instanceof Filter)
+                && hasAtMostOneRow(node.getInput(0));
     }
 
     static boolean hasSubquery(Consumer<RexShuttle> search) {
         return Plans.finds(search, Subquery.Call.class::isInstance);
     }
-
 }

@@ -1,9 +1,9 @@
 package dev.mullion.sql.parse;
 
-import org.antlr.v4.runtime.ParserRuleContext;
-import dev.mullion.sql.grammar.MullionParser.QueryContext;
-import org.apache.calcite.sql.SqlNode;
 import dev.mullion.sql.function.Subquery;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.calcite.sql.SqlNode;
 
 /** A subquery, with the record of the outer columns that it reads. */
 record BoundSubquery(BoundQuery query, Subquery parameters) {
@@ -19,7 +19,13 @@ record BoundSubquery(BoundQuery query, Subquery parameters) {
     /** Checks that its rows can be compared with, or used as, that many values. */
     BoundSubquery ofWidth(int width, ParserRuleContext at) {
         if (query.labels().size() != width) {
-            throw Positions.error(at, "This subquery has " + query.labels().size() + " columns, but " + width + " can be used here.");
+            throw Positions.error(
+                    at,
+                    "This subquery has "
+                            + query.labels().size()
+                            + " columns, but "
+                            + width
+                            + " can be used here.");
         }
         return this;
     }

@@ -130,7 +130,9 @@ public final class ExpressionBuilder {
                 queries.resolver().variable(signs + Names.text(variable)), Positions.of(variable));
     }
 
-BoundSubquery subquery(QueryContext query) { return names.subquery(query, () -> BoundSubquery.of(queries, query, names.scope())); }
+    BoundSubquery subquery(QueryContext query) {
+        return names.subquery(query, () -> BoundSubquery.of(queries, query, names.scope()));
+    }
 
     SqlNode windowCall(FunctionCallContext call) {
         return WindowCalls.build(

@@ -102,7 +102,10 @@ final class FromBuilder {
             return named(named.qualifiedName(), named.tableAlias());
         }
         if (primary instanceof QueryRelationContext subquery) {
-            return subquery.LATERAL() == null ? derived(queries.query(subquery.query(), outer), subquery.tableAlias(), position) : lateral(subquery, before);
+            return subquery.LATERAL() == null
+                    ? derived(
+                            queries.query(subquery.query(), outer), subquery.tableAlias(), position)
+                    : lateral(subquery, before);
         }
         if (primary instanceof FunctionRelationContext function) {
             String name = Names.fold(Names.of(function.identifier()));
@@ -119,17 +122,42 @@ final class FromBuilder {
     }
 
     private Relation lateral(QueryRelationContext lateral, Relation before) {
-    SqlParserPos position = Positions.of(lateral);
-    BoundSubquery subquery = BoundSubquery.of(queries, lateral.query(), outer.with(before));
-    BoundQuery query = subquery.query();
-    if (!subquery.parameters().isCorrelated()) { return derived(query, lateral.tableAlias(), position); }
-    if (before.node() == null) { throw Positions.error(lateral, "LATERAL has no table to its left. Leave the word out."); }
-    Resolver.Table table = queries.resolver().lateral(query, subquery.parameters(), Nodes.select(subquery.parameters().outerColumns(), before.node(), List.of(), position));
-    Relation rows = derived(new BoundQuery(new SqlIdentifier(table.key(), position), query.labels(), query.fields()), lateral.tableAlias(), position);
-    return new Relation(rows.node(), rows.tables(), rows.columns(), subquery.parameters().lateral(query.node(), rows.columns().get(0).at(position), position));
-}
+        SqlParserPos position = Positions.of(lateral);
+        BoundSubquery subquery = BoundSubquery.of(queries, lateral.query(), outer.with(before));
+        BoundQuery query = subquery.query();
+        if (!subquery.parameters().isCorrelated()) {
+            return derived(query, lateral.tableAlias(), position);
+        }
+        if (before.node() == null) {
+            throw Positions.error(lateral, "LATERAL has no table to its left. Leave the word out.");
+        }
+        Resolver.Table table =
+                queries.resolver()
+                        .lateral(
+                                query,
+                                subquery.parameters(),
+                                Nodes.select(
+                                        subquery.parameters().outerColumns(),
+                                        before.node(),
+                                        List.of(),
+                                        position));
+        Relation rows =
+                derived(
+                        new BoundQuery(
+                                new SqlIdentifier(table.key(), position),
+                                query.labels(),
+                                query.fields()),
+                        lateral.tableAlias(),
+                        position);
+        return new Relation(
+                rows.node(),
+                rows.tables(),
+                rows.columns(),
+                subquery.parameters()
+                        .lateral(query.node(), rows.columns().get(0).at(position), position));
+    }
 
-private Relation unnest(UnnestRelationContext unnest, Relation before) {
+    private Relation unnest(UnnestRelationContext unnest, Relation before) {
         SqlParserPos position = Positions.of(unnest);
         TableAliasContext alias = unnest.tableAlias();
         List<String> labels =
@@ -169,7 +197,8 @@ private Relation unnest(UnnestRelationContext unnest, Relation before) {
         return new Relation(
                 SqlStdOperatorTable.AS.createCall(position, operands),
                 List.of(new Relation.Table(path, columns)),
-                columns, null);
+                columns,
+                null);
     }
 
     /** Applies Flink's OPTIONS hint, if one follows the table's name. Other hints only advise. */

@@ -1,7 +1,5 @@
 package dev.mullion.sql.parse;
 
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.sql.SqlOperator;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.sql.grammar.MullionLexer;
@@ -10,14 +8,13 @@ import dev.mullion.sql.grammar.MullionParser.JoinTypeContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
-import org.apache.calcite.sql.SqlBasicCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -59,8 +56,11 @@ final class JoinBuilder {
                             + Names.of(join.hint)
                             + "'. Use [broadcast] or [shuffle].");
         }
-        if (right.lateral() != null && type.generatesNullsOnLeft()) { throw Positions.error(join, "A LATERAL subquery cannot be the kept side of a " + type + " JOIN."); }
-boolean natural = join.NATURAL() != null;
+        if (right.lateral() != null && type.generatesNullsOnLeft()) {
+            throw Positions.error(
+                    join, "A LATERAL subquery cannot be the kept side of a " + type + " JOIN.");
+        }
+        boolean natural = join.NATURAL() != null;
         boolean conditioned = join.expression() != null || join.identifierList() != null;
         if (conditioned && (natural || type == JoinType.CROSS)) {
             throw Positions.error(
@@ -144,10 +144,25 @@ boolean natural = join.NATURAL() != null;
     }
 
     private Relation semi(Relation kept, Relation probed, SqlNode condition) {
-    SqlOperator marker = queries.resolver().functions().semiJoin(join.joinType().ANTI() == null ? JoinRelType.SEMI : JoinRelType.ANTI);
-    SqlNode marked = marker.createCall(position, condition, kept.columns().get(0).at(position), probed.columns().get(0).at(position));
-    return new Relation(join(kept, JoinType.LEFT, probed, marked).node(), kept.tables(), kept.columns(), kept.lateral());
-}
+        SqlOperator marker =
+                queries.resolver()
+                        .functions()
+                        .semiJoin(
+                                join.joinType().ANTI() == null
+                                        ? JoinRelType.SEMI
+                                        : JoinRelType.ANTI);
+        SqlNode marked =
+                marker.createCall(
+                        position,
+                        condition,
+                        kept.columns().get(0).at(position),
+                        probed.columns().get(0).at(position));
+        return new Relation(
+                join(kept, JoinType.LEFT, probed, marked).node(),
+                kept.tables(),
+                kept.columns(),
+                kept.lateral());
+    }
 
     private static Relation join(Relation left, JoinType type, Relation right, SqlNode condition) {
         SqlParserPos position = condition.getParserPosition();
@@ -170,6 +185,10 @@ boolean natural = join.NATURAL() != null;
                         SqlLiteral.createBoolean(false, position),
                         type.symbol(position),
                         requireNonNull(right.node()),
-                        JoinConditionType.ON.symbol(position), right.lateral() == null ? condition : SqlStdOperatorTable.AND.createCall(position, right.lateral(), condition)));
+                        JoinConditionType.ON.symbol(position),
+                        right.lateral() == null
+                                ? condition
+                                : SqlStdOperatorTable.AND.createCall(
+                                        position, right.lateral(), condition)));
     }
 }

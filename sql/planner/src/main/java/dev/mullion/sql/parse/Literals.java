@@ -1,5 +1,6 @@
 package dev.mullion.sql.parse;
 
+import java.time.temporal.ChronoField;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
@@ -78,7 +79,7 @@ public final class Literals {
             return SqlLiteral.createTimestamp(
                     SqlTypeName.TIMESTAMP,
                     TimestampStringUtils.fromLocalDateTime(time),
-                    time.getNano() == 0 ? 0 : TimeText.MAX_PRECISION,
+                    time.get(ChronoField.NANO_OF_SECOND) == 0 ? 0 : TimeText.MAX_PRECISION,
                     position);
         }
         return value instanceof Number number

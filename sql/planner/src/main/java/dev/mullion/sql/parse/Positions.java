@@ -9,7 +9,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 public final class Positions {
     private static final String PREFIX = "At line ";
 
-private Positions() {}
+    private Positions() {}
 
     public static SqlParserPos of(ParserRuleContext node) {
         return of(node.getStart());
@@ -28,9 +28,12 @@ private Positions() {}
     }
 
     /** Gives the error this position, unless it has one. */
-public static UserError place(SqlParserPos position, UserError error) { String message = String.valueOf(error.getMessage()); return message.startsWith(PREFIX) ? error : error(position, message); }
+    public static UserError place(SqlParserPos position, UserError error) {
+        String message = String.valueOf(error.getMessage());
+        return message.startsWith(PREFIX) ? error : error(position, message);
+    }
 
-public static UserError error(SqlParserPos position, String message) {
+    public static UserError error(SqlParserPos position, String message) {
         return new UserError(
                 PREFIX
                         + position.getLineNum()

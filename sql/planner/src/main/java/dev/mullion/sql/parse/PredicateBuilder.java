@@ -1,6 +1,5 @@
 package dev.mullion.sql.parse;
 
-import org.apache.calcite.plan.RelOptUtil;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.BetweenContext;
 import dev.mullion.sql.grammar.MullionParser.ComparatorContext;
@@ -21,6 +20,7 @@ import dev.mullion.sql.grammar.MullionParser.TruthTestContext;
 import dev.mullion.sql.grammar.MullionParserBaseVisitor;
 import java.util.Map;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -187,11 +187,22 @@ final class PredicateBuilder extends MullionParserBaseVisitor<SqlNode> {
     }
 
     private SqlNode any(SqlKind comparison, ExpressionContext left, QueryContext query) {
-    SqlNode value = builder.expression(left);
-    SqlParserPos position = Positions.of(left);
-    BoundSubquery subquery = builder.subquery(query).ofWidth(value.getKind() == SqlKind.ROW ? ((SqlCall) value).operandCount() : 1, query);
-    return subquery.parameters().any(RelOptUtil.op(comparison, SqlStdOperatorTable.EQUALS), value, subquery.node(), position);
-}
+        SqlNode value = builder.expression(left);
+        SqlParserPos position = Positions.of(left);
+        BoundSubquery subquery =
+                builder.subquery(query)
+                        .ofWidth(
+                                value.getKind() == SqlKind.ROW
+                                        ? ((SqlCall) value).operandCount()
+                                        : 1,
+                                query);
+        return subquery.parameters()
+                .any(
+                        RelOptUtil.op(comparison, SqlStdOperatorTable.EQUALS),
+                        value,
+                        subquery.node(),
+                        position);
+    }
 
     private static String name(ComparatorContext comparator) {
         return comparator.NEQ() == null ? comparator.getText() : "<>";

@@ -1,9 +1,9 @@
 package dev.mullion.sql.parse;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.sql.SqlNode;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A part of a FROM clause.
@@ -12,7 +12,11 @@ import java.util.stream.Stream;
  * @param columns what {@code *} and a bare name can refer to; USING merges two columns into one
  * @param lateral what the join to this relation's left must include, if it is a LATERAL subquery
  */
-record Relation(@Nullable SqlNode node, List<Table> tables, List<Column> columns, @Nullable SqlNode lateral) {
+record Relation(
+        @Nullable SqlNode node,
+        List<Table> tables,
+        List<Column> columns,
+        @Nullable SqlNode lateral) {
     static final Relation NONE = new Relation(null, List.of(), List.of(), null);
 
     /** A table's columns under its alias, or else under its catalog, database and name. */
@@ -22,13 +26,18 @@ record Relation(@Nullable SqlNode node, List<Table> tables, List<Column> columns
         }
 
         boolean isNamed(List<String> qualifier) {
-            return qualifier.size() <= path.size() && path.subList(path.size() - qualifier.size(), path.size()).equals(qualifier);
+            return qualifier.size() <= path.size()
+                    && path.subList(path.size() - qualifier.size(), path.size()).equals(qualifier);
         }
     }
 
     /** The names of both relations, with all their columns, for the node that joins them. */
     Relation plus(Relation right, @Nullable SqlNode join) {
-        return new Relation(join, Stream.concat(tables.stream(), right.tables.stream()).toList(), Stream.concat(columns.stream(), right.columns.stream()).toList(), lateral);
+        return new Relation(
+                join,
+                Stream.concat(tables.stream(), right.tables.stream()).toList(),
+                Stream.concat(columns.stream(), right.columns.stream()).toList(),
+                lateral);
     }
 
     Relation withColumns(List<Column> visible) {

@@ -1,11 +1,11 @@
 package dev.mullion.sql.parse;
 
-import org.apache.calcite.sql.SqlNode;
-import dev.mullion.sql.function.Subquery;
 import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.function.Subquery;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +21,12 @@ public interface Resolver {
     /** A table of these rows, whose columns each have one type. */
     Table constants(List<String> columns, List<List<RexLiteral>> rows);
 
-    /** A correlated subquery in FROM. {@code outerColumns} is a query that selects what it reads. */
-Table lateral(BoundQuery query, Subquery parameters, SqlNode outerColumns);
+    /**
+     * A correlated subquery in FROM. {@code outerColumns} is a query that selects what it reads.
+     */
+    Table lateral(BoundQuery query, Subquery parameters, SqlNode outerColumns);
 
-/** The value of a variable, whose name is given with its one or two at signs. */
+    /** The value of a variable, whose name is given with its one or two at signs. */
     @Nullable Object variable(String name);
 
     DialectFunctions functions();

@@ -1,7 +1,7 @@
 package dev.mullion.sql.parse;
 
-import dev.mullion.sql.function.Subquery;
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.function.Subquery;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,14 +19,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subquery set at the edge of a subquery, where outer columns become its parameters
  */
-record Scope(@Nullable Scope outer, Relation relation, Map<String, Supplier<BoundQuery>> commonTables, @Nullable Subquery subquery) {
+record Scope(
+        @Nullable Scope outer,
+        Relation relation,
+        Map<String, Supplier<BoundQuery>> commonTables,
+        @Nullable Subquery subquery) {
     static final Scope EMPTY = new Scope(null, Relation.NONE, Map.of(), null);
 
-    Scope with(Relation inner) { return new Scope(this, inner, Map.of(), null); }
+    Scope with(Relation inner) {
+        return new Scope(this, inner, Map.of(), null);
+    }
 
-    Scope withCommonTable(String name, Supplier<BoundQuery> query) { return new Scope(this, Relation.NONE, Map.of(name, query), null); }
+    Scope withCommonTable(String name, Supplier<BoundQuery> query) {
+        return new Scope(this, Relation.NONE, Map.of(name, query), null);
+    }
 
-    Scope around(Subquery inner) { return new Scope(this, Relation.NONE, Map.of(), inner); }
+    Scope around(Subquery inner) {
+        return new Scope(this, Relation.NONE, Map.of(), inner);
+    }
 
     Optional<Supplier<BoundQuery>> commonTable(String name) {
         return outwards()
@@ -43,9 +53,11 @@ record Scope(@Nullable Scope outer, Relation relation, Map<String, Supplier<Boun
     /** Resolves a column, perhaps qualified, and perhaps followed by the fields of a row. */
     Optional<SqlNode> find(List<String> name, SqlParserPos position) {
         Optional<SqlNode> here = findHere(name, position);
-if (here.isPresent() || outer == null) { return here; }
-Optional<SqlNode> outside = outer.find(name, position);
-return subquery == null ? outside : outside.map(subquery::parameter);
+        if (here.isPresent() || outer == null) {
+            return here;
+        }
+        Optional<SqlNode> outside = outer.find(name, position);
+        return subquery == null ? outside : outside.map(subquery::parameter);
     }
 
     List<Column> columnsOf(List<String> table, SqlParserPos position) {

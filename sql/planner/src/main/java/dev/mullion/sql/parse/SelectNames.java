@@ -1,14 +1,14 @@
 package dev.mullion.sql.parse;
 
-import java.util.HashMap;
-import java.util.Map;
-import dev.mullion.sql.grammar.MullionParser.QueryContext;
-import java.util.function.Supplier;
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.WindowClauseContext;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Litmus;
@@ -29,7 +29,7 @@ final class SelectNames {
     private final @Nullable WindowClauseContext windows;
     private final List<SqlNode> grouped = new ArrayList<>();
     private final Map<QueryContext, BoundSubquery> subqueries = new HashMap<>();
-private boolean aggregates;
+    private boolean aggregates;
 
     SelectNames(Scope scope, SelectList list, @Nullable WindowClauseContext windows) {
         this.scope = scope;
@@ -46,12 +46,14 @@ private boolean aggregates;
     }
 
     /** A subquery that an alias repeats must be the same one, or GROUP BY would not match it. */
-BoundSubquery subquery(QueryContext query, Supplier<BoundSubquery> build) {
-    if (!subqueries.containsKey(query)) { subqueries.put(query, build.get()); }
-    return subqueries.get(query);
-}
+    BoundSubquery subquery(QueryContext query, Supplier<BoundSubquery> build) {
+        if (!subqueries.containsKey(query)) {
+            subqueries.put(query, build.get());
+        }
+        return subqueries.get(query);
+    }
 
-void noteGrouped(SqlNode key) {
+    void noteGrouped(SqlNode key) {
         grouped.add(key);
     }
 

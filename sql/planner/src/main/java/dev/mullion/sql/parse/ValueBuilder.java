@@ -130,7 +130,8 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitExists(ExistsContext exists) {
-        BoundSubquery subquery = builder.subquery(exists.query()); return subquery.parameters().exists(subquery.node(), Positions.of(exists));
+        BoundSubquery subquery = builder.subquery(exists.query());
+        return subquery.parameters().exists(subquery.node(), Positions.of(exists));
     }
 
     @Override
@@ -155,7 +156,9 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
     }
 
     @Override
-    public SqlNode visitSubquery(SubqueryContext scalar) { BoundSubquery subquery = builder.subquery(scalar.query()).ofWidth(1, scalar); return subquery.parameters().scalar(subquery.node(), Positions.of(scalar));
+    public SqlNode visitSubquery(SubqueryContext scalar) {
+        BoundSubquery subquery = builder.subquery(scalar.query()).ofWidth(1, scalar);
+        return subquery.parameters().scalar(subquery.node(), Positions.of(scalar));
     }
 
     @Override

@@ -1,15 +1,12 @@
 package dev.mullion.sql.planner;
 
-import dev.mullion.sql.parse.BoundQuery;
-import org.apache.calcite.plan.RelOptUtil;
-import dev.mullion.sql.function.Subquery;
-import java.util.function.Function;
-import org.apache.calcite.sql.SqlNode;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.TableFunctions;
 import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.function.Subquery;
+import dev.mullion.sql.parse.BoundQuery;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.Resolver;
 import dev.mullion.sql.parse.Suggestions;
@@ -18,12 +15,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.jdbc.CalciteSchemaBuilder;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.CatalogView;
@@ -48,13 +48,18 @@ final class CatalogResolver implements Resolver {
     private final DialectFunctions functions;
     private final List<String> database;
     private final Function<SqlNode, RelDataType> rowTypes;
-private final boolean streaming;
+    private final boolean streaming;
     private final CalciteSchema root;
     private final Map<List<String>, Resolver.Table> tables = new HashMap<>();
     private int registered;
 
     /** {@code database} is the catalog and database in which unqualified names are looked up. */
-    CatalogResolver(PlannerBase planner, DialectFunctions functions, List<String> database, Function<SqlNode, RelDataType> rowTypes) { this.rowTypes = rowTypes;
+    CatalogResolver(
+            PlannerBase planner,
+            DialectFunctions functions,
+            List<String> database,
+            Function<SqlNode, RelDataType> rowTypes) {
+        this.rowTypes = rowTypes;
         this.planner = planner;
         this.catalogs = planner.catalogManager();
         this.functions = functions;
@@ -131,11 +136,19 @@ private final boolean streaming;
     }
 
     @Override
-public Resolver.Table lateral(BoundQuery query, Subquery parameters, SqlNode outerColumns) {
-    return register(List.of("lateral"), new LateralTable(() -> parameters.plan(query.node(), RelOptUtil.getFieldTypeList(rowTypes.apply(outerColumns)))), query.fields());
-}
+    public Resolver.Table lateral(BoundQuery query, Subquery parameters, SqlNode outerColumns) {
+        return register(
+                List.of("lateral"),
+                new LateralTable(
+                        () ->
+                                parameters.plan(
+                                        query.node(),
+                                        RelOptUtil.getFieldTypeList(rowTypes.apply(outerColumns)))),
+                query.fields());
+    }
 
-@Override public @Nullable Object variable(String name) {
+    @Override
+    public @Nullable Object variable(String name) {
         return Variables.value(planner.getTableConfig(), name);
     }
 

@@ -2,8 +2,6 @@ package dev.mullion.sql.planner;
 
 import dev.mullion.sql.function.Types;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiFunction;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
@@ -30,8 +28,15 @@ final class DialectCoercion extends TypeCoercionImpl {
     @Override
     public @Nullable RelDataType getWiderTypeForTwo(
             @Nullable RelDataType left, @Nullable RelDataType right, boolean stringPromotion) {
-        if (left == null || right == null) { return null; }
-return types.common(left, right).map(type -> factory.createTypeWithNullability(type, left.isNullable() || right.isNullable())).orElse(null);
+        if (left == null || right == null) {
+            return null;
+        }
+        return types.common(left, right)
+                .map(
+                        type ->
+                                factory.createTypeWithNullability(
+                                        type, left.isNullable() || right.isNullable()))
+                .orElse(null);
     }
 
     /** Flink's own functions take exactly the types that Flink gives them. */

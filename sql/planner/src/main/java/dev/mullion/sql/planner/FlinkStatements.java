@@ -1,22 +1,22 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.table.planner.calcite.FlinkPlannerImpl;
-import dev.mullion.sql.window.FlinkWindowCalls;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.flink.table.planner.operations.SqlNodeToOperationConversion;
-import org.apache.flink.table.planner.delegation.PlannerBase;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.window.FlinkWindowCalls;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.flink.table.api.SqlParserException;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.delegation.Parser;
 import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.planner.calcite.FlinkPlannerImpl;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.operations.SqlNodeToOperationConversion;
 
 /** Decides whether a statement that our grammar refused is one of Flink's own. */
 final class FlinkStatements {
@@ -46,7 +46,9 @@ final class FlinkStatements {
             throw notOurs;
         }
         try {
-            return words.contains(" OVER ") ? List.of(withOurWindows(sql, planner)) : flink.parse(sql);
+            return words.contains(" OVER ")
+                    ? List.of(withOurWindows(sql, planner))
+                    : flink.parse(sql);
         } catch (SqlParserException notFlinksEither) {
             if (flinkQuery || FLINK_STATEMENT.matcher(words).matches()) {
                 throw new UserError(
@@ -62,14 +64,16 @@ final class FlinkStatements {
     }
 
     private static Operation withOurWindows(String sql, PlannerBase planner) {
-    FlinkPlannerImpl flink = planner.createFlinkPlanner();
-    SqlNodeList statements = flink.parser().parseSqlList(sql);
-    org.apache.flink.util.Preconditions.checkArgument(statements.size() == 1);
-    FlinkWindowCalls.adopt(statements.get(0));
-    return SqlNodeToOperationConversion.convert(flink, planner.catalogManager(), statements.get(0)).orElseThrow();
-}
+        FlinkPlannerImpl flink = planner.createFlinkPlanner();
+        SqlNodeList statements = flink.parser().parseSqlList(sql);
+        org.apache.flink.util.Preconditions.checkArgument(statements.size() == 1);
+        FlinkWindowCalls.adopt(statements.get(0));
+        return SqlNodeToOperationConversion.convert(
+                        flink, planner.catalogManager(), statements.get(0))
+                .orElseThrow();
+    }
 
-/** The statement in upper case, with a space around each token and no quoted text. */
+    /** The statement in upper case, with a space around each token and no quoted text. */
     private static String words(String sql) {
         return SqlText.tokens(sql).getTokens().stream()
                 .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)

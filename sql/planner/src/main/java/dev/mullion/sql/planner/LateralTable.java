@@ -1,13 +1,13 @@
 package dev.mullion.sql.planner;
 
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptTable;
-import java.util.function.Supplier;
 import org.apache.calcite.schema.TranslatableTable;
 import org.apache.calcite.schema.impl.AbstractTable;
+import org.jspecify.annotations.Nullable;
 
 /** A LATERAL subquery, planned when the validator has reached the tables to its left. */
 final class LateralTable extends AbstractTable implements TranslatableTable {

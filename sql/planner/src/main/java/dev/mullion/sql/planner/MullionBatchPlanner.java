@@ -56,6 +56,7 @@ final class MullionBatchPlanner extends BatchPlanner {
 
     private static FlinkChainedProgram<BatchOptimizeContext> program(TableConfig config) {
         FlinkChainedProgram<BatchOptimizeContext> program = FlinkBatchProgram.buildProgram(config);
+        ThetaOnlyNestedLoopRule.install(program, config);
         WindowPrograms.install(program, config);
         return program;
     }

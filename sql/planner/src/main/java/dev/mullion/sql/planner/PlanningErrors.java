@@ -17,7 +17,11 @@ final class PlanningErrors {
     private static UserError reword(RuntimeException failure) {
         List<Throwable> causes =
                 org.apache.commons.lang3.exception.ExceptionUtils.getThrowableList(failure);
-        String message = String.valueOf(causes.get(causes.size() - 1).getMessage());
+        String message =
+                String.valueOf(causes.get(causes.size() - 1).getMessage())
+                        .replaceFirst(
+                                "Expression '(.*?)(\\$\\d+)?(\\..*)' is not being grouped",
+                                "Column '$1$3' is neither grouped nor aggregated. Add it to GROUP BY, or wrap it in any_value().");
         for (Throwable cause : causes) {
             if (cause instanceof CalciteContextException placed && placed.getPosLine() > 0) {
                 return Positions.error(

@@ -1,6 +1,5 @@
 package dev.mullion.sql.planner;
 
-import org.apache.calcite.rel.type.RelDataType;
 import dev.mullion.connector.SnapshotPins;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
@@ -17,6 +16,7 @@ import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteException;
@@ -71,22 +71,29 @@ final class QueryPlanner {
         try (var pins = SnapshotPins.open()) {
             BoundQuery query = build.apply(new QueryBuilder(resolver));
             RelNode plan = convert(query.node());
-            return new DialectQuery(named(plan, BoundQuery.fieldsFor(query.labels())), query.labels(), sql);
+            return new DialectQuery(
+                    named(plan, BoundQuery.fieldsFor(query.labels())), query.labels(), sql);
         } catch (CalciteException | ValidationException invalid) {
             throw PlanningErrors.explain(invalid);
         }
     }
 
-    private RelNode convert(SqlNode query) { FlinkCalciteCatalogReader reader = resolver.reader();
-    SqlValidator validator = validator(reader);
-    SqlNode valid = validator.validate(query);
-    // ORDER BY may have added columns of its own.
-    return named(functions.finish(new Converter(validator, reader).convert(valid)), validator.getValidatedNodeType(valid).getFieldNames());
-}
+    private RelNode convert(SqlNode query) {
+        FlinkCalciteCatalogReader reader = resolver.reader();
+        SqlValidator validator = validator(reader);
+        SqlNode valid = validator.validate(query);
+        // ORDER BY may have added columns of its own.
+        return named(
+                functions.finish(new Converter(validator, reader).convert(valid)),
+                validator.getValidatedNodeType(valid).getFieldNames());
+    }
 
-private RelDataType rowType(SqlNode query) { SqlValidator validator = validator(resolver.reader()); return validator.getValidatedNodeType(validator.validate(query)); }
+    private RelDataType rowType(SqlNode query) {
+        SqlValidator validator = validator(resolver.reader());
+        return validator.getValidatedNodeType(validator.validate(query));
+    }
 
-private SqlValidator validator(FlinkCalciteCatalogReader reader) {
+    private SqlValidator validator(FlinkCalciteCatalogReader reader) {
         SqlValidator.Config config =
                 SqlValidator.Config.DEFAULT
                         .withIdentifierExpansion(true)
@@ -97,19 +104,19 @@ private SqlValidator validator(FlinkCalciteCatalogReader reader) {
                                 (factory, validator) ->
                                         new DialectCoercion(factory, validator, functions.types()));
         return new FlinkCalciteSqlValidator(
-                        flink.operatorTable(),
-                        reader,
-                        cluster.getTypeFactory(),
-                        config,
-                        flink.createToRelContext(),
-                        cluster,
-                        flink.config());
-        
+                flink.operatorTable(),
+                reader,
+                cluster.getTypeFactory(),
+                config,
+                flink.createToRelContext(),
+                cluster,
+                flink.config());
     }
 
-    /** The first columns, under these names. */ private RelNode named(RelNode plan, List<String> fields) {
+    /** The first columns, under these names. */
+    private RelNode named(RelNode plan, List<String> fields) {
         RexBuilder builder = cluster.getRexBuilder();
-        
+
         List<RexNode> columns =
                 builder.identityProjects(plan.getRowType()).subList(0, fields.size());
         return fields.equals(plan.getRowType().getFieldNames())

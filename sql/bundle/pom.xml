@@ -1,0 +1,161 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.mullion</groupId>
+    <artifactId>mullion-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>mullion-bundle</artifactId>
+  <description>The jar that replaces flink-table-planner-loader in Flink's lib folder.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.mullion</groupId>
+      <artifactId>mullion-planner</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-sql-client</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-sql-gateway</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The embedded SQL client does not start without this jar. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-python</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Shading an already shaded jar would merge its service files twice. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>dev.mullion:*</include>
+                  <include>org.apache.flink:flink-table-planner_2.12</include>
+                  <include>org.apache.flink:flink-table-api-scala_2.12</include>
+                  <include>org.scala-lang:scala-library</include>
+                  <include>org.antlr:antlr4-runtime</include>
+                  <include>org.apache.paimon:paimon-bundle</include>
+                  <include>org.brotli:dec</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>org.antlr.v4</pattern>
+                  <shadedPattern>dev.mullion.shaded.antlr</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.paimon</pattern>
+                  <shadedPattern>dev.mullion.shaded.paimon</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.brotli</pattern>
+                  <shadedPattern>dev.mullion.shaded.brotli</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <!-- Our own list of factories names our planner in place of Flink's. -->
+                <filter>
+                  <artifact>org.apache.flink:flink-table-planner_2.12</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/org.apache.flink.table.factories.Factory</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheLicenseResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The tests see the bundle and what Flink's lib folder holds, and nothing else. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>
+            <exclude>dev.mullion:mullion-columnar</exclude>
+            <exclude>dev.mullion:mullion-udf</exclude>
+            <exclude>dev.mullion:mullion-store</exclude>
+            <exclude>dev.mullion:mullion-connector</exclude>
+            <exclude>dev.mullion:mullion-runtime</exclude>
+            <exclude>dev.mullion:mullion-planner</exclude>
+            <exclude>org.apache.flink:flink-table-planner_2.12</exclude>
+            <exclude>org.apache.flink:flink-table-api-scala_2.12</exclude>
+            <exclude>org.scala-lang:scala-library</exclude>
+            <exclude>org.antlr:antlr4-runtime</exclude>
+            <exclude>org.apache.paimon:paimon-bundle</exclude>
+            <exclude>org.brotli:dec</exclude>
+            <exclude>org.scala-lang:scala-reflect</exclude>
+            <exclude>org.scala-lang:scala-compiler</exclude>
+            <exclude>org.codehaus.janino:janino</exclude>
+            <exclude>org.codehaus.janino:commons-compiler</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
