@@ -1,5 +1,6 @@
 package dev.mullion.udf.functions;
 
+import java.nio.charset.StandardCharsets;
 import dev.mullion.columnar.UserError;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -73,7 +74,7 @@ public enum ValueType {
     @Nullable Object toFlink(Object value, LogicalType type) {
         return switch (this) {
             case DECIMAL -> decimal((BigDecimal) value, (DecimalType) type);
-            case STRING -> StringData.fromString((String) value);
+            case STRING -> StringData.fromBytes(((String) value).getBytes(StandardCharsets.UTF_8));
             case DATE ->
                     isValid(((LocalDate) value).getYear())
                             ? Integer.valueOf((int) ((LocalDate) value).toEpochDay())

@@ -80,17 +80,14 @@ final class AggregateExpansion {
                                                 null)),
                         call.isDistinct(),
                         call.getArgList().stream().map(inputs::get).toList());
-        return result.getType().equals(call.getType())
-                ? result
-                : builder.makeAbstractCast(call.getType(), result);
+        return Plans.declared(builder, result, call.getType());
     }
 
     private RelDataType type(SqlAggFunction function, List<RexNode> arguments, AggregateCall call) {
         return function.inferReturnType(
                 new Aggregate.AggCallBinding(
                         builder.getTypeFactory(),
-                        function,
-                        RexUtil.types(arguments),
+                        function, List.of(), RexUtil.types(arguments),
                         original.getGroupCount(),
                         call.hasFilter()));
     }

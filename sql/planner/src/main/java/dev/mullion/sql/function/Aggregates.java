@@ -193,8 +193,7 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
         return parts.add(
                 function,
                 List.of(
-                        Family.of(value) == Family.STRING
-                                ? calls.cast(value, calls.types.string())
+                        Family.of(value) == Family.STRING ? calls.kernel("undecoded", value)
                                 : typed(value)));
     }
 

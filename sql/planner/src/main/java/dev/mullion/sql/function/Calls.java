@@ -1,5 +1,6 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.udf.functions.CodePointOrder;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
     private static final Map<String, Kernel> INTERNAL =
             Kernel.allOf(
-                    CheckedArithmetic.class, ExactMath.class, Conversions.class, TimeZones.class);
+                    CheckedArithmetic.class, ExactMath.class, Conversions.class, CodePointOrder.class, TimeZones.class);
 
     final Types types;
     final RexBuilder builder;

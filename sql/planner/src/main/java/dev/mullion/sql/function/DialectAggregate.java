@@ -80,8 +80,7 @@ final class DialectAggregate extends SqlAggFunction {
         return function.inferReturnType(
                 new Aggregate.AggCallBinding(
                         calls.builder.getTypeFactory(),
-                        function,
-                        RexUtil.types(operands),
+                        function, List.of(), RexUtil.types(operands),
                         0,
                         false));
     }

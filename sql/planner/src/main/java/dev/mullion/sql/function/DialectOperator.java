@@ -62,7 +62,7 @@ final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
         }
         RexNode result = calls.cast(expanded, promised);
         return promised.isNullable() && !result.getType().isNullable()
-                ? calls.builder.makeAbstractCast(promised, result)
+                ? calls.builder.makeAbstractCast(promised, result, false)
                 : result;
     }
 

@@ -117,7 +117,7 @@ final class Plans {
 
     /** Changes only whether the value is declared nullable. */
     static RexNode declared(RexBuilder builder, RexNode value, RelDataType type) {
-        return value.getType().equals(type) ? value : builder.makeAbstractCast(type, value);
+        return value.getType().equals(type) ? value : builder.makeAbstractCast(type, value, false);
     }
 
     /** Replaces each outermost call for which the function gives a replacement. */

@@ -15,6 +15,7 @@ import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
 import scala.collection.Seq;
 
 /** Flink's batch planner with our parser and, in our dialect, our rules. */
+@SuppressWarnings("overrides") // Scala compiles the varargs of Flink's explain methods as arrays.
 final class MullionBatchPlanner extends BatchPlanner {
     private final Parser parser = new DialectParser(this, super::getParser);
 

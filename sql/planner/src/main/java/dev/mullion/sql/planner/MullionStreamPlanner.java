@@ -5,6 +5,7 @@ import org.apache.flink.table.delegation.PlannerFactory;
 import org.apache.flink.table.planner.delegation.StreamPlanner;
 
 /** Flink's streaming planner with our parser. */
+@SuppressWarnings("overrides") // Scala compiles the varargs of Flink's explain methods as arrays.
 final class MullionStreamPlanner extends StreamPlanner {
     private final Parser parser = new DialectParser(this, super::getParser);
 
