@@ -87,7 +87,7 @@ final class CallBuilder {
         if (call.STAR() != null && (!name.equals("count") || call.quantifier() != null)) {
             throw builder.error(call, "Only count(*) takes a *. Name the columns.");
         }
-        List<SqlNode> operands = new ArrayList<>(builder.expressions(call.arguments));
+        List<SqlNode> operands = builder.expressions(call.arguments).stream().map(builder::typed).toList();
         if (name.equals("count") && operands.isEmpty()) {
             return SqlStdOperatorTable.COUNT.createCall(position, SqlIdentifier.star(position));
         }

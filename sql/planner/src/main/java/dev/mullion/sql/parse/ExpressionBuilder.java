@@ -1,5 +1,7 @@
 package dev.mullion.sql.parse;
 
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.flink.table.types.logical.TinyIntType;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionLexer;
@@ -112,7 +114,12 @@ public final class ExpressionBuilder {
         return node;
     }
 
-    SqlNode truth(SqlNode node) {
+    /** An expression that Flink will carry as a column, so that a bare NULL needs a type. */
+
+
+SqlNode typed(SqlNode node) { return SqlUtil.isNullLiteral(node, false) ? functions().cast(new TinyIntType(), true).createCall(node.getParserPosition(), node) : node; }
+
+SqlNode truth(SqlNode node) {
         return functions().call("$condition", node.getParserPosition(), List.of(node));
     }
 

@@ -52,7 +52,6 @@ record GroupByBuilder(SelectList list, ExpressionBuilder expressions, SelectName
                 ordinal.isPresent()
                         ? list.build(ordinal.getAsInt(), Positions.of(expression))
                         : expressions.expression(expression);
-        names.noteGrouped(key);
-        return key;
+        names.noteGrouped(key); return expressions.typed(key);
     }
 }

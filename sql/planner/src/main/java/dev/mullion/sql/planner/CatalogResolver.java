@@ -1,5 +1,7 @@
 package dev.mullion.sql.planner;
 
+import org.apache.flink.table.catalog.ResolvedCatalogView;
+import org.apache.flink.table.api.ValidationException;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
@@ -171,18 +173,16 @@ final class CatalogResolver implements Resolver {
             throw unknown(
                     "table", path.get(2), catalogs.listTables(catalog, path.get(1)), position);
         }
-        // The catalog hides the failure to plan a view, and hands it over unplanned.
-        if (table.getContextResolvedTable().getResolvedTable().getOrigin()
-                        instanceof CatalogView view
-                && !(view instanceof QueryOperationCatalogView)) {
-            throw Positions.error(
-                    position,
-                    "The view '"
-                            + path.get(2)
-                            + "' no longer works. "
-                            + Views.fault(planner, view));
-        }
-        return table;
+        ContextResolvedTable found = table.getContextResolvedTable();
+// The catalog hands over a temporary view unplanned, and also one that it failed to plan.
+if (found.getResolvedTable() instanceof ResolvedCatalogView view && !(view.getOrigin() instanceof QueryOperationCatalogView)) {
+    try {
+        return new CatalogSchemaTable(ContextResolvedTable.temporary(found.getIdentifier(), Views.planned(planner, view)), FlinkStatistic.UNKNOWN(), streaming);
+    } catch (UserError | ValidationException failure) {
+        throw Positions.error(position, "The view '" + path.get(2) + "' no longer works. " + Positions.unplaced(PlanningErrors.explain(failure)));
+    }
+}
+return table;
     }
 
     private Resolver.Table register(List<String> path, CatalogSchemaTable table) {

@@ -1,5 +1,6 @@
 package dev.mullion.sql.planner;
 
+import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import dev.mullion.sql.window.WindowPrograms;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.api.PlannerConfig;
@@ -42,7 +43,7 @@ final class MullionBatchPlanner extends BatchPlanner {
     /** Flink reads its program from the session, so ours is there for this one statement. */
     private Seq<RelNode> optimizeInDialect(Seq<RelNode> roots) {
         TableConfig config = getTableConfig();
-        if (!DialectOptions.isMullion(config)) {
+        if (!DialectOptions.isMullion(config) && !OwnOperators.occurIn(JavaScalaConversionUtil.toJava(roots))) {
             return super.getOptimizer().optimize(roots);
         }
         PlannerConfig sessions = config.getPlannerConfig();

@@ -70,7 +70,7 @@ final class QueryPlanner {
     private DialectQuery plan(Function<QueryBuilder, BoundQuery> build, Supplier<String> sql) {
         try (var pins = SnapshotPins.open()) {
             BoundQuery query = build.apply(new QueryBuilder(resolver));
-            RelNode plan = convert(query.node());
+            RelNode plan = convert(query.node()).accept(new LongLimits());
             return new DialectQuery(
                     named(plan, BoundQuery.fieldsFor(query.labels())), query.labels(), sql);
         } catch (CalciteException | ValidationException invalid) {

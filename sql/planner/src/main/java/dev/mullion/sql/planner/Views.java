@@ -1,5 +1,8 @@
 package dev.mullion.sql.planner;
 
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.catalog.QueryOperationCatalogView;
+import org.apache.flink.table.catalog.ResolvedCatalogView;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
@@ -49,16 +52,14 @@ final class Views {
         return known(catalogs.getCurrentCatalog(), catalogs.getCurrentDatabase());
     }
 
-    /** Says why the catalog could not plan a view. */
-    static String fault(PlannerBase planner, CatalogView view) {
-        try {
-            ((DialectParser) planner.getParser()).parseView(view.getExpandedQuery());
-            return "Its query now has a different number of columns. Create it again.";
-        } catch (UserError | ValidationException failure) {
-            return String.valueOf(PlanningErrors.explain(failure).getMessage())
-                    .replaceFirst("^At line \\d+, column \\d+: ", "");
-        }
+    /** The view with its query planned, in the dialect that it was written in. */
+static ResolvedCatalogView planned(PlannerBase planner, ResolvedCatalogView view) {
+    QueryOperation query = (QueryOperation) ((DialectParser) planner.getParser()).parseView(view.getExpandedQuery()).get(0);
+    if (query.getResolvedSchema().getColumnCount() != view.getResolvedSchema().getColumnCount()) {
+        throw new UserError("Its query now has a different number of columns. Create it again.");
     }
+    return new ResolvedCatalogView(new QueryOperationCatalogView(query, view.getOrigin()), view.getResolvedSchema());
+}
 
     DialectQuery plan(String text) {
         if (!beingPlanned.add(text)) {
