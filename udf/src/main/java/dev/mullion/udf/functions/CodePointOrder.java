@@ -4,15 +4,23 @@ import org.apache.flink.table.data.binary.BinaryStringData;
 
 /** Orders strings by code point. Flink goes by UTF-16 whenever it has both strings decoded. */
 public final class CodePointOrder {
-private CodePointOrder() {}
+    private CodePointOrder() {}
 
-/** The same string, which Flink will compare by its bytes. */
-public static BinaryStringData undecoded(BinaryStringData text) { return BinaryStringData.fromAddress(text.getSegments(), text.getOffset(), text.getSizeInBytes()); }
+    /** The same string, which Flink will compare by its bytes. */
+    public static BinaryStringData undecoded(BinaryStringData text) {
+        return BinaryStringData.fromAddress(
+                text.getSegments(), text.getOffset(), text.getSizeInBytes());
+    }
 
-public static int compareText(BinaryStringData left, BinaryStringData right) { return undecoded(left).compareTo(right); }
+    public static int compareText(BinaryStringData left, BinaryStringData right) {
+        return undecoded(left).compareTo(right);
+    }
 
-public static BinaryStringData leastText(BinaryStringData left, BinaryStringData right) { return compareText(left, right) <= 0 ? left : right; }
+    public static BinaryStringData leastText(BinaryStringData left, BinaryStringData right) {
+        return compareText(left, right) <= 0 ? left : right;
+    }
 
-public static BinaryStringData greatestText(BinaryStringData left, BinaryStringData right) { return compareText(left, right) >= 0 ? left : right; }
-
+    public static BinaryStringData greatestText(BinaryStringData left, BinaryStringData right) {
+        return compareText(left, right) >= 0 ? left : right;
+    }
 }

@@ -1,6 +1,5 @@
 package dev.mullion.udf.functions;
 
-import java.time.temporal.ChronoField;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.NumberText;
 import dev.mullion.columnar.text.TimeText;
@@ -11,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.types.logical.DecimalType;
 import org.jspecify.annotations.Nullable;
@@ -160,7 +160,7 @@ public final class Conversions {
 
     /** Fails a strict CAST. */
     @SuppressWarnings("DoNotCallSuggester") // Generated code calls it, in order to fail.
-public static boolean invalidCast(String value, String type) {
+    public static boolean invalidCast(String value, String type) {
         throw new UserError(
                 "Cannot cast '" + value + "' to " + type + ". Use TRY_CAST to get NULL instead.");
     }

@@ -69,7 +69,7 @@ public final class ExactMath {
     }
 
     @SuppressWarnings("DoNotCallSuggester") // Generated code calls it, in order to fail.
-public static boolean tooManyRows(long rows) {
+    public static boolean tooManyRows(long rows) {
         throw new UserError(
                 "A subquery that is used as a value returned "
                         + rows
@@ -78,7 +78,7 @@ public static boolean tooManyRows(long rows) {
 
     /** Fails a SUM whose exact value went out of range; {@code estimate} is its sum as DOUBLE. */
     @SuppressWarnings("DoNotCallSuggester") // Generated code calls it, in order to fail.
-public static boolean sumOverflow(double estimate, String type) {
+    public static boolean sumOverflow(double estimate, String type) {
         throw new UserError(
                 "SUM overflow: about "
                         + NumberText.format(estimate)

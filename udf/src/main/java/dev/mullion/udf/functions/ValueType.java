@@ -1,8 +1,8 @@
 package dev.mullion.udf.functions;
 
-import java.nio.charset.StandardCharsets;
 import dev.mullion.columnar.UserError;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;

@@ -87,7 +87,9 @@ final class AggregateExpansion {
         return function.inferReturnType(
                 new Aggregate.AggCallBinding(
                         builder.getTypeFactory(),
-                        function, List.of(), RexUtil.types(arguments),
+                        function,
+                        List.of(),
+                        RexUtil.types(arguments),
                         original.getGroupCount(),
                         call.hasFilter()));
     }

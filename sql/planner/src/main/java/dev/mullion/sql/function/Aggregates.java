@@ -193,7 +193,8 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
         return parts.add(
                 function,
                 List.of(
-                        Family.of(value) == Family.STRING ? calls.kernel("undecoded", value)
+                        Family.of(value) == Family.STRING
+                                ? calls.kernel("undecoded", value)
                                 : typed(value)));
     }
 

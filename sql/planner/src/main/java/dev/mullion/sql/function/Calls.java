@@ -1,11 +1,11 @@
 package dev.mullion.sql.function;
 
-import dev.mullion.udf.functions.CodePointOrder;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.udf.functions.CheckedArithmetic;
+import dev.mullion.udf.functions.CodePointOrder;
 import dev.mullion.udf.functions.Conversions;
 import dev.mullion.udf.functions.ExactMath;
 import dev.mullion.udf.functions.Kernel;
@@ -40,7 +40,11 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
     private static final Map<String, Kernel> INTERNAL =
             Kernel.allOf(
-                    CheckedArithmetic.class, ExactMath.class, Conversions.class, CodePointOrder.class, TimeZones.class);
+                    CheckedArithmetic.class,
+                    ExactMath.class,
+                    Conversions.class,
+                    CodePointOrder.class,
+                    TimeZones.class);
 
     final Types types;
     final RexBuilder builder;

@@ -194,7 +194,9 @@ record Casts(Calls calls) {
         return folded.orElseGet(
                 () ->
                         calls.builder.makeAbstractCast(
-                                calls.types.nullable(type, value.getType().isNullable()), value, false));
+                                calls.types.nullable(type, value.getType().isNullable()),
+                                value,
+                                false));
     }
 
     private Optional<RexNode> widen(RexLiteral literal, RelDataType type) {

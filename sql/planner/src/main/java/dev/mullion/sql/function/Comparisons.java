@@ -1,11 +1,11 @@
 package dev.mullion.sql.function;
 
-import java.util.Set;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.NumberText;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -18,9 +18,14 @@ import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Comparisons of values of any two types, and of rows. */
 record Comparisons(Calls calls) {
-    private static final Set<SqlKind> ORDERINGS = Set.of(SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL, SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL);
+    private static final Set<SqlKind> ORDERINGS =
+            Set.of(
+                    SqlKind.LESS_THAN,
+                    SqlKind.LESS_THAN_OR_EQUAL,
+                    SqlKind.GREATER_THAN,
+                    SqlKind.GREATER_THAN_OR_EQUAL);
 
-record Sides(RexNode left, RexNode right) {}
+    record Sides(RexNode left, RexNode right) {}
 
     static void register(FunctionTable table) {
         for (SqlOperator operator :
@@ -65,15 +70,24 @@ record Sides(RexNode left, RexNode right) {}
                     ? and(isNull(sides.left()), isNull(sides.right()))
                     : calls.constant(null, calls.types.of(SqlTypeName.BOOLEAN));
         }
-        if (operator.getKind().belongsTo(ORDERINGS) && mayNeedCodePoints(sides.left()) && mayNeedCodePoints(sides.right())) {
-    return calls.flink(operator, calls.kernel("compare_text", sides.left(), sides.right()), calls.integer(0));
-}
-return calls.flink(operator, sides.left(), sides.right()); }
+        if (operator.getKind().belongsTo(ORDERINGS)
+                && mayNeedCodePoints(sides.left())
+                && mayNeedCodePoints(sides.right())) {
+            return calls.flink(
+                    operator,
+                    calls.kernel("compare_text", sides.left(), sides.right()),
+                    calls.integer(0));
+        }
+        return calls.flink(operator, sides.left(), sides.right());
+    }
 
-/** Against a constant with no surrogate or higher unit, UTF-16 order is code point order. */
-private static boolean mayNeedCodePoints(RexNode value) {
-    return Family.of(value) == Family.STRING && Constants.text(value).map(text -> text.chars().anyMatch(unit -> unit >= Character.MIN_SURROGATE)).orElse(true);
-}
+    /** Against a constant with no surrogate or higher unit, UTF-16 order is code point order. */
+    private static boolean mayNeedCodePoints(RexNode value) {
+        return Family.of(value) == Family.STRING
+                && Constants.text(value)
+                        .map(text -> text.chars().anyMatch(unit -> unit >= Character.MIN_SURROGATE))
+                        .orElse(true);
+    }
 
     RexNode isNull(RexNode value) {
         return value instanceof RexLiteral literal
@@ -178,7 +192,8 @@ private static boolean mayNeedCodePoints(RexNode value) {
         boolean sameOrder =
                 Family.of(constant).isNumeric()
                         ? Family.of(column).isNumeric()
-                        : (Family.of(constant).hasDate() && Family.of(column).hasDate()) || Family.of(column) == Family.TIME;
+                        : (Family.of(constant).hasDate() && Family.of(column).hasDate())
+                                || Family.of(column) == Family.TIME;
         if (!(constant instanceof RexLiteral) || column instanceof RexLiteral || !sameOrder) {
             return Optional.empty();
         }

@@ -1,7 +1,5 @@
 package dev.mullion.sql.function;
 
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.util.Util;
 import dev.mullion.columnar.UserError;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,8 +8,10 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.Util;
 import org.apache.flink.table.functions.BuiltInFunctionDefinition;
 import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
 import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
@@ -127,10 +127,16 @@ record Conditionals(Calls calls) {
 
     private RexNode coalesce(List<RexNode> values) {
         List<RexNode> unified = unify(values);
-// CASE stops at the first value, but names each twice, which nested calls would double again.
-if (Util.skipLast(unified).stream().anyMatch(value -> !RexUtil.isDeterministic(value) || Plans.finds(value::accept, SqlStdOperatorTable.CASE::equals))) {
-    return builtIn(BuiltInFunctionDefinitions.COALESCE, unified);
-}
+        // CASE stops at the first value, but names each twice, which nested calls would double
+        // again.
+        if (Util.skipLast(unified).stream()
+                .anyMatch(
+                        value ->
+                                !RexUtil.isDeterministic(value)
+                                        || Plans.finds(
+                                                value::accept, SqlStdOperatorTable.CASE::equals))) {
+            return builtIn(BuiltInFunctionDefinitions.COALESCE, unified);
+        }
         List<RexNode> branches = new ArrayList<>();
         for (RexNode value : unified.subList(0, unified.size() - 1)) {
             branches.add(calls.flink(SqlStdOperatorTable.IS_NOT_NULL, value));
@@ -142,9 +148,26 @@ if (Util.skipLast(unified).stream().anyMatch(value -> !RexUtil.isDeterministic(v
 
     private RexNode extreme(BuiltInFunctionDefinition function, List<RexNode> values) {
         List<RexNode> unified = unify(values, calls.types::compared);
-if (unified.size() == 1) { return unified.get(0); }
-if (Family.of(unified.get(0)) == Family.STRING) { return unified.stream().reduce((left, right) -> calls.kernel(function.equals(BuiltInFunctionDefinitions.LEAST) ? "least_text" : "greatest_text", left, right)).orElseThrow(); }
-return builtIn(function, unified); }
+        if (unified.size() == 1) {
+            return unified.get(0);
+        }
+        if (Family.of(unified.get(0)) == Family.STRING) {
+            return unified.stream()
+                    .reduce(
+                            (left, right) ->
+                                    calls.kernel(
+                                            function.equals(BuiltInFunctionDefinitions.LEAST)
+                                                    ? "least_text"
+                                                    : "greatest_text",
+                                            left,
+                                            right))
+                    .orElseThrow();
+        }
+        return builtIn(function, unified);
+    }
 
-private RexNode builtIn(BuiltInFunctionDefinition function, List<RexNode> values) { return calls.flink(BridgingSqlFunction.of(calls.cluster(), function), values.get(0).getType(), values); }
+    private RexNode builtIn(BuiltInFunctionDefinition function, List<RexNode> values) {
+        return calls.flink(
+                BridgingSqlFunction.of(calls.cluster(), function), values.get(0).getType(), values);
+    }
 }

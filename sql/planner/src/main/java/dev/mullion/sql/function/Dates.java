@@ -1,11 +1,11 @@
 package dev.mullion.sql.function;
 
-import java.time.temporal.ChronoField;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.udf.functions.DateUnit;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -205,7 +205,8 @@ record Dates(Calls calls) {
         LocalDateTime started = calls.started();
         int step = (int) Math.pow(10, 9 - precision);
         return calls.constant(
-                TimestampData.fromLocalDateTime(started.withNano(started.get(ChronoField.NANO_OF_SECOND) / step * step)),
+                TimestampData.fromLocalDateTime(
+                        started.withNano(started.get(ChronoField.NANO_OF_SECOND) / step * step)),
                 calls.types.datetime(precision));
     }
 

@@ -80,7 +80,9 @@ final class DialectAggregate extends SqlAggFunction {
         return function.inferReturnType(
                 new Aggregate.AggCallBinding(
                         calls.builder.getTypeFactory(),
-                        function, List.of(), RexUtil.types(operands),
+                        function,
+                        List.of(),
+                        RexUtil.types(operands),
                         0,
                         false));
     }

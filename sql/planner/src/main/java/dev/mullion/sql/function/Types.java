@@ -70,7 +70,8 @@ public final class Types {
                                         .filter(
                                                 type ->
                                                         Family.of(type) != Family.STRING
-                                                                || (isText(left) && isText(right))));
+                                                                || (isText(left)
+                                                                        && isText(right))));
     }
 
     private Optional<RelDataType> asCompared(RelDataType converted, RelDataType other) {

@@ -5,7 +5,6 @@ import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
 import dev.mullion.sql.grammar.MullionParser.IntervalContext;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
@@ -87,7 +86,8 @@ final class CallBuilder {
         if (call.STAR() != null && (!name.equals("count") || call.quantifier() != null)) {
             throw builder.error(call, "Only count(*) takes a *. Name the columns.");
         }
-        List<SqlNode> operands = builder.expressions(call.arguments).stream().map(builder::typed).toList();
+        List<SqlNode> operands =
+                builder.expressions(call.arguments).stream().map(builder::typed).toList();
         if (name.equals("count") && operands.isEmpty()) {
             return SqlStdOperatorTable.COUNT.createCall(position, SqlIdentifier.star(position));
         }

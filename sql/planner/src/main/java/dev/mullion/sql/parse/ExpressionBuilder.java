@@ -1,7 +1,5 @@
 package dev.mullion.sql.parse;
 
-import org.apache.calcite.sql.SqlUtil;
-import org.apache.flink.table.types.logical.TinyIntType;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionLexer;
@@ -20,9 +18,11 @@ import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.TinyIntType;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the Calcite trees of the expressions in one clause of a query. */
@@ -115,11 +115,15 @@ public final class ExpressionBuilder {
     }
 
     /** An expression that Flink will carry as a column, so that a bare NULL needs a type. */
+    SqlNode typed(SqlNode node) {
+        return SqlUtil.isNullLiteral(node, false)
+                ? functions()
+                        .cast(new TinyIntType(), true)
+                        .createCall(node.getParserPosition(), node)
+                : node;
+    }
 
-
-SqlNode typed(SqlNode node) { return SqlUtil.isNullLiteral(node, false) ? functions().cast(new TinyIntType(), true).createCall(node.getParserPosition(), node) : node; }
-
-SqlNode truth(SqlNode node) {
+    SqlNode truth(SqlNode node) {
         return functions().call("$condition", node.getParserPosition(), List.of(node));
     }
 

@@ -52,6 +52,7 @@ record GroupByBuilder(SelectList list, ExpressionBuilder expressions, SelectName
                 ordinal.isPresent()
                         ? list.build(ordinal.getAsInt(), Positions.of(expression))
                         : expressions.expression(expression);
-        names.noteGrouped(key); return expressions.typed(key);
+        names.noteGrouped(key);
+        return expressions.typed(key);
     }
 }

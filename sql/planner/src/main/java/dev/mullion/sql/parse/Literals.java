@@ -1,6 +1,5 @@
 package dev.mullion.sql.parse;
 
-import java.time.temporal.ChronoField;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
@@ -12,6 +11,7 @@ import dev.mullion.sql.grammar.MullionParser.ValueContext;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.Optional;
 import org.antlr.v4.runtime.Token;

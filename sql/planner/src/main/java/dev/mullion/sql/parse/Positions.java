@@ -28,9 +28,12 @@ public final class Positions {
     }
 
     /** The message without a position, which would point into some other text. */
-public static String unplaced(UserError error) { return String.valueOf(error.getMessage()).replaceFirst("^" + PREFIX + "\\d+, column \\d+: ", ""); }
+    public static String unplaced(UserError error) {
+        return String.valueOf(error.getMessage())
+                .replaceFirst("^" + PREFIX + "\\d+, column \\d+: ", "");
+    }
 
-/** Gives the error this position, unless it has one. */
+    /** Gives the error this position, unless it has one. */
     public static UserError place(SqlParserPos position, UserError error) {
         String message = String.valueOf(error.getMessage());
         return message.startsWith(PREFIX) ? error : error(position, message);

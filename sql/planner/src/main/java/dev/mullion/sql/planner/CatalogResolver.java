@@ -1,7 +1,5 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.table.catalog.ResolvedCatalogView;
-import org.apache.flink.table.api.ValidationException;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
@@ -27,11 +25,12 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.CatalogManager;
-import org.apache.flink.table.catalog.CatalogView;
 import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.catalog.QueryOperationCatalogView;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.catalog.ResolvedCatalogView;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.catalog.CatalogCalciteSchema;
 import org.apache.flink.table.planner.catalog.CatalogManagerCalciteSchema;
@@ -174,15 +173,25 @@ final class CatalogResolver implements Resolver {
                     "table", path.get(2), catalogs.listTables(catalog, path.get(1)), position);
         }
         ContextResolvedTable found = table.getContextResolvedTable();
-// The catalog hands over a temporary view unplanned, and also one that it failed to plan.
-if (found.getResolvedTable() instanceof ResolvedCatalogView view && !(view.getOrigin() instanceof QueryOperationCatalogView)) {
-    try {
-        return new CatalogSchemaTable(ContextResolvedTable.temporary(found.getIdentifier(), Views.planned(planner, view)), FlinkStatistic.UNKNOWN(), streaming);
-    } catch (UserError | ValidationException failure) {
-        throw Positions.error(position, "The view '" + path.get(2) + "' no longer works. " + Positions.unplaced(PlanningErrors.explain(failure)));
-    }
-}
-return table;
+        // The catalog hands over a temporary view unplanned, and also one that it failed to plan.
+        if (found.getResolvedTable() instanceof ResolvedCatalogView view
+                && !(view.getOrigin() instanceof QueryOperationCatalogView)) {
+            try {
+                return new CatalogSchemaTable(
+                        ContextResolvedTable.temporary(
+                                found.getIdentifier(), Views.planned(planner, view)),
+                        FlinkStatistic.UNKNOWN(),
+                        streaming);
+            } catch (UserError | ValidationException failure) {
+                throw Positions.error(
+                        position,
+                        "The view '"
+                                + path.get(2)
+                                + "' no longer works. "
+                                + Positions.unplaced(PlanningErrors.explain(failure)));
+            }
+        }
+        return table;
     }
 
     private Resolver.Table register(List<String> path, CatalogSchemaTable table) {

@@ -1,6 +1,5 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import dev.mullion.sql.window.WindowPrograms;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.api.PlannerConfig;
@@ -13,6 +12,7 @@ import org.apache.flink.table.planner.plan.optimize.Optimizer;
 import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import scala.collection.Seq;
 
 /** Flink's batch planner with our parser and, in our dialect, our rules. */
@@ -43,7 +43,8 @@ final class MullionBatchPlanner extends BatchPlanner {
     /** Flink reads its program from the session, so ours is there for this one statement. */
     private Seq<RelNode> optimizeInDialect(Seq<RelNode> roots) {
         TableConfig config = getTableConfig();
-        if (!DialectOptions.isMullion(config) && !OwnOperators.occurIn(JavaScalaConversionUtil.toJava(roots))) {
+        if (!DialectOptions.isMullion(config)
+                && !OwnOperators.occurIn(JavaScalaConversionUtil.toJava(roots))) {
             return super.getOptimizer().optimize(roots);
         }
         PlannerConfig sessions = config.getPlannerConfig();

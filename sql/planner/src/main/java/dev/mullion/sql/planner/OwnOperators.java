@@ -1,14 +1,16 @@
 package dev.mullion.sql.planner;
 
+import dev.mullion.sql.window.WindowPrograms;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
-import dev.mullion.sql.window.WindowPrograms;
 
-/** Finds our window operators in a plan. A view of ours brings them into a query in Flink's dialect. */
+/**
+ * Finds our window operators in a plan. A view of ours brings them into a query in Flink's dialect.
+ */
 final class OwnOperators extends RexShuttle {
     private boolean found;
 
@@ -22,7 +24,11 @@ final class OwnOperators extends RexShuttle {
 
     @Override
     public RexNode visitCall(RexCall call) {
-        found |= call.getOperator().getClass().getPackageName().equals(WindowPrograms.class.getPackageName());
+        found |=
+                call.getOperator()
+                        .getClass()
+                        .getPackageName()
+                        .equals(WindowPrograms.class.getPackageName());
         return super.visitCall(call);
     }
 

@@ -1,8 +1,5 @@
 package dev.mullion.sql.planner;
 
-import org.apache.flink.table.operations.QueryOperation;
-import org.apache.flink.table.catalog.QueryOperationCatalogView;
-import org.apache.flink.table.catalog.ResolvedCatalogView;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
@@ -14,9 +11,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.CatalogManager;
-import org.apache.flink.table.catalog.CatalogView;
+import org.apache.flink.table.catalog.QueryOperationCatalogView;
+import org.apache.flink.table.catalog.ResolvedCatalogView;
+import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.jspecify.annotations.Nullable;
 
@@ -53,13 +51,20 @@ final class Views {
     }
 
     /** The view with its query planned, in the dialect that it was written in. */
-static ResolvedCatalogView planned(PlannerBase planner, ResolvedCatalogView view) {
-    QueryOperation query = (QueryOperation) ((DialectParser) planner.getParser()).parseView(view.getExpandedQuery()).get(0);
-    if (query.getResolvedSchema().getColumnCount() != view.getResolvedSchema().getColumnCount()) {
-        throw new UserError("Its query now has a different number of columns. Create it again.");
+    static ResolvedCatalogView planned(PlannerBase planner, ResolvedCatalogView view) {
+        QueryOperation query =
+                (QueryOperation)
+                        ((DialectParser) planner.getParser())
+                                .parseView(view.getExpandedQuery())
+                                .get(0);
+        if (query.getResolvedSchema().getColumnCount()
+                != view.getResolvedSchema().getColumnCount()) {
+            throw new UserError(
+                    "Its query now has a different number of columns. Create it again.");
+        }
+        return new ResolvedCatalogView(
+                new QueryOperationCatalogView(query, view.getOrigin()), view.getResolvedSchema());
     }
-    return new ResolvedCatalogView(new QueryOperationCatalogView(query, view.getOrigin()), view.getResolvedSchema());
-}
 
     DialectQuery plan(String text) {
         if (!beingPlanned.add(text)) {
