@@ -54,7 +54,7 @@ final class LoadCommand implements Callable<Integer> {
             names = "--columns",
             split = ",",
             paramLabel = "COLUMN",
-            description = "The table's columns that the files' columns fill, in order.")
+            description = "The columns to fill: by name, or in order if a CSV has no header.")
     List<String> columns = new ArrayList<>();
 
     @Option(names = "--overwrite", description = "Replace the table's rows.")
