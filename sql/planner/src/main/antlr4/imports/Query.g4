@@ -240,7 +240,7 @@ identifierList
     ;
 
 qualifiedName
-    : identifier ('.' word)*
+    : (identifier | DEFAULT '.' word) ('.' word)*
     ;
 
 // Every word is a name, except these few of the words that MySQL 8 reserves.

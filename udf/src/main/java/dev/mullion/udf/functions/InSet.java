@@ -8,11 +8,9 @@ import java.util.stream.Collectors;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.table.types.inference.InputTypeStrategies;
 import org.apache.flink.table.types.inference.TypeInference;
 import org.apache.flink.table.types.inference.TypeStrategies;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Tests a value against the constants of a long IN list, which all have the value's type. */
@@ -36,9 +34,7 @@ public final class InSet extends ScalarFunction {
     @Override
     public TypeInference getTypeInference(DataTypeFactory types) {
         return TypeInference.newBuilder()
-                .inputTypeStrategy(
-                        InputTypeStrategies.explicitSequence(
-                                DataTypeUtils.toInternalDataType(type)))
+                .inputTypeStrategy(InternalArgument.sequence(List.of(type)))
                 .outputTypeStrategy(TypeStrategies.explicit(DataTypes.BOOLEAN()))
                 .build();
     }

@@ -14,7 +14,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.inference.InputTypeStrategies;
 import org.apache.flink.table.types.inference.InputTypeStrategy;
 import org.apache.flink.table.types.inference.TypeInference;
@@ -147,12 +146,7 @@ public class Kernel extends ScalarFunction {
                                 .toList();
         InputTypeStrategy[] inputs =
                 signatures.stream()
-                        .map(
-                                signature ->
-                                        InputTypeStrategies.explicitSequence(
-                                                signature.stream()
-                                                        .map(DataTypeUtils::toInternalDataType)
-                                                        .toArray(DataType[]::new)))
+                        .map(InternalArgument::sequence)
                         .toArray(InputTypeStrategy[]::new);
         return TypeInference.newBuilder()
                 .inputTypeStrategy(inputs.length == 1 ? inputs[0] : InputTypeStrategies.or(inputs))

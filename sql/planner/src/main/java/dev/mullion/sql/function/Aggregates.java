@@ -172,14 +172,21 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
                 List.of(calls.choose(complete, row, calls.constant(null, row.getType()))));
     }
 
+    /** A NULL separator gives NULL. */
     private RexNode concatenate(List<RexNode> arguments) {
-        return calls.cast(
-                parts.add(
-                        FlinkSqlOperatorTable.LISTAGG,
-                        arguments.stream()
-                                .map(value -> calls.cast(value, calls.types.string()))
-                                .toList()),
-                calls.types.string());
+        List<RexNode> texts =
+                arguments.stream().map(value -> calls.cast(value, calls.types.string())).toList();
+        RexNode joined =
+                calls.cast(parts.add(FlinkSqlOperatorTable.LISTAGG, texts), calls.types.string());
+        if (texts.size() == 1 || !texts.get(1).getType().isNullable()) {
+            return joined;
+        }
+        RexNode noSeparator =
+                calls.flink(
+                        SqlStdOperatorTable.EQUALS,
+                        parts.add(SqlStdOperatorTable.COUNT, texts.subList(1, 2)),
+                        calls.integer(0));
+        return calls.choose(noSeparator, calls.constant(null, joined.getType()), joined);
     }
 
     private RexNode extreme(SqlAggFunction function, RexNode value) {

@@ -19,15 +19,13 @@ public final class Names {
 
     private Names() {}
 
-    /** The name in a one-token node: an {@code identifier}, a {@code word} or an {@code alias}. */
+    /** The name in the first token of a node, such as an {@code identifier} or an {@code alias}. */
     public static String of(ParserRuleContext name) {
         return text(name.getStart());
     }
 
     public static List<String> parts(QualifiedNameContext name) {
-        return Stream.concat(Stream.of(name.identifier()), name.word().stream())
-                .map(Names::of)
-                .toList();
+        return Stream.concat(Stream.of(name), name.word().stream()).map(Names::of).toList();
     }
 
     public static List<String> list(IdentifierListContext names) {

@@ -110,7 +110,12 @@ final class SyntaxErrors {
                         MullionLexer.COMMA,
                         MullionLexer.BY,
                         MullionLexer.END)) {
-            if (reach(at, 0, type) == PARSED) {
+            // END is also a name, and would fit wherever a value is missing.
+            boolean plausible =
+                    type != MullionLexer.END
+                            || tokens.stream()
+                                    .anyMatch(token -> token.getType() == MullionLexer.CASE);
+            if (plausible && reach(at, 0, type) == PARSED) {
                 return Optional.of(
                         error(
                                 found,

@@ -40,9 +40,9 @@ import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
 
 /** The rows of a VALUES list that holds only constants. */
-final class ConstantRows extends AbstractTable implements TranslatableTable {
+public final class ConstantRows extends AbstractTable implements TranslatableTable {
     /** Flink generates code for each row of its own VALUES, so longer lists travel as data. */
-    static final ConfigOption<Integer> LONGEST_COMPILED =
+    public static final ConfigOption<Integer> LONGEST_COMPILED =
             ConfigOptions.key("mullion.values.longest-compiled")
                     .intType()
                     .defaultValue(64)

@@ -16,8 +16,8 @@ import org.apache.flink.table.planner.plan.rules.physical.batch.BatchPhysicalNes
  * Flink's nested loop join, but never for a join with an equality. Flink prefers it for inputs that
  * it expects to be tiny, and one wrong estimate then costs quadratic time.
  */
-final class ThetaOnlyNestedLoopRule extends BatchPhysicalNestedLoopJoinRule {
-    static final ConfigOption<Boolean> ALWAYS_HASH =
+public final class ThetaOnlyNestedLoopRule extends BatchPhysicalNestedLoopJoinRule {
+    public static final ConfigOption<Boolean> ALWAYS_HASH =
             ConfigOptions.key("mullion.join.always-use-equalities")
                     .booleanType()
                     .defaultValue(true)

@@ -21,8 +21,10 @@ import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlStrings;
 import dev.mullion.sql.parse.Suggestions;
+import dev.mullion.sql.planner.ConstantRows;
 import dev.mullion.sql.planner.DialectOptions;
 import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.sql.planner.ThetaOnlyNestedLoopRule;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.calcite.plan.Context;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigUtils;
 import org.apache.flink.configuration.Configuration;
@@ -50,6 +53,8 @@ final class SetStatement {
     /** The classes that declare the settings which SQL users change, and which we can check. */
     private static final List<Class<?>> DECLARING_CLASSES =
             List.of(
+                    ConstantRows.class,
+                    ThetaOnlyNestedLoopRule.class,
                     CoreOptions.class,
                     ExecutionOptions.class,
                     PipelineOptions.class,
