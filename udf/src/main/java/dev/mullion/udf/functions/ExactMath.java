@@ -57,6 +57,10 @@ public final class ExactMath {
                 : value;
     }
 
+    public static long checkedAbs(long value) {
+        return value < 0 ? CheckedArithmetic.subtract(0, value) : value;
+    }
+
     public static long wholePart(BigDecimal value) {
         BigInteger whole = value.toBigInteger();
         if (whole.bitLength() >= Long.SIZE) {

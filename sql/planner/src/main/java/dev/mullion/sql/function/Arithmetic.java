@@ -199,15 +199,14 @@ record Arithmetic(Calls calls) {
     }
 
     private RexNode abs(RexNode number) {
-        if (Family.of(number) != Family.INTEGER) {
-            return calls.flink(SqlStdOperatorTable.ABS, number.getType(), List.of(number));
+        RelDataType type = number.getType();
+        if (Family.of(number) == Family.INTEGER) {
+            if (Types.bits(type) == Long.SIZE) {
+                return calls.kernel("checked_abs", number);
+            }
+            type = calls.types.integer(2 * Types.bits(type));
         }
-        RexNode negated = negate(number);
-        return calls.choose(
-                new Comparisons(calls)
-                        .compare(SqlStdOperatorTable.LESS_THAN, number, calls.integer(0)),
-                negated,
-                calls.cast(number, negated.getType()));
+        return calls.flink(SqlStdOperatorTable.ABS, type, List.of(calls.cast(number, type)));
     }
 
     private RexNode round(RexNode number, RexNode digits, RoundingMode mode) {

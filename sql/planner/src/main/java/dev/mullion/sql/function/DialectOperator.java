@@ -25,6 +25,11 @@ import org.apache.calcite.sql2rel.SqlRexConvertlet;
  * placeholders, to give the validator a type, and on the real operands, to build the plan.
  */
 final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
+    /**
+     * Some expansions, such as NULLIF, name an operand twice, so nesting them doubles their size.
+     */
+    private static final int MAX_NODES = 20_000;
+
     private final Calls calls;
     private final FunctionTable.Entry entry;
 
@@ -55,6 +60,11 @@ final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
                                 .map(context::convertExpression)
                                 .map(DialectOperator::bareConstant)
                                 .toList());
+        if (expanded.nodeCount() > MAX_NODES) {
+            throw Positions.error(
+                    call.getParserPosition(),
+                    "This expression is too complex. Compute its inner parts in a subquery or a view.");
+        }
         // An operand may have turned out to be a constant, and so given a narrower type.
         RelDataType promised = context.getValidator().getValidatedNodeTypeIfKnown(call);
         if (promised == null) {
