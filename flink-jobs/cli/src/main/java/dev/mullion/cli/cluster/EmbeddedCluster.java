@@ -79,12 +79,9 @@ public final class EmbeddedCluster {
                 Math.min(
                         size.managedBytes(),
                         settings.get(TaskManagerOptions.MANAGED_MEMORY_SIZE).getBytes());
-        JobGraph graph =
-                SlotPlan.fit(
-                        PipelineExecutorUtils.getStreamGraph(job, settings),
-                        size,
-                        managedBytes,
-                        loader);
+        StreamGraph prepared = PipelineExecutorUtils.getStreamGraph(job, settings);
+        ReusedCode.applyTo(prepared, settings);
+        JobGraph graph = SlotPlan.fit(prepared, size, managedBytes, loader);
         MiniCluster cluster = started.get();
         turn.acquire();
         CompletableFuture<JobClient> client =

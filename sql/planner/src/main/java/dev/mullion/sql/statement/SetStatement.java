@@ -56,6 +56,7 @@ final class SetStatement {
                     ConstantRows.class,
                     ThetaOnlyNestedLoopRule.class,
                     CoreOptions.class,
+                    WindowOptions.class,
                     ExecutionOptions.class,
                     PipelineOptions.class,
                     RestartStrategyOptions.class,
