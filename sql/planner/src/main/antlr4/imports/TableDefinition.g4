@@ -28,9 +28,9 @@ columnAttribute
     | comment                                                                   # columnComment
     | charsetOption                                                             # columnCharset
     | collateOption                                                             # columnCollation
-    | (PRIMARY KEY | UNIQUE KEY? | CHECK bracketed | REFERENCES qualifiedName bracketed) # columnConstraint
-    | KEY                                                                       # columnKey
-    | (AUTO_INCREMENT bracketed? | (GENERATED word)? AS bracketed)              # computed
+    | (PRIMARY? KEY | UNIQUE KEY? | CHECK bracketed | REFERENCES qualifiedName bracketed) # columnConstraint
+    | AUTO_INCREMENT bracketed?                                                 # autoIncrement
+    | (GENERATED word)? AS bracketed                                            # computed
     | (REPLACE | IDENTIFIER)                                                    # aggregation
     ;
 

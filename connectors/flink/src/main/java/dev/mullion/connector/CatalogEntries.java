@@ -146,6 +146,7 @@ final class CatalogEntries {
                 type.isNullable(),
                 null,
                 column.getComment().orElse(""),
+                null,
                 null);
     }
 

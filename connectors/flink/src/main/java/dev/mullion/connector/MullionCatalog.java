@@ -146,7 +146,10 @@ public final class MullionCatalog extends UnpartitionedCatalog {
     public void renameTable(ObjectPath path, String newName, boolean ignoreIfNotExists)
             throws TableNotExistException {
         if (present(path, ignoreIfNotExists)) {
-            warehouse.rename(name(path), new TableName(path.getDatabaseName(), newName));
+            warehouse.rename(
+                    List.of(
+                            new Warehouse.Renaming(
+                                    name(path), new TableName(path.getDatabaseName(), newName))));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableSnapshot;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,11 @@ public final class SnapshotPins implements AutoCloseable {
             PINNED.set(new HashMap<>());
         }
         return new SnapshotPins(outermost);
+    }
+
+    /** The snapshot of a table that was looked up while these pins were open, if it was. */
+    public Optional<TableSnapshot> pinned(Table table) {
+        return Optional.ofNullable(PINNED.get()).map(pinned -> pinned.get(table.id()));
     }
 
     static TableSnapshot snapshot(Table table) {

@@ -1,11 +1,14 @@
 package dev.mullion.store;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Json;
 import dev.mullion.store.io.Location;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
 
 /**
@@ -15,6 +18,7 @@ import org.apache.paimon.fs.Path;
  */
 final class CatalogLog {
     private static final int VERSIONS_KEPT = 10;
+    private static final Pattern VERSION_FILE = Pattern.compile("(\\d{1,18})\\.json");
 
     private final Location directory;
     private long version;
@@ -37,7 +41,7 @@ final class CatalogLog {
             }
             return state;
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw FileErrors.unreadable(directory, e);
         }
     }
 
@@ -53,7 +57,9 @@ final class CatalogLog {
             }
         } catch (IOException e) {
             throw new UserError(
-                    "Cannot write to the warehouse at %s: %s".formatted(directory, e), e);
+                    "Cannot write to the warehouse at %s: %s."
+                            .formatted(directory, FileErrors.reason(e)),
+                    e);
         }
     }
 
@@ -69,15 +75,21 @@ final class CatalogLog {
         return true;
     }
 
-    /** Versions have no gaps, so a galloping search finds the last without listing them all. */
+    /**
+     * The first search lists the versions, because a copy or a clean-up may omit the empty ones.
+     */
     private long newest() throws IOException {
         long newest = version;
-        while (exists(newest + 1)) {
-            long step = 1;
-            while (exists(newest + 2 * step)) {
-                step *= 2;
+        if (version == 0 && directory.files().exists(directory.path())) {
+            for (FileStatus file : directory.files().listStatus(directory.path())) {
+                Matcher name = VERSION_FILE.matcher(file.getPath().getName());
+                if (name.matches()) {
+                    newest = Math.max(newest, Long.parseLong(name.group(1)));
+                }
             }
-            newest += step;
+        }
+        while (exists(newest + 1)) {
+            newest++;
         }
         return newest;
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Every name in a warehouse. A change edits a {@link #copy} and publishes that.
@@ -40,6 +41,24 @@ record CatalogState(
 
     CatalogState copy() {
         return new CatalogState(Json.FORMAT_VERSION, databases, staged, dropped);
+    }
+
+    /**
+     * Forgets the tables dropped, or staged by a load that was killed, before then. Gives their
+     * ids.
+     */
+    List<String> forgetBefore(long millis) {
+        List<String> ids =
+                Stream.concat(
+                                dropped.stream()
+                                        .filter(table -> table.droppedAtMillis() < millis)
+                                        .map(DroppedTable::id),
+                                staged.keySet().stream()
+                                        .filter(id -> staged.getOrDefault(id, millis) < millis))
+                        .toList();
+        dropped.removeIf(table -> table.droppedAtMillis() < millis);
+        staged.values().removeIf(begun -> begun < millis);
+        return ids;
     }
 
     Database database(String name) {

@@ -39,6 +39,9 @@ public final class Warehouse {
     /** What a database was created with. */
     public record DatabaseInfo(String comment, Map<String, String> properties) {}
 
+    /** One step of a RENAME. */
+    public record Renaming(TableName from, TableName to) {}
+
     public Warehouse(Location root, Clock clock) {
         this.root = root;
         this.clock = clock;
@@ -228,18 +231,21 @@ public final class Warehouse {
         return entry.isPresent();
     }
 
-    public void rename(TableName from, TableName to) {
-        checkName(to.name());
+    /** Takes the steps in order, and publishes all of them at once. */
+    public void rename(List<Renaming> steps) {
+        steps.forEach(step -> checkName(step.to().name()));
         catalog.update(
                 state -> {
-                    CatalogEntry entry = state.siblings(from).remove(from.name());
-                    if (entry == null) {
-                        throw unknown(from);
+                    for (Renaming step : steps) {
+                        CatalogEntry entry = state.siblings(step.from()).remove(step.from().name());
+                        if (entry == null) {
+                            throw unknown(step.from());
+                        }
+                        if (!add(state, step.to(), entry)) {
+                            throw taken(step.to());
+                        }
                     }
-                    if (!add(state, to, entry)) {
-                        throw taken(to);
-                    }
-                    return entry;
+                    return steps;
                 });
     }
 
@@ -273,21 +279,18 @@ public final class Warehouse {
         }
     }
 
-    /** Makes a change that drops something, and with it lets go of what was dropped long ago. */
+    /** Makes a change that drops something, and with it lets go of what has long had no name. */
     private boolean remove(Function<CatalogState, Boolean> edit) {
         long cutoff = clock.millis() - DROPPED_TABLES_KEPT.toMillis();
-        List<DroppedTable> expired = new ArrayList<>();
+        List<String> expired = new ArrayList<>();
         boolean removed =
                 catalog.update(
                         state -> {
                             expired.clear();
-                            state.dropped().stream()
-                                    .filter(table -> table.droppedAtMillis() < cutoff)
-                                    .forEach(expired::add);
-                            state.dropped().removeAll(expired);
+                            expired.addAll(state.forgetBefore(cutoff));
                             return edit.apply(state);
                         });
-        expired.forEach(table -> deleteFiles(table.id()));
+        expired.forEach(this::deleteFiles);
         return removed;
     }
 

@@ -81,7 +81,8 @@ class WarehouseTest {
                         false,
                         DefaultValue.literal("x"),
                         "who",
-                        "utf8mb4_bin");
+                        "utf8mb4_bin",
+                        null);
         TableDefinition definition =
                 TableDefinition.builder(
                                 List.of(name, ColumnDefinition.of("n", SqlType.decimal(30, 2))))
@@ -181,6 +182,63 @@ class WarehouseTest {
         assertThatThrownBy(() -> rows(snapshot))
                 .isInstanceOf(UserError.class)
                 .hasMessageContainingAll(file.toString(), "checksum");
+    }
+
+    @Test
+    void noDamagedByteOfADataFileChangesARow() throws IOException {
+        warehouse.createTable(
+                T,
+                table(SqlType.INT, SqlType.STRING, SqlType.decimal(9, 2), SqlType.DOUBLE).build());
+        insert(
+                warehouse,
+                List.of(row(1, "x", "1.5", null), row(2, null, "2.5", 1.5), row(3, "x", "7", 2.5)));
+        TableSnapshot snapshot = warehouse.table(T).snapshot();
+        List<String> expected = rows(snapshot);
+        Path file = list(root.resolve("tables")).get(0).resolve(snapshot.files().get(0).path());
+        byte[] intact = Files.readAllBytes(file);
+
+        for (int bit = 0; bit < intact.length * Byte.SIZE; bit++) {
+            byte[] bytes = intact.clone();
+            bytes[bit / Byte.SIZE] ^= (byte) (1 << bit % Byte.SIZE);
+            Files.write(file, bytes);
+            try {
+                assertThat(rows(snapshot)).as("bit %d", bit).isEqualTo(expected);
+            } catch (UserError error) {
+                assertThat(error).hasMessageContaining(file.toString());
+            }
+        }
+    }
+
+    @Test
+    void aMissingManifestIsNamed() throws IOException {
+        warehouse.createTable(T, ONE_INT);
+        insert(warehouse, List.of(row(1)));
+        Path manifests = list(root.resolve("tables")).get(0).resolve("manifest");
+        for (Path file : list(manifests)) {
+            Files.delete(file);
+        }
+
+        assertThatThrownBy(() -> rows(reopen()))
+                .hasMessageStartingWith(manifests.toString())
+                .hasMessageContaining("is missing or damaged");
+    }
+
+    @Test
+    void theCatalogNeedsOnlyItsNewestVersion() throws IOException {
+        warehouse.createTable(T, ONE_INT);
+        Files.delete(root.resolve("catalog/1.json"));
+
+        assertThat(reopen().find(T)).isPresent();
+    }
+
+    @Test
+    void theTableOfAKilledLoadGoesAfterThreeDays() throws IOException {
+        warehouse.stageTable(ONE_INT);
+
+        later(Duration.ofDays(2)).drop(T);
+        assertThat(list(root.resolve("tables"))).hasSize(1);
+        later(Duration.ofDays(4)).drop(T);
+        assertThat(list(root.resolve("tables"))).isEmpty();
     }
 
     @Test

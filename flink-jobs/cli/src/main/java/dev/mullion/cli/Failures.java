@@ -1,7 +1,9 @@
 package dev.mullion.cli;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.store.io.FileErrors;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.util.Optional;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.util.ExceptionUtils;
@@ -34,7 +36,17 @@ final class Failures {
             }
             root = root.getCause();
         }
-        String reason = speaksForItself(root) ? String.valueOf(root.getMessage()) : root.toString();
+        if (root instanceof DateTimeException) {
+            return "A date or time is out of range. Years run from 0000 to 9999. "
+                    + root.getMessage()
+                    + ".";
+        }
+        String reason =
+                root instanceof IOException file
+                        ? FileErrors.reason(file)
+                        : speaksForItself(root)
+                                ? String.valueOf(root.getMessage())
+                                : root.toString();
         // Flink's parser goes on to list every token that it would have taken.
         reason = reason.replaceFirst("(?s)\\s*Was expecting.*", "");
         return context.isEmpty() || context.contains(reason) ? reason : context + " " + reason;
@@ -46,7 +58,6 @@ final class Failures {
     private static boolean speaksForItself(Throwable root) {
         return root.getMessage() != null
                 && (root.getClass().getName().startsWith("org.apache.")
-                        || root.getClass() == IOException.class
                         || root instanceof ArithmeticException
                         || root instanceof IllegalArgumentException
                         || root instanceof UnsupportedOperationException);

@@ -1,6 +1,7 @@
 package dev.mullion.cli;
 
 import dev.mullion.cli.cluster.EmbeddedEnvironment;
+import dev.mullion.columnar.UserError;
 import dev.mullion.connector.file.FileLoad;
 import dev.mullion.sql.statement.Answer;
 import dev.mullion.sql.statement.Loads;
@@ -8,17 +9,24 @@ import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,6 +41,8 @@ import picocli.CommandLine.Parameters;
 final class LoadCommand implements Callable<Integer> {
     private static final long TERMINAL_PROGRESS_MILLIS = 200;
     private static final long LOG_PROGRESS_MILLIS = 2_000;
+    private static final Pattern TABLE_NAME =
+            Pattern.compile("(?:(`[^`]+`|[^`.]+)\\.)?(`[^`]+`|[^`.]+)");
 
     private final Streams streams;
 
@@ -74,7 +84,7 @@ final class LoadCommand implements Callable<Integer> {
             index = "1..*",
             arity = "1..*",
             paramLabel = "FILE",
-            description = "All load, or none does.")
+            description = "All load, or none does. - is standard input.")
     List<String> files = new ArrayList<>();
 
     LoadCommand(Streams streams) {
@@ -94,7 +104,7 @@ final class LoadCommand implements Callable<Integer> {
                 FileLoad.prepare(
                         Warehouse.open(warehouse.directory),
                         name,
-                        files,
+                        paths(),
                         fileOptions,
                         new LoadOptions(
                                 columns, overwrite, maxFilterRatio, ZoneId.systemDefault()));
@@ -108,8 +118,8 @@ final class LoadCommand implements Callable<Integer> {
             input.addTo(jobs);
             var job = jobs.executeAsync("Load").getJobExecutionResult();
             showProgress(input, job.handle((result, failure) -> true));
-            Answer.Done done = Loads.answer(Loads.outcome(load, job::join), List.of());
-            done.warnings().forEach(warning -> streams.err().println("Warning: " + warning));
+            Answer.Done done = Loads.answer(Loads.outcome(load, job::join), input.warnings());
+            done.warnings().forEach(streams::warn);
             streams.out()
                     .append(
                             String.format(
@@ -124,10 +134,32 @@ final class LoadCommand implements Callable<Integer> {
     }
 
     private TableName tableName() {
-        String[] parts = table.replace("`", "").split("\\.", 2);
-        return parts.length == 1
-                ? new TableName(Warehouse.DEFAULT_DATABASE, parts[0])
-                : new TableName(parts[0], parts[1]);
+        Matcher name = TABLE_NAME.matcher(table);
+        if (!name.matches()) {
+            throw new UserError(
+                    "Write '%s' as table or database.table, with backticks around a name that has a dot."
+                            .formatted(table));
+        }
+        return new TableName(
+                Objects.requireNonNullElse(name.group(1), Warehouse.DEFAULT_DATABASE)
+                        .replace("`", ""),
+                name.group(2).replace("`", ""));
+    }
+
+    /** A text file is read twice, so standard input is saved first. */
+    private List<String> paths() throws IOException {
+        if (!files.contains("-")) {
+            return files;
+        }
+        if (!fileOptions.containsKey("format")) {
+            throw new UserError("Give --format to load standard input.");
+        }
+        Path saved = Files.createTempFile("stdin-", "");
+        saved.toFile().deleteOnExit();
+        try (OutputStream out = Files.newOutputStream(saved)) {
+            streams.in().transferTo(out);
+        }
+        return files.stream().map(file -> file.equals("-") ? saved.toString() : file).toList();
     }
 
     /** A terminal gets one line that is rewritten, and a log a new line now and then. */

@@ -25,7 +25,7 @@ final class ScriptRunner {
 
     /** Returns whether every statement succeeded. */
     boolean run(Reader script, boolean force) throws IOException {
-        StatementReader statements = new StatementReader(script);
+        StatementReader statements = new StatementReader(script, streams::warn);
         boolean succeeded = true;
         for (Statement next = statements.next(); next != null; next = statements.next()) {
             succeeded &= run(next);
@@ -41,7 +41,7 @@ final class ScriptRunner {
         try (Cursor cursor = session.stream(statement)) {
             String summary = print(cursor, printer);
             streams.out().flush();
-            cursor.warnings().forEach(warning -> streams.err().println("Warning: " + warning));
+            cursor.warnings().forEach(streams::warn);
             if (interactive) {
                 streams.err().printf(Locale.ROOT, "%s (%.2f sec)%n%n", summary, cursor.seconds());
             }

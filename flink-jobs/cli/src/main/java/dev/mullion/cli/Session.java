@@ -8,6 +8,7 @@ import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.planner.MullionEnvironment;
 import dev.mullion.sql.statement.Answer;
+import dev.mullion.sql.statement.Variables;
 import dev.mullion.store.Warehouse;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,14 +28,20 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private static final String CATALOG = "internal";
 
+    /** The cost of an exchange grows with the square of its workers, so more take minutes. */
+    private static final int MAX_WORKERS =
+            Math.max(128, Runtime.getRuntime().availableProcessors());
+
     private final EmbeddedEnvironment jobs = new EmbeddedEnvironment();
     private final MullionEnvironment tables = MullionEnvironment.create(jobs);
-    private final Operations operations = new Operations(tables);
+    private final Operations operations;
     private @Nullable Cursor latest;
 
     Session(String warehouse) {
         tables.registerCatalog(CATALOG, new MullionCatalog(CATALOG, Warehouse.open(warehouse)));
         tables.useCatalog(CATALOG);
+        tables.getConfig().set(Variables.MAX_WORKERS, MAX_WORKERS);
+        operations = new Operations(tables);
     }
 
     /** Opens the warehouse in a directory, or starts a new one there. */

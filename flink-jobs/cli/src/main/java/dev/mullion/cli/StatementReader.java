@@ -3,6 +3,8 @@ package dev.mullion.cli;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,14 @@ final class StatementReader {
 
     private static final Pattern SET_END = Pattern.compile("(?i)\\s*END\\s*");
 
+    /** A dump turns its checks off in a comment that only MySQL runs. CREATE TABLE heeds them. */
+    private static final Pattern DUMP_CHECKS =
+            Pattern.compile("(?i)/\\*!\\d* *(SET [^*]*_CHECKS[^*]*)\\*/");
+
+    /** Likewise it creates its views, triggers and routines. */
+    private static final Pattern DUMP_CREATE = Pattern.compile("(?i)/\\*!\\d* *CREATE\\b");
+
+    private final Consumer<String> warn;
     private final PushbackReader in;
     private final StringBuilder text = new StringBuilder();
     private int line = 1;
@@ -27,6 +37,11 @@ final class StatementReader {
     private boolean unfinished;
 
     StatementReader(Reader script) {
+        this(script, warning -> {});
+    }
+
+    StatementReader(Reader script, Consumer<String> warn) {
+        this.warn = warn;
         this.in = new PushbackReader(script, 2);
     }
 
@@ -65,6 +80,17 @@ final class StatementReader {
                 sinceSemicolon.append((char) c);
                 if (c == '\'' || c == '"' || c == '`') {
                     skipQuoted(c);
+                }
+            } else if (c == '/' && firstLine == 0) {
+                Matcher checks = DUMP_CHECKS.matcher(text);
+                if (checks.matches()) {
+                    return new Statement(
+                            checks.group(1), atLine, atColumn + checks.start(1), false);
+                }
+                if (DUMP_CREATE.matcher(text).lookingAt()) {
+                    warn.accept(
+                            "The CREATE at line %d is in a comment, and is not run."
+                                    .formatted(atLine));
                 }
             }
         }

@@ -9,4 +9,8 @@ import java.io.Writer;
  *
  * @param terminal whether a person is at both input and output
  */
-record Streams(InputStream in, Writer out, PrintWriter err, boolean terminal) {}
+record Streams(InputStream in, Writer out, PrintWriter err, boolean terminal) {
+    void warn(String message) {
+        err.println("Warning: " + message);
+    }
+}

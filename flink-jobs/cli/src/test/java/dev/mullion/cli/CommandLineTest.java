@@ -8,6 +8,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -136,6 +138,90 @@ class CommandLineTest {
         assertThat(failed.err()).contains("age", "old").doesNotContain("Exception");
         assertThat(sql("SELECT count(*) AS n, sum(age) AS s FROM pets", "--format=csv").out())
                 .isEqualTo("n,s\n4,6\n");
+    }
+
+    @Test
+    void csvLoadsBackAsItWas() {
+        sql(
+                """
+    CREATE TABLE t (n INT, s STRING, b BLOB);
+    INSERT INTO t VALUES (1, '', x''), (2, '0x41', x'00FF'), (3, NULL, NULL), ();
+    CREATE TABLE copy LIKE t""");
+        String csv = sql("SELECT * FROM t ORDER BY n", "--format=csv").out();
+
+        Run load =
+                run(
+                        csv.getBytes(UTF_8),
+                        "load",
+                        "--format=csv_with_names",
+                        "-o",
+                        "keep_empty_rows=true",
+                        "copy",
+                        "-");
+        assertThat(load.out()).startsWith("Loaded 4 rows");
+        assertThat(sql("SELECT * FROM copy ORDER BY n", "--format=csv").out()).isEqualTo(csv);
+    }
+
+    @Test
+    void loadSaysWhatItPassesOver() throws IOException {
+        Path file = Files.writeString(folder.resolve("a.csv"), "Pets\nname,age\nRex,3\n,\n\n");
+
+        Run load = run(new byte[0], "load", "`a.b`", file.toString());
+        assertThat(load.err()).contains("the rows start at line 3", "Empty rows passed over: 1.");
+        assertThat(load.out()).startsWith("Loaded 1 row into default.a.b");
+    }
+
+    @Test
+    void loadSaysWhenItCutsNanoseconds() throws SQLException {
+        Path file = folder.resolve("a.parquet");
+        try (var duck = DriverManager.getConnection("jdbc:duckdb:");
+                var copy = duck.createStatement()) {
+            copy.execute(
+                    "COPY (SELECT '2031-02-03'::TIMESTAMP AS us, '2031-02-03'::TIMESTAMP::TIMESTAMP_NS AS ns) TO '"
+                            + file
+                            + "'");
+        }
+        assertThat(run(new byte[0], "load", "t", file.toString()).err())
+                .contains("Column 'ns' is in nanoseconds")
+                .doesNotContain("'us'");
+    }
+
+    @Test
+    void aMysqlDumpLoads() {
+        Run run =
+                sql(
+                        """
+    /*!40101 SET NAMES utf8mb4 */;
+    /*!40014 SET @OLD_UNIQUE_CHECKS=@@UNIQUE_CHECKS, UNIQUE_CHECKS=0 */;
+    /*!40014 SET @OLD_FOREIGN_KEY_CHECKS=@@FOREIGN_KEY_CHECKS, FOREIGN_KEY_CHECKS=0 */;
+    SET @@GLOBAL.GTID_PURGED=/*!80000 '+'*/ '';
+    CREATE TABLE `t` (`id` int unsigned NOT NULL AUTO_INCREMENT, `up` int DEFAULT NULL,
+      PRIMARY KEY (`id`), UNIQUE KEY `u` (`up`),
+      CONSTRAINT `f` FOREIGN KEY (`up`) REFERENCES `t` (`id`) ON DELETE SET NULL
+    ) ENGINE=InnoDB AUTO_INCREMENT=3;
+    LOCK TABLES `t` WRITE;
+    /*!40000 ALTER TABLE `t` DISABLE KEYS */;
+    INSERT INTO `t` VALUES (1,NULL),(2,1);
+    UNLOCK TABLES;
+    /*!50001 CREATE VIEW `v` AS SELECT 1 AS `id`*/;
+    /*!40014 SET UNIQUE_CHECKS=@OLD_UNIQUE_CHECKS */;
+    SELECT sum(id) AS s, @@unique_checks AS c FROM t""",
+                        "--format=csv");
+        assertThat(run.out()).isEqualTo("s,c\n3,1\n");
+        assertThat(run.err())
+                .contains(
+                        "PRIMARY KEY is not kept",
+                        "FOREIGN KEY is not kept",
+                        "AUTO_INCREMENT is not kept",
+                        "The CREATE at line 13 is in a comment");
+    }
+
+    @Test
+    void aWarehouseThatCannotBeWrittenIsExplained() throws IOException {
+        Files.createSymbolicLink(folder.resolve("warehouse"), folder.resolve("nowhere"));
+        assertThat(sql("CREATE TABLE t (a INT)").err())
+                .contains("Cannot write to the warehouse")
+                .doesNotContain("Exception");
     }
 
     @Test

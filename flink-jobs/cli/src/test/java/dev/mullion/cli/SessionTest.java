@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -53,6 +54,34 @@ class SessionTest {
                         SELECT count(DISTINCT r), sum(n * r) FROM a JOIN b ON a.k = b.k
                         """);
         assertThat(result.rows()).containsExactly(List.of(10L, 5500L));
+    }
+
+    /** Inserts a row into t from another session, while a query runs. */
+    public static final class Interfere extends ScalarFunction {
+        public Integer eval(Integer value, String directory) {
+            try (Session rival = Session.open(Path.of(directory))) {
+                rival.execute("INSERT INTO t VALUES (100)");
+            }
+            return value;
+        }
+    }
+
+    @Test
+    void anOverwriteFromItsOwnTableNeverLosesARivalsRows() {
+        session.tableEnvironment().createTemporarySystemFunction("interfere", Interfere.class);
+        session.execute("CREATE TABLE t AS SELECT 1 AS a");
+        session.execute("CREATE VIEW v AS SELECT * FROM t");
+
+        assertThatThrownBy(
+                        () ->
+                                session.execute(
+                                        "INSERT OVERWRITE t SELECT interfere(a, '"
+                                                + warehouse
+                                                + "') + 1 FROM v"))
+                .hasMessageContaining("was changed while this statement read it");
+        session.execute("INSERT OVERWRITE t SELECT a + 1 FROM v");
+        assertThat(session.execute("SELECT a FROM t ORDER BY a").rows())
+                .containsExactly(List.of(2), List.of(101));
     }
 
     @Test

@@ -48,7 +48,9 @@ final class CsvRecords extends Records {
                 filled--;
             }
             boolean emptyString = count == 1 && marks[0] == Mark.QUOTED;
-            if (problem != null || filled > 0 || emptyString) {
+            boolean hasContent = problem != null || filled > 0 || emptyString;
+            empty = !hasContent;
+            if (hasContent || count == names.size()) {
                 checkWidth(filled);
                 return true;
             }

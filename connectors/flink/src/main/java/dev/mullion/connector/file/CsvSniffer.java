@@ -73,14 +73,19 @@ final class CsvSniffer {
         if (!named || sample.rows.isEmpty()) {
             List<String> names =
                     IntStream.rangeClosed(1, sample.width()).mapToObj(at -> "c" + at).toList();
-            return sniffer.layout(sample.syntax, names, sniffer.start, sniffer.firstLine);
+            return sniffer.layout(sample.syntax, names, sniffer.start, sniffer.firstLine, false);
         }
         Row header = options.skipLines() == null ? findHeader(sample) : sample.rows.get(0);
         return sniffer.layout(
-                sample.syntax, sniffer.names(header), header.nextOffset, header.nextLine);
+                sample.syntax,
+                sniffer.names(header),
+                header.nextOffset,
+                header.nextLine,
+                !header.equals(sample.rows.get(0)));
     }
 
-    private TextLayout layout(CsvSyntax syntax, List<String> names, long from, long line)
+    private TextLayout layout(
+            CsvSyntax syntax, List<String> names, long from, long line, boolean titled)
             throws IOException {
         return new TextLayout(
                 file,
@@ -89,6 +94,7 @@ final class CsvSniffer {
                 from,
                 TotalRow.endOfData(file, syntax, from, options),
                 line,
+                titled,
                 false);
     }
 

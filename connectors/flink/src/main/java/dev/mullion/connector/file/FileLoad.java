@@ -20,10 +20,12 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 public final class FileLoad {
     private final Load load;
     private final LoadInput input;
+    private final List<String> warnings;
 
-    private FileLoad(Load load, LoadInput input) {
+    private FileLoad(Load load, LoadInput input, List<String> warnings) {
         this.load = load;
         this.input = input;
+        this.warnings = warnings;
     }
 
     /**
@@ -69,7 +71,13 @@ public final class FileLoad {
                                 name,
                                 TableDefinition.builder(match.targets()).build(),
                                 named),
-                input);
+                input,
+                files.warnings(match.positions()));
+    }
+
+    /** What the load leaves out of the files. */
+    public List<String> warnings() {
+        return warnings;
     }
 
     public Load load() {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param escape the byte that makes the next one in a quoted field literal, or {@link #NO_BYTE}
  * @param skipLines the lines above the header or the first row
  * @param totalRow whether the last row is a total, to be left out
+ * @param keepEmptyRows whether a CSV row with only empty fields is a row of NULLs
  * @param allText whether every column is read as a string
  */
 record FileOptions(
@@ -31,6 +32,7 @@ record FileOptions(
         @Nullable Spelling numbers,
         @Nullable Spelling dates,
         @Nullable Boolean totalRow,
+        boolean keepEmptyRows,
         boolean allText)
         implements Serializable {
 
@@ -49,6 +51,7 @@ record FileOptions(
                     "decimal_separator",
                     "date_order",
                     "total_row",
+                    "keep_empty_rows",
                     "all_text");
 
     /** Doris needs these; here they change nothing, as the files themselves show the answer. */
@@ -92,8 +95,13 @@ record FileOptions(
                                                 ? Spelling.DAY_FIRST
                                                 : Spelling.MONTH_FIRST)
                         .orElse(null),
-                choice(arguments, "total_row", "true", "false").map(Boolean::valueOf).orElse(null),
-                choice(arguments, "all_text", "true", "false").equals(Optional.of("true")));
+                flag(arguments, "total_row").orElse(null),
+                flag(arguments, "keep_empty_rows").orElse(false),
+                flag(arguments, "all_text").orElse(false));
+    }
+
+    private static Optional<Boolean> flag(Arguments arguments, String key) {
+        return choice(arguments, key, "true", "false").map(Boolean::valueOf);
     }
 
     private static Optional<String> choice(Arguments arguments, String key, String... choices) {

@@ -17,6 +17,9 @@ interface FileSet {
     /** The columns, each with the type that the files give it. */
     List<ColumnDefinition> columns();
 
+    /** What a load of these columns leaves out. */
+    List<String> warnings(List<Integer> positions);
+
     /** Reads for a query, which a bad record fails. */
     Scan scan(ScanRequest request);
 

@@ -1,6 +1,7 @@
 package dev.mullion.connector.file;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.store.io.FileErrors;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -23,8 +24,13 @@ final class Globs {
             try {
                 files.addAll(
                         expand(Path.of(pattern.replaceFirst("^file://", "")).toAbsolutePath()));
-            } catch (IOException | InvalidPathException | PatternSyntaxException e) {
-                throw new UserError("Cannot list the files of '%s': %s".formatted(pattern, e), e);
+            } catch (IOException e) {
+                throw FileErrors.unreadable(pattern, e);
+            } catch (InvalidPathException | PatternSyntaxException e) {
+                throw new UserError(
+                        "'%s' is neither a file nor a valid pattern. Check its brackets."
+                                .formatted(pattern),
+                        e);
             }
         }
         return files;

@@ -2,6 +2,10 @@ package dev.mullion.connector.file;
 
 import dev.mullion.columnar.text.NumberText;
 import dev.mullion.store.definition.SqlType;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Watches a column's numbers, to pick a type that holds each of them as it was written. */
 final class NumberShape {
@@ -11,9 +15,13 @@ final class NumberShape {
     /** Programs print a double with up to this many digits. */
     private static final int PRINTED_DOUBLE_DIGITS = 17;
 
+    /** So many long numbers that a double gives back show that a program printed doubles. */
+    private static final int CONVINCING_DOUBLES = 256;
+
     private int wholeDigits;
     private int fractionDigits;
-    private int significantDigits;
+    private int printedDoubles;
+    private boolean beyondDouble;
     private boolean beyondLong;
     private boolean scientific;
 
@@ -44,7 +52,14 @@ final class NumberShape {
         wholeDigits = Math.max(wholeDigits, whole);
         fractionDigits = Math.max(fractionDigits, fraction);
         int significant = last - leading - (leading < point && point < last ? 1 : 0);
-        significantDigits = Math.max(significantDigits, significant);
+        if (significant > PRINTED_DOUBLE_DIGITS) {
+            beyondDouble = true;
+        } else if (significant > EXACT_DOUBLE_DIGITS
+                && fraction > 0
+                && !beyondDouble
+                && printedDoubles++ < CONVINCING_DOUBLES) {
+            beyondDouble = !survivesDouble(NumberText.parseDecimal(text, start, length));
+        }
         beyondLong |= whole > LONG_DIGITS && NumberText.parseLong(text, start, length).isEmpty();
         return true;
     }
@@ -52,7 +67,7 @@ final class NumberShape {
     void merge(NumberShape other) {
         wholeDigits = Math.max(wholeDigits, other.wholeDigits);
         fractionDigits = Math.max(fractionDigits, other.fractionDigits);
-        significantDigits = Math.max(significantDigits, other.significantDigits);
+        beyondDouble |= other.beyondDouble;
         beyondLong |= other.beyondLong;
         scientific |= other.scientific;
         code |= other.code;
@@ -65,13 +80,20 @@ final class NumberShape {
         if (!scientific && fractionDigits == 0 && !beyondLong) {
             return SqlType.BIGINT;
         }
-        if (wholeDigits <= EXACT_DOUBLE_DIGITS
-                && (scientific || significantDigits <= PRINTED_DOUBLE_DIGITS)) {
+        if (wholeDigits <= EXACT_DOUBLE_DIGITS && (scientific || !beyondDouble)) {
             return SqlType.DOUBLE;
         }
         return !scientific && wholeDigits + fractionDigits <= SqlType.MAX_DECIMAL_PRECISION
                 ? SqlType.decimal(SqlType.MAX_DECIMAL_PRECISION, fractionDigits)
                 : SqlType.STRING;
+    }
+
+    private static boolean survivesDouble(@Nullable BigDecimal written) {
+        return written != null
+                && new BigDecimal(written.doubleValue())
+                                .round(new MathContext(written.precision(), RoundingMode.HALF_EVEN))
+                                .compareTo(written)
+                        == 0;
     }
 
     private static int skipSpaces(byte[] text, int from, int end) {

@@ -3,6 +3,7 @@ package dev.mullion.connector.file;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.load.RowProblems;
 import dev.mullion.store.parquet.ParquetField;
@@ -17,36 +18,59 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Parquet files. A column that only some of them have is NULL in the others. */
-record ParquetFiles(Location root, List<ParquetScan.File> files, List<ParquetField> fields)
+record ParquetFiles(
+        Location root,
+        List<ParquetScan.File> files,
+        List<ParquetField> fields,
+        Set<String> inNanoseconds)
         implements FileSet {
 
     static ParquetFiles open(List<Path> paths) {
         List<ParquetScan.File> files = new ArrayList<>();
         Map<String, ParquetField> fields = new LinkedHashMap<>();
+        Set<String> inNanoseconds = new HashSet<>();
         for (Path path : paths) {
             try (ParquetFile file = ParquetFile.open(Location.local(path), Files.size(path))) {
                 files.add(
                         new ParquetScan.File(
                                 path.toString(), Files.size(path), file.rows(), file.groupRows()));
                 file.fields().forEach(field -> add(field, path, fields));
+                file.fields().stream()
+                        .map(ParquetField::name)
+                        .filter(file::hasNanoseconds)
+                        .forEach(inNanoseconds::add);
             } catch (IOException e) {
-                throw TextFile.unreadable(path, e);
+                throw FileErrors.unreadable(path, e);
             }
         }
         return new ParquetFiles(
-                Location.local(paths.get(0).getRoot()), files, List.copyOf(fields.values()));
+                Location.local(paths.get(0).getRoot()),
+                files,
+                List.copyOf(fields.values()),
+                inNanoseconds);
     }
 
     @Override
     public List<ColumnDefinition> columns() {
         return fields.stream()
                 .map(field -> ColumnDefinition.of(field.name(), field.type()))
+                .toList();
+    }
+
+    @Override
+    public List<String> warnings(List<Integer> positions) {
+        return positions.stream()
+                .map(at -> fields.get(at).name())
+                .filter(inNanoseconds::contains)
+                .map(name -> "Column '" + name + "' is in nanoseconds, and is cut to microseconds.")
                 .toList();
     }
 

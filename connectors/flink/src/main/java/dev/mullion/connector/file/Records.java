@@ -35,7 +35,23 @@ abstract class Records implements Closeable {
     /** Why the record is malformed, in which case its fields mean nothing. */
     @Nullable String problem;
 
-    /** Moves to the next record that is not blank. Returns false at the end. */
+    /** Whether the record has all its fields, and nothing in any of them. */
+    boolean empty;
+
+    /** The {@link #empty} records that {@link #nextRow} has passed over. */
+    long emptyRows;
+
+    final boolean nextRow(FileOptions options) throws IOException {
+        while (next()) {
+            if (!empty || options.keepEmptyRows()) {
+                return true;
+            }
+            emptyRows++;
+        }
+        return false;
+    }
+
+    /** Moves to the next record, past blank lines. Returns false at the end. */
     abstract boolean next() throws IOException;
 
     /** The names of the fields met so far. */

@@ -1,6 +1,7 @@
 package dev.mullion.connector.file;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.store.io.FileErrors;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ import java.util.Optional;
  * One pass over text files, on all cores. It sees every value, so that no late one can break a
  * guess, and finds where workers may start to read.
  */
-record Survey(List<Piece> pieces, List<SurveyedColumn> columns) {
+record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) {
     static final long PIECE_BYTES = 4 << 20;
 
     private static final int MAX_COLUMNS = 4096;
@@ -28,7 +29,12 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns) {
     private record Span(TextLayout layout, long start, long end) {}
 
     private record Findings(
-            long start, long stop, long lines, long rows, List<SurveyedColumn> columns) {}
+            long start,
+            long stop,
+            long lines,
+            long rows,
+            long emptyRows,
+            List<SurveyedColumn> columns) {}
 
     /**
      * Each span is first read from the line after its nominal start. That guess is wrong only if
@@ -43,6 +49,7 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns) {
         Map<String, SurveyedColumn> columns = new LinkedHashMap<>();
         long offset = 0;
         long line = 0;
+        long emptyRows = 0;
         for (int index = 0; index < spans.size(); index++) {
             Span span = spans.get(index);
             if (span.start == span.layout.start()) {
@@ -60,8 +67,9 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns) {
             found.columns.forEach(column -> merge(column, columns));
             offset = found.stop;
             line += found.lines;
+            emptyRows += found.emptyRows;
         }
-        return new Survey(pieces, List.copyOf(columns.values()));
+        return new Survey(pieces, List.copyOf(columns.values()), emptyRows);
     }
 
     /** The name of a record's field. One with no name is named by its place, as in Doris. */
@@ -112,7 +120,7 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns) {
         List<ColumnGuess> guesses = new ArrayList<>();
         long rows = 0;
         try (Records record = span.layout.open(start, span.end)) {
-            for (; record.next(); rows++) {
+            for (; record.nextRow(options); rows++) {
                 grow(guesses, record, span);
                 for (int field = 0; record.problem == null && field < record.count; field++) {
                     if (!nulls.isMissing(record, field)) {
@@ -129,9 +137,10 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns) {
                             new SurveyedColumn(columnName(record.names(), key), guesses.get(key)));
                 }
             }
-            return new Findings(start, record.offset(), record.lines(), rows, columns);
+            return new Findings(
+                    start, record.offset(), record.lines(), rows, record.emptyRows, columns);
         } catch (IOException e) {
-            throw TextFile.unreadable(span.layout.file().path(), e);
+            throw FileErrors.unreadable(span.layout.file().path(), e);
         }
     }
 

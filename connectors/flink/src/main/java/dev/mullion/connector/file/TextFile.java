@@ -1,6 +1,5 @@
 package dev.mullion.connector.file;
 
-import dev.mullion.columnar.UserError;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,10 +38,6 @@ record TextFile(String path, long bytes, boolean gzip, String encoding, int mark
                     ? raw
                     : new TextFile(raw.path, raw.bytes, gzip, mark.getCharsetName(), mark.length());
         }
-    }
-
-    static UserError unreadable(Object path, IOException cause) {
-        return new UserError("Cannot read %s: %s".formatted(path, cause), cause);
     }
 
     /** Whether reading can start anywhere without reading what comes before. */

@@ -6,6 +6,7 @@ import dev.mullion.connector.file.Survey.SurveyedColumn;
 import dev.mullion.connector.file.TextScan.Field;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.scan.Scan;
 import dev.mullion.store.scan.ScanRequest;
 import java.io.IOException;
@@ -52,7 +53,7 @@ final class TextFiles implements FileSet {
                                 : CsvSniffer.layout(
                                         file, options, format == FileFormat.CSV_WITH_NAMES));
             } catch (IOException e) {
-                throw TextFile.unreadable(path, e);
+                throw FileErrors.unreadable(path, e);
             }
         }
         if (format == FileFormat.CSV
@@ -75,6 +76,29 @@ final class TextFiles implements FileSet {
     @Override
     public List<ColumnDefinition> columns() {
         return columns;
+    }
+
+    @Override
+    public List<String> warnings(List<Integer> positions) {
+        List<String> warnings = new ArrayList<>();
+        survey.pieces().stream()
+                .map(Survey.Piece::layout)
+                .filter(TextLayout::titled)
+                .distinct()
+                .forEach(
+                        layout ->
+                                warnings.add(
+                                        ("%s: the rows start at line %d, below a title and a header. If that is"
+                                                        + " wrong, set the option 'skip_lines'.")
+                                                .formatted(
+                                                        layout.file().path(), layout.firstLine())));
+        if (survey.emptyRows() > 0) {
+            warnings.add(
+                    ("Empty rows passed over: %d. To load them as rows of NULLs, set the option"
+                                    + " 'keep_empty_rows' to true.")
+                            .formatted(survey.emptyRows()));
+        }
+        return warnings;
     }
 
     @Override

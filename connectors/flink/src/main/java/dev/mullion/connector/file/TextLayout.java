@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param start the offset of the first record
  * @param end no record starts at or after this offset
  * @param firstLine the line of the first record, from 1
+ * @param titled whether rows above the header were taken for a title
  * @param document whether JSON objects share lines or span them
  */
 record TextLayout(
@@ -24,6 +25,7 @@ record TextLayout(
         long start,
         long end,
         long firstLine,
+        boolean titled,
         boolean document)
         implements Serializable {
 
@@ -38,6 +40,7 @@ record TextLayout(
                     start,
                     Long.MAX_VALUE,
                     firstLine,
+                    false,
                     isDocument(file, start));
         }
     }

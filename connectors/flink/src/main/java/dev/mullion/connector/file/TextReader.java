@@ -12,7 +12,9 @@ import dev.mullion.store.load.RowProblems;
 import dev.mullion.store.scan.BlockReader;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the records of one piece into blocks. */
@@ -20,6 +22,7 @@ final class TextReader implements BlockReader {
     static final String ENCODING_HINT = " (name the file's encoding with the option 'encoding')";
 
     private static final int BLOCK_BYTES = 4 << 20;
+    private static final Pattern HEX_BYTES = Pattern.compile("0x\\p{XDigit}*");
 
     private final Survey.Piece piece;
     private final TextScan.Reading reading;
@@ -61,7 +64,9 @@ final class TextReader implements BlockReader {
         RowProblems problems = new RowProblems(BLOCK_ROWS);
         String place = piece.layout().file().path() + ", line";
         int rows = 0;
-        for (long bytes = 0; rows < BLOCK_ROWS && bytes < BLOCK_BYTES && record.next(); rows++) {
+        for (long bytes = 0;
+                rows < BLOCK_ROWS && bytes < BLOCK_BYTES && record.nextRow(reading.options());
+                rows++) {
             bytes += addRecord(rows, problems);
             lines.append(piece.firstLine() + record.line);
             // A stray quote can swallow any number of good lines, which no tolerance may skip.
@@ -152,6 +157,14 @@ final class TextReader implements BlockReader {
     }
 
     private @Nullable String addValue(int column, int field) {
+        if (holdsBytes[column] && !fields[column].target().type().holdsText()) {
+            // Bytes are printed as hex digits, and must read back as they were.
+            String text = record.text(field);
+            if (text.length() % 2 == 0 && HEX_BYTES.matcher(text).matches()) {
+                byte[] bytes = HexFormat.of().parseHex(text, 2, text.length());
+                return fillers[column].addText(bytes, 0, bytes.length);
+            }
+        }
         Spelling spelling = fields[column].spelling();
         String standard = spelling == null ? null : spelling.standardise(record.text(field));
         return standard == null

@@ -1,6 +1,7 @@
 package dev.mullion.store.definition;
 
 import java.io.Serializable;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param defaultValue null for no default, which is also what DEFAULT NULL means
  * @param comment empty for none
  * @param collation null for the table's
+ * @param unsigned null unless the column was declared UNSIGNED
  */
 public record ColumnDefinition(
         String name,
@@ -16,19 +18,31 @@ public record ColumnDefinition(
         boolean nullable,
         @Nullable DefaultValue defaultValue,
         String comment,
-        @Nullable String collation)
+        @Nullable String collation,
+        @Nullable Unsigned unsigned)
         implements Serializable {
 
     /** A nullable column with nothing else declared. */
     public static ColumnDefinition of(String name, SqlType type) {
-        return new ColumnDefinition(name, type, true, null, "", null);
+        return new ColumnDefinition(name, type, true, null, "", null, null);
+    }
+
+    /** The type as DESC shows it. */
+    public String declaredType() {
+        if (unsigned == null) {
+            return type.toString();
+        }
+        return (unsigned == Unsigned.FRACTION
+                        ? type.toString()
+                        : unsigned.name().toLowerCase(Locale.ROOT))
+                + " unsigned";
     }
 
     public ColumnDefinition notNull() {
-        return new ColumnDefinition(name, type, false, defaultValue, comment, collation);
+        return new ColumnDefinition(name, type, false, defaultValue, comment, collation, unsigned);
     }
 
     public ColumnDefinition withDefault(DefaultValue value) {
-        return new ColumnDefinition(name, type, nullable, value, comment, collation);
+        return new ColumnDefinition(name, type, nullable, value, comment, collation, unsigned);
     }
 }

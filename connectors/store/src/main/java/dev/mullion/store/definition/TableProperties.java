@@ -19,7 +19,9 @@ final class TableProperties {
                     "disable_auto_compaction",
                     "enable_single_replica_compaction",
                     "is_being_synced",
-                    "enable_mow_light_delete");
+                    "enable_mow_light_delete",
+                    "skip_write_index_on_load",
+                    "variant_enable_flatten_nested");
     private static final Set<String> HINTS =
             Set.of(
                     "replication_allocation",
@@ -27,6 +29,8 @@ final class TableProperties {
                     "compression",
                     "compaction_policy",
                     "estimate_partition_size",
+                    "file_cache_ttl_seconds",
+                    "auto_analyze_policy",
                     "inverted_index_storage_format");
     private static final List<String> HINT_PREFIXES =
             List.of(

@@ -7,6 +7,8 @@ import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.definition.Unsigned;
+import dev.mullion.store.scan.Scalars;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +38,33 @@ final class Conversion {
                 }
             }
         }
-        if (fitsAsItIs(input)) {
-            return input;
+        Column output = fitsAsItIs(input) ? input : convertEach(input, problems);
+        checkUnsigned(target, output, problems);
+        return output;
+    }
+
+    /** Notes the values that the stored type holds, but the column's UNSIGNED type does not. */
+    static void checkUnsigned(ColumnDefinition column, Column values, RowProblems problems) {
+        Unsigned unsigned = column.unsigned();
+        SqlType type = column.type();
+        for (int row = 0; unsigned != null && row < values.size(); row++) {
+            if (!values.isNull(row) && !allows(unsigned, values, row, type)) {
+                problems.add(
+                        row,
+                        column.name(),
+                        ValueText.of(values, row, type),
+                        "is out of range for " + column.declaredType());
+            }
         }
+    }
+
+    private static boolean allows(Unsigned unsigned, Column values, int row, SqlType type) {
+        return Scalars.get(values, row, type.columnType()) instanceof Double number
+                ? !(number < 0)
+                : unsigned.allows(ValueText.decimal(values, row, type).unscaledValue());
+    }
+
+    private Column convertEach(Column input, RowProblems problems) {
         for (int row = 0; row < input.size(); row++) {
             if (input.isNull(row)) {
                 filler.addNull();

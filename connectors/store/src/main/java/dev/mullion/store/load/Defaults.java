@@ -37,7 +37,13 @@ public final class Defaults {
                                 .formatted(column.name(), text, problem));
             }
         }
-        return filler.build();
+        Column value = filler.build();
+        RowProblems problems = new RowProblems(1);
+        Conversion.checkUnsigned(column, value, problems);
+        if (!problems.isEmpty()) {
+            throw new UserError("Invalid default: " + problems.get(0) + ".");
+        }
+        return value;
     }
 
     /** The default as text that reads as the column's type, or null for NULL. */

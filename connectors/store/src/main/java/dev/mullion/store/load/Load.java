@@ -37,7 +37,14 @@ public final class Load implements AutoCloseable {
     }
 
     public static Load into(Warehouse warehouse, TableName name, LoadOptions options) {
-        return begin(warehouse, name, warehouse.table(name), false, options);
+        return begin(
+                warehouse, name, warehouse.table(name).snapshot(), LoadPlan.Kind.PLAIN, options);
+    }
+
+    /** Overwrites a table with rows that were derived from its snapshot {@code read}. */
+    public static Load rewriting(
+            Warehouse warehouse, TableName name, TableSnapshot read, LoadOptions options) {
+        return begin(warehouse, name, read, LoadPlan.Kind.REWRITE, options);
     }
 
     /** Loads a table that comes to exist with the load's commit. */
@@ -47,7 +54,12 @@ public final class Load implements AutoCloseable {
             throw Warehouse.taken(name);
         }
         targets(definition, options.columns());
-        return begin(warehouse, name, warehouse.stageTable(definition), true, options);
+        return begin(
+                warehouse,
+                name,
+                warehouse.stageTable(definition).snapshot(),
+                LoadPlan.Kind.NEW_TABLE,
+                options);
     }
 
     public LoadPlan plan() {
@@ -107,8 +119,12 @@ public final class Load implements AutoCloseable {
     }
 
     private static Load begin(
-            Warehouse warehouse, TableName name, Table table, boolean isNew, LoadOptions options) {
-        TableSnapshot snapshot = table.snapshot();
+            Warehouse warehouse,
+            TableName name,
+            TableSnapshot snapshot,
+            LoadPlan.Kind kind,
+            LoadOptions options) {
+        Table table = snapshot.table();
         return new Load(
                 warehouse,
                 new LoadPlan(
@@ -117,7 +133,7 @@ public final class Load implements AutoCloseable {
                         name,
                         table.id(),
                         table.directory(),
-                        isNew,
+                        kind,
                         snapshot.id(),
                         snapshot.metadata(),
                         targets(snapshot.definition(), options.columns()),

@@ -55,6 +55,12 @@ public final class LoadCommit {
         checkTolerance(load);
         checkLayout(head.metadata());
         boolean replaces = plan.options().overwrite() && earlier.isEmpty();
+        if (replaces && plan.kind() == LoadPlan.Kind.REWRITE && head.id() != plan.snapshot()) {
+            throw refuse(
+                    ("Table '%s' was changed while this statement read it. Overwriting it would"
+                                    + " lose that change, so nothing was loaded. Run the statement again.")
+                            .formatted(plan.name()));
+        }
         return Optional.of(
                 new Table.Change(
                         head.metadata().withLoad(load),

@@ -6,10 +6,12 @@ import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.store.scan.Scalars;
 import java.io.IOException;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import org.apache.paimon.shade.org.apache.parquet.format.CompressionCodec;
 import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeader;
 import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeaderV2;
@@ -23,6 +25,7 @@ final class ChunkReader {
     private final ParquetColumn column;
     private final FileRange in;
     private final CompressionCodec codec;
+    private final IntBuffer headerChecksums;
     private final Decompression decompression;
     private byte[] stored = {};
     private @Nullable Column dictionary;
@@ -33,10 +36,12 @@ final class ChunkReader {
             ParquetColumn column,
             FileRange in,
             CompressionCodec codec,
+            IntBuffer headerChecksums,
             Decompression decompression) {
         this.column = column;
         this.in = in;
         this.codec = codec;
+        this.headerChecksums = headerChecksums;
         this.decompression = decompression;
     }
 
@@ -59,13 +64,13 @@ final class ChunkReader {
     }
 
     private void readPage() throws IOException {
-        PageHeader header = Util.readPageHeader(in);
+        PageHeader header = readHeader();
         int size = header.getCompressed_page_size();
         if (stored.length < size + PageInput.PADDING) {
             stored = new byte[size + size / 8 + PageInput.PADDING];
         }
         in.readNBytes(stored, 0, size);
-        if (header.isSetCrc() && header.getCrc() != checksum(stored, size)) {
+        if (header.isSetCrc() && header.getCrc() != Checksums.of(stored, size)) {
             throw new IOException("A page does not match its checksum");
         }
         switch (header.getType()) {
@@ -79,10 +84,14 @@ final class ChunkReader {
         }
     }
 
-    static int checksum(byte[] data, int size) {
-        CRC32 crc = new CRC32();
-        crc.update(data, 0, size);
-        return (int) crc.getValue();
+    private PageHeader readHeader() throws IOException {
+        CheckedInputStream checked = new CheckedInputStream(in, new CRC32());
+        PageHeader header = Util.readPageHeader(checked);
+        if (headerChecksums.hasRemaining()
+                && headerChecksums.get() != (int) checked.getChecksum().getValue()) {
+            throw new IOException("A page header does not match its checksum");
+        }
+        return header;
     }
 
     private PageInput expand(PageHeader header, int skipped) throws IOException {

@@ -98,7 +98,8 @@ final class ChunkWriter {
                                 pages.expandedPosition() - expandedStart,
                                 pages.position() - start,
                                 dataStart)
-                        .setStatistics(storedStatistics());
+                        .setStatistics(storedStatistics())
+                        .setKey_value_metadata(List.of(pages.endChunk()));
         if (dictionary != null) {
             chunk.setDictionary_page_offset(start);
         }

@@ -53,6 +53,14 @@ record Meaning(SqlType type, UnaryOperator<Column> convert, boolean ordered) {
                 : bare(element.getType());
     }
 
+    static boolean hasNanoseconds(SchemaElement element) {
+        LogicalType logical =
+                element.isSetLogicalType() ? element.getLogicalType() : new LogicalType();
+        return element.getType() == Type.INT96
+                || (logical.isSetTIMESTAMP() && logical.getTIMESTAMP().getUnit().isSetNANOS())
+                || (logical.isSetTIME() && logical.getTIME().getUnit().isSetNANOS());
+    }
+
     private static @Nullable Meaning annotated(ConvertedType annotation, SchemaElement element) {
         return switch (annotation) {
             case UTF8, ENUM, JSON -> same(SqlType.STRING);

@@ -5,10 +5,15 @@ import com.github.luben.zstd.ZstdCompressCtx;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedOutputStream;
 import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.paimon.shade.org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.paimon.shade.org.apache.parquet.format.Encoding;
 import org.apache.paimon.shade.org.apache.parquet.format.FileMetaData;
+import org.apache.paimon.shade.org.apache.parquet.format.KeyValue;
 import org.apache.paimon.shade.org.apache.parquet.format.PageHeader;
 import org.apache.paimon.shade.org.apache.parquet.format.PageType;
 import org.apache.paimon.shade.org.apache.parquet.format.Util;
@@ -27,6 +32,7 @@ final class PageWriter implements AutoCloseable {
 
     private final OutputStream out;
     private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
+    private final List<Integer> headerChecksums = new ArrayList<>();
     private final PageOutput page = new PageOutput();
     private byte[] compressed = {};
     private @Nullable ZstdCompressCtx zstd;
@@ -75,10 +81,21 @@ final class PageWriter implements AutoCloseable {
                 worthIt ? compressed : page.data());
     }
 
+    /** Gives the checksums of the page headers since the last call. */
+    KeyValue endChunk() {
+        KeyValue checksums = Checksums.ofHeaders(headerChecksums);
+        headerChecksums.clear();
+        return checksums;
+    }
+
     void finish(FileMetaData footer) throws IOException {
-        int start = pending.size();
-        Util.writeFileMetaData(footer, pending);
-        begin().writeFixed(pending.size() - start, Integer.BYTES);
+        footer.addToKey_value_metadata(Checksums.footerMark());
+        ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+        Util.writeFileMetaData(footer, encoded);
+        byte[] bytes = encoded.toByteArray();
+        begin().writeFixed(Checksums.of(bytes, bytes.length), Integer.BYTES);
+        page.writeBytes(bytes, 0, bytes.length);
+        page.writeFixed(bytes.length, Integer.BYTES);
         pending.write(page.data(), 0, page.size());
         pending.writeBytes(ParquetFile.MAGIC);
         flush();
@@ -106,7 +123,9 @@ final class PageWriter implements AutoCloseable {
 
     private void write(PageHeader header, byte[] data) throws IOException {
         int size = header.getCompressed_page_size();
-        Util.writePageHeader(header.setCrc(ChunkReader.checksum(data, size)), pending);
+        CheckedOutputStream checked = new CheckedOutputStream(pending, new CRC32());
+        Util.writePageHeader(header.setCrc(Checksums.of(data, size)), checked);
+        headerChecksums.add((int) checked.getChecksum().getValue());
         pending.write(data, 0, size);
         saved += page.size() - size;
         if (pending.size() >= FLUSH_BYTES) {

@@ -32,6 +32,10 @@ final class ParquetColumn {
         return new ParquetField(element.getName(), meaning.type());
     }
 
+    boolean hasNanoseconds() {
+        return Meaning.hasNanoseconds(element);
+    }
+
     boolean optional() {
         return element.getRepetition_type() == FieldRepetitionType.OPTIONAL;
     }

@@ -6,6 +6,8 @@ import dev.mullion.store.io.Location;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,6 +80,12 @@ public final class ParquetFile implements Closeable {
         return groups.stream().mapToLong(RowGroup::getNum_rows).sum();
     }
 
+    /** Whether a column's times are written in nanoseconds, of which only microseconds are read. */
+    public boolean hasNanoseconds(String name) {
+        ParquetColumn column = columns.get(name);
+        return column != null && column.hasNanoseconds();
+    }
+
     /** The rows of a typical row group. */
     public long groupRows() {
         return groups.stream().mapToLong(RowGroup::getNum_rows).max().orElse(0);
@@ -111,7 +119,11 @@ public final class ParquetFile implements Closeable {
         long data = chunk.getData_page_offset();
         long start = dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
         return new ChunkReader(
-                column, new FileRange(in, start, bytes), chunk.getCodec(), decompression);
+                column,
+                new FileRange(in, start, bytes),
+                chunk.getCodec(),
+                Checksums.headers(chunk.getKey_value_metadata()),
+                decompression);
     }
 
     static UserError unreadable(Location location, Exception cause) {
@@ -129,7 +141,16 @@ public final class ParquetFile implements Closeable {
             throw new IOException("It does not end with PAR1");
         }
         byte[] footer = readBefore(bytes - TAIL_BYTES, new PageInput(tail, 0).readInt());
-        return Util.readFileMetaData(new ByteArrayInputStream(footer));
+        FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer));
+        if (metadata.isSetKey_value_metadata()
+                && metadata.getKey_value_metadata().contains(Checksums.footerMark())) {
+            byte[] stored = readBefore(bytes - TAIL_BYTES - footer.length, Integer.BYTES);
+            if (ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN).getInt()
+                    != Checksums.of(footer, footer.length)) {
+                throw new IOException("Its footer does not match its checksum");
+            }
+        }
+        return metadata;
     }
 
     private byte[] readBefore(long end, int length) throws IOException {

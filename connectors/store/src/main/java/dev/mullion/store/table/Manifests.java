@@ -1,11 +1,13 @@
 package dev.mullion.store.table;
 
+import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Location;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.paimon.FileStore;
 import org.apache.paimon.Snapshot;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Manifests {
     private static final String COMMIT_USER = "mullion";
 
+    private final Location directory;
     private final long schemaId;
     private final FileStore<?> store;
     private final ManifestList lists;
@@ -36,6 +39,7 @@ final class Manifests {
     private final ManifestEntries entries;
 
     Manifests(Location table, TableSchema schema) {
+        directory = table.resolve("manifest");
         schemaId = schema.id();
         store =
                 FileStoreTableFactory.createWithoutFallbackBranch(
@@ -52,7 +56,7 @@ final class Manifests {
 
     /** The live files, oldest first. */
     List<DataFile> files(Snapshot snapshot) {
-        return live(lists.readDataManifests(snapshot)).stream().map(entries::file).toList();
+        return live(listed(snapshot)).stream().map(entries::file).toList();
     }
 
     /** Writes the manifests of the snapshot after {@code parent}, but does not publish it. */
@@ -63,7 +67,7 @@ final class Manifests {
             Map<String, String> properties,
             long timeMillis) {
         long id = parent == null ? Snapshot.FIRST_SNAPSHOT_ID : parent.id() + 1;
-        List<ManifestFileMeta> base = parent == null ? List.of() : lists.readDataManifests(parent);
+        List<ManifestFileMeta> base = parent == null ? List.of() : listed(parent);
         List<ManifestEntry> delta = new ArrayList<>();
         if (!removed.isEmpty()) {
             Set<String> names = removed.stream().map(DataFile::name).collect(Collectors.toSet());
@@ -111,10 +115,33 @@ final class Manifests {
         lists.delete(snapshot.baseManifestList());
     }
 
+    private List<ManifestFileMeta> listed(Snapshot snapshot) {
+        List<ManifestFileMeta> listed =
+                new ArrayList<>(
+                        read(
+                                snapshot.baseManifestList(),
+                                name -> lists.read(name, snapshot.baseManifestListSize())));
+        listed.addAll(
+                read(
+                        snapshot.deltaManifestList(),
+                        name -> lists.read(name, snapshot.deltaManifestListSize())));
+        return listed;
+    }
+
+    private <T> T read(String name, Function<String, T> reader) {
+        try {
+            return reader.apply(name);
+        } catch (RuntimeException e) {
+            throw FileErrors.damaged(directory.resolve(name), e);
+        }
+    }
+
     private List<ManifestEntry> live(List<ManifestFileMeta> listed) {
         Map<FileEntry.Identifier, ManifestEntry> live = new LinkedHashMap<>();
         for (ManifestFileMeta manifest : listed) {
-            FileEntry.mergeEntries(manifests.read(manifest.fileName(), manifest.fileSize()), live);
+            FileEntry.mergeEntries(
+                    read(manifest.fileName(), name -> manifests.read(name, manifest.fileSize())),
+                    live);
         }
         return List.copyOf(live.values());
     }

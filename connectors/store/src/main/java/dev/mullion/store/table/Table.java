@@ -2,6 +2,7 @@ package dev.mullion.store.table;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Json;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.table.TableMetadata.LoadRecord;
@@ -153,9 +154,13 @@ public final class Table {
                 manifests.discard(next);
                 return null;
             }
-            snapshots.commitLatestHint(next.id());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+        try {
+            snapshots.commitLatestHint(next.id());
+        } catch (IOException | UncheckedIOException ignored) {
+            // The change is committed, and readers look past a stale hint.
         }
         TableSnapshot published = new TableSnapshot(this, next, change.metadata());
         lastSeen = published;
@@ -170,7 +175,7 @@ public final class Table {
         try {
             return parser.apply(file.files().readFileUtf8(file.path()));
         } catch (IOException | RuntimeException e) {
-            throw new UserError(file + " is missing or damaged. Restore it from a backup.", e);
+            throw FileErrors.damaged(file, e);
         }
     }
 }

@@ -25,11 +25,12 @@ statement
       (tableClause ','?)* (AS? query)?                                          # createTable
     | CREATE (OR REPLACE)? TEMPORARY? VIEW ifNotExists? qualifiedName
       ('(' viewColumn (',' viewColumn)* ')')? comment? AS query                 # createView
-    | DROP TEMPORARY? (TABLE | VIEW) ifExists? qualifiedName (',' qualifiedName)*
+    | DROP TEMPORARY? (TABLE | TABLES | VIEW) ifExists? qualifiedName (',' qualifiedName)*
       (FORCE | CASCADE | RESTRICT)?                                             # drop
     | TRUNCATE TABLE? qualifiedName partitions?                                 # truncate
-    | RENAME TABLE from=qualifiedName TO to=qualifiedName                       # rename
-    | ALTER TABLE from=qualifiedName RENAME (TO | AS)? to=qualifiedName         # rename
+    | RENAME TABLE from+=qualifiedName TO to+=qualifiedName
+      (',' from+=qualifiedName TO to+=qualifiedName)*                           # rename
+    | ALTER TABLE from+=qualifiedName RENAME (TO | AS)? to+=qualifiedName       # rename
 
     | SET assignment (',' assignment)*                                          # set
 
@@ -46,6 +47,7 @@ statement
     | (BEGIN | START TRANSACTION | ROLLBACK)                                    # transaction
     | (LOCK | UNLOCK) (TABLE | TABLES) rest                                     # lock
     | (ALTER TABLE | DELETE FROM | UPDATE) qualifiedName rest                   # changeTable
+    | LOAD word rest                                                            # loadFiles
     | unsupportedStart rest                                                     # unsupported
     ;
 

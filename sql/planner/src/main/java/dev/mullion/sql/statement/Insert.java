@@ -1,5 +1,6 @@
 package dev.mullion.sql.statement;
 
+import dev.mullion.connector.SnapshotPins;
 import dev.mullion.sql.grammar.MullionParser.ColumnValueContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.IdentifierContext;
@@ -17,12 +18,14 @@ import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
 import dev.mullion.store.load.LoadResult;
 import dev.mullion.store.table.Table;
+import dev.mullion.store.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
@@ -67,25 +70,36 @@ final class Insert {
         List<String> columns = columns(all);
         int width = columns.isEmpty() ? all.size() : columns.size();
         List<List<ExpressionContext>> rows = rows(width);
-        Function<Load, LoadResult> fill;
-        if (rows.isEmpty()) {
+        LoadOptions options = Loads.options(context.config(), columns, overwrite());
+        Supplier<Load> begin = () -> Load.into(target.warehouse(), target.name(), options);
+        if (!rows.isEmpty()) {
+            return command(
+                    begin, load -> load.insert(new InsertValues(context).cells(rows, width)));
+        }
+        try (SnapshotPins pins = SnapshotPins.open()) {
             QueryOperation query = query();
             checkWidth(
                     query.getResolvedSchema().getColumnCount(),
                     width,
                     "The query",
                     statement.query());
-            fill = load -> Loads.fill(load, query, context);
-        } else {
-            fill = load -> load.insert(new InsertValues(context).cells(rows, width));
+            Optional<TableSnapshot> read = pins.pinned(table.get());
+            if (overwrite() && read.isPresent()) {
+                begin =
+                        () ->
+                                Load.rewriting(
+                                        target.warehouse(), target.name(), read.get(), options);
+            }
+            return command(begin, load -> Loads.fill(load, query, context));
         }
-        return (Command)
-                () -> {
-                    LoadOptions options = Loads.options(context.config(), columns, overwrite());
-                    try (Load load = Load.into(target.warehouse(), target.name(), options)) {
-                        return Loads.answer(fill.apply(load), List.of());
-                    }
-                };
+    }
+
+    private static Command command(Supplier<Load> begin, Function<Load, LoadResult> fill) {
+        return () -> {
+            try (Load load = begin.get()) {
+                return Loads.answer(fill.apply(load), List.of());
+            }
+        };
     }
 
     DialectQuery query() {

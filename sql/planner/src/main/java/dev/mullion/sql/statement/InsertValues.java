@@ -1,5 +1,6 @@
 package dev.mullion.sql.statement;
 
+import dev.mullion.columnar.text.NumberText;
 import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
@@ -129,6 +130,9 @@ final class InsertValues {
                 || value instanceof Boolean
                 || value instanceof byte[]) {
             return value;
+        }
+        if (value instanceof Float number && Float.isFinite(number)) {
+            return Double.valueOf(NumberText.format(number));
         }
         if (!type.getChildren().isEmpty()) {
             throw Positions.error(

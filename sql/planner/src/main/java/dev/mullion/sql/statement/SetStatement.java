@@ -32,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.Context;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigUtils;
@@ -65,7 +66,6 @@ final class SetStatement {
                     OptimizerConfigOptions.class,
                     DialectOptions.class,
                     JobPlan.class,
-                    WindowOptions.class,
                     DialectFunctions.class,
                     InLists.class,
                     ScanTable.class);
@@ -129,9 +129,9 @@ final class SetStatement {
      */
     private void assign(AssignmentContext place, Variable variable, @Nullable String value) {
         ConfigOption<?> option = variable.option();
+        boolean workers = option.equals(CoreOptions.DEFAULT_PARALLELISM);
         // As in Doris, no workers means as many as there are by default.
-        if (value == null
-                || (option.equals(CoreOptions.DEFAULT_PARALLELISM) && value.equals("0"))) {
+        if (value == null || (workers && value.equals("0"))) {
             Object initial = context.config().getRootConfiguration().get(option);
             if (initial == null) {
                 throw Positions.error(
@@ -141,8 +141,12 @@ final class SetStatement {
             settings.put(option.key(), initial.toString());
             return;
         }
+        UnaryOperator<String> write =
+                workers
+                        ? Variable.wholeNumber(1, context.config().get(Variables.MAX_WORKERS))
+                        : variable.write();
         try {
-            settings.put(option.key(), variable.write().apply(value));
+            settings.put(option.key(), write.apply(value));
         } catch (IllegalArgumentException invalid) {
             throw cannotSet(place, variable.name(), value, invalid);
         }

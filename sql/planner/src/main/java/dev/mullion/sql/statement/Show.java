@@ -137,7 +137,7 @@ final class Show {
                         column ->
                                 row(
                                         column.name(),
-                                        column.type().toString(),
+                                        column.declaredType(),
                                         column.nullable() ? "YES" : "NO",
                                         String.valueOf(
                                                 table.key().stream()

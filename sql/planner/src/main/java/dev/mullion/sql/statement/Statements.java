@@ -13,6 +13,7 @@ import dev.mullion.sql.grammar.MullionParser.DropContext;
 import dev.mullion.sql.grammar.MullionParser.DropDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.ExplainContext;
 import dev.mullion.sql.grammar.MullionParser.InsertStatementContext;
+import dev.mullion.sql.grammar.MullionParser.LoadFilesContext;
 import dev.mullion.sql.grammar.MullionParser.LockContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
 import dev.mullion.sql.grammar.MullionParser.RenameContext;
@@ -155,7 +156,7 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
 
     @Override
     public Operation visitRename(RenameContext statement) {
-        return Target.of(statement.from, catalogs).catalog() instanceof MullionCatalog
+        return Target.of(statement.from.get(0), catalogs).catalog() instanceof MullionCatalog
                 ? new Tables(context).rename(statement)
                 : leaveToFlink(statement);
     }
@@ -244,6 +245,16 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
                         ? "ALTER TABLE can only RENAME a table. Copy the rows with CREATE TABLE ... AS SELECT."
                         : statement.getStart().getText().toUpperCase(Locale.ROOT)
                                 + " is not supported. Rewrite the rows with INSERT OVERWRITE ... SELECT, or use TRUNCATE.");
+    }
+
+    @Override
+    public Operation visitLoadFiles(LoadFilesContext statement) {
+        if (Names.of(statement.word()).equalsIgnoreCase("module")) {
+            return leaveToFlink(statement);
+        }
+        throw Positions.error(
+                statement,
+                "LOAD is not supported. Run `mullion load`, or INSERT INTO ... SELECT * FROM local(\"file_path\" = ...).");
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.statement.definition.TableReader;
+import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.load.Load;
@@ -42,12 +43,14 @@ final class Tables {
                 throw target.error(
                         "A table needs columns with types, LIKE another table, or AS SELECT.");
             }
-            TableReader table = new TableReader(statement, List.of());
+            TableReader table =
+                    new TableReader(statement, List.of(), Variables.constraints(context.config()));
             return () -> create(target, table.definition(), ifNotExists, table.warnings());
         }
         QueryOperation query = context.query(statement.query());
         List<ColumnDefinition> selected = selected(query, statement);
-        TableReader table = new TableReader(statement, selected);
+        TableReader table =
+                new TableReader(statement, selected, Variables.constraints(context.config()));
         LoadOptions options =
                 Loads.options(
                         context.config(),
@@ -128,17 +131,23 @@ final class Tables {
     }
 
     Command rename(RenameContext statement) {
-        Target from = target(statement.from);
-        Target to = target(statement.to);
-        if (!from.exists()) {
-            throw from.unknown();
+        Target first = target(statement.from.get(0));
+        if (!first.exists()) {
+            throw first.unknown();
         }
-        if (from.isTemporary() || !from.id().getCatalogName().equals(to.id().getCatalogName())) {
-            throw to.error("Only a permanent table can be renamed, and only within its catalog.");
+        List<Warehouse.Renaming> steps = new ArrayList<>();
+        for (int i = 0; i < statement.from.size(); i++) {
+            Target from = target(statement.from.get(i));
+            Target to = target(statement.to.get(i));
+            if (from.isTemporary() || !from.sameCatalog(first) || !to.sameCatalog(first)) {
+                throw to.error(
+                        "Only a permanent table can be renamed, and only within its catalog.");
+            }
+            to.checkDatabase();
+            steps.add(new Warehouse.Renaming(from.name(), to.name()));
         }
-        to.checkDatabase();
         return () -> {
-            from.warehouse().rename(from.name(), to.name());
+            first.warehouse().rename(steps);
             return Answer.OK;
         };
     }

@@ -59,6 +59,10 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
         return isTemporary() || catalog().tableExists(id.toObjectPath());
     }
 
+    boolean sameCatalog(Target other) {
+        return id.getCatalogName().equals(other.id.getCatalogName());
+    }
+
     boolean isTemporary() {
         return catalogs.isTemporaryTable(id);
     }

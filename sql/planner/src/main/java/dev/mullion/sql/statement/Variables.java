@@ -6,6 +6,7 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Suggestions;
+import dev.mullion.sql.statement.definition.Constraints;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -14,10 +15,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.TaskManagerOptions;
@@ -37,14 +40,22 @@ public final class Variables {
     static final ConfigOption<Double> INSERT_MAX_FILTER_RATIO =
             Variable.key("insert_max_filter_ratio").doubleType().defaultValue(1.0);
 
-    private static final int MAX_WORKERS = 1024;
+    /** The most workers that a session may ask for. */
+    public static final ConfigOption<Integer> MAX_WORKERS =
+            ConfigOptions.key("mullion.max-workers").intType().defaultValue(1024);
+
+    private static final ConfigOption<Boolean> UNIQUE_CHECKS =
+            Variable.key("unique_checks").booleanType().defaultValue(true);
+    private static final ConfigOption<Boolean> FOREIGN_KEY_CHECKS =
+            Variable.key("foreign_key_checks").booleanType().defaultValue(true);
+
     private static final String LOCAL_ZONE = TableConfigOptions.LOCAL_TIME_ZONE.defaultValue();
 
     /** The modes that ask for what Mullion does anyway, or for more leniency than it needs. */
     private static final Pattern HARMLESS_MODE =
             Pattern.compile(
                     "(?i)|STRICT_(TRANS|ALL)_TABLES|ONLY_FULL_GROUP_BY|NO_ZERO_(IN_)?DATE|TRADITIONAL|NO_ENGINE_SUBSTITUTION"
-                            + "|ERROR_FOR_DIVISION_BY_ZERO|NO_AUTO_VALUE_ON_ZERO|IGNORE_SPACE|NO_UNSIGNED_SUBTRACTION");
+                            + "|ERROR_FOR_DIVISION_BY_ZERO|NO_AUTO_VALUE_ON_ZERO|IGNORE_SPACE|NO_UNSIGNED_SUBTRACTION|NO_AUTO_CREATE_USER");
 
     private static final Map<String, Variable> ALL =
             new TreeMap<>(
@@ -61,6 +72,10 @@ public final class Variables {
         return name.startsWith("@@")
                 ? named(name.substring(2)).read().apply(config)
                 : UserVariables.value(config, name.substring(1));
+    }
+
+    static Constraints constraints(TableConfig config) {
+        return new Constraints(config.get(UNIQUE_CHECKS), config.get(FOREIGN_KEY_CHECKS));
     }
 
     static Collection<Variable> all() {
@@ -112,6 +127,8 @@ public final class Variables {
                         config -> (long) config.get(QUERY_TIMEOUT),
                         Variable.wholeNumber(0, Integer.MAX_VALUE)),
                 Variable.flag("enable_insert_strict", INSERT_STRICT),
+                Variable.flag("unique_checks", UNIQUE_CHECKS),
+                Variable.flag("foreign_key_checks", FOREIGN_KEY_CHECKS),
                 Variable.flag("enable_strict_cast", DialectFunctions.STRICT_CAST),
                 new Variable(
                         "insert_max_filter_ratio",
@@ -136,8 +153,6 @@ public final class Variables {
                                                 Variables::characterSet));
         Stream<Variable> switches =
                 Stream.of(
-                                "foreign_key_checks",
-                                "unique_checks",
                                 "sql_notes",
                                 "sql_log_bin",
                                 "enable_nereids_planner",
@@ -164,6 +179,8 @@ public final class Variables {
                                 "sql_mode",
                                 "ONLY_FULL_GROUP_BY,STRICT_ALL_TABLES",
                                 Variables::sqlMode),
+                        Variable.text("default_storage_engine", "OLAP", UnaryOperator.identity()),
+                        Variable.text("gtid_purged", "", UnaryOperator.identity()),
                         Variable.fixed("collation_connection", "utf8mb4_bin"),
                         Variable.fixed("lower_case_table_names", 2L),
                         Variable.fixed("system_time_zone", ZoneId.systemDefault().getId()),
@@ -176,12 +193,13 @@ public final class Variables {
         return Stream.of(characterSets, switches, others).flatMap(group -> group);
     }
 
+    /** SET checks the value, since its limit depends on the session. */
     private static Variable workers(String name) {
         return new Variable(
                 name,
                 CoreOptions.DEFAULT_PARALLELISM,
                 config -> (long) config.get(CoreOptions.DEFAULT_PARALLELISM),
-                Variable.wholeNumber(1, MAX_WORKERS));
+                UnaryOperator.identity());
     }
 
     static String characterSet(String name) {

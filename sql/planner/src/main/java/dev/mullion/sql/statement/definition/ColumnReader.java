@@ -1,6 +1,7 @@
 package dev.mullion.sql.statement.definition;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionParser.AutoIncrementContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnAttributeContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnCharsetContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnCollationContext;
@@ -8,7 +9,6 @@ import dev.mullion.sql.grammar.MullionParser.ColumnCommentContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnConstraintContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnDefaultContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnDefinitionContext;
-import dev.mullion.sql.grammar.MullionParser.ColumnKeyContext;
 import dev.mullion.sql.grammar.MullionParser.ComputedContext;
 import dev.mullion.sql.grammar.MullionParser.CurrentTimeContext;
 import dev.mullion.sql.grammar.MullionParser.NullabilityContext;
@@ -23,7 +23,6 @@ import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.DefaultValue;
-import dev.mullion.store.definition.SqlType;
 import java.util.List;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -44,6 +43,7 @@ final class ColumnReader {
                     "generic");
 
     private final String name;
+    private final Constraints constraints;
     private final List<String> warnings;
     private boolean nullable = true;
     private boolean defaultsToNull;
@@ -51,14 +51,17 @@ final class ColumnReader {
     private String comment = "";
     private @Nullable String collation;
 
-    private ColumnReader(String name, List<String> warnings) {
+    private ColumnReader(String name, Constraints constraints, List<String> warnings) {
         this.name = name;
+        this.constraints = constraints;
         this.warnings = warnings;
     }
 
-    static ColumnDefinition read(ColumnDefinitionContext written, List<String> warnings) {
-        ColumnReader column = new ColumnReader(Names.of(written.identifier()), warnings);
-        SqlType type = DeclaredTypes.resolve(written.columnType(), column::warn);
+    static ColumnDefinition read(
+            ColumnDefinitionContext written, Constraints constraints, List<String> warnings) {
+        ColumnReader column =
+                new ColumnReader(Names.of(written.identifier()), constraints, warnings);
+        DeclaredTypes.Resolved declared = DeclaredTypes.resolve(written.columnType(), column::warn);
         written.columnAttribute().forEach(column::apply);
         if (column.defaultsToNull && !column.nullable) {
             throw Positions.error(
@@ -68,11 +71,12 @@ final class ColumnReader {
         }
         return new ColumnDefinition(
                 column.name,
-                type,
+                declared.type(),
                 column.nullable,
                 column.defaultValue,
                 column.comment,
-                column.collation);
+                column.collation,
+                declared.unsigned());
     }
 
     private void apply(ColumnAttributeContext attribute) {
@@ -89,21 +93,22 @@ final class ColumnReader {
             collation = Collations.name(collate.collateOption(), warnings::add);
         } else if (attribute instanceof OnUpdateContext) {
             warn("ON UPDATE has no effect, because rows of this table are never updated.");
+        } else if (attribute instanceof ColumnConstraintContext) {
+            constraints.admit(attribute.getStart(), warnings);
+        } else if (attribute instanceof AutoIncrementContext) {
+            constraints.admit(attribute.getStart(), warnings);
+            // A row without a value must fail, and not hold NULL where it expects a number.
+            nullable = false;
         } else {
             throw refusal(attribute);
         }
     }
 
     private UserError refusal(ColumnAttributeContext attribute) {
-        if (attribute instanceof ColumnConstraintContext || attribute instanceof ColumnKeyContext) {
-            return TableReader.cannotEnforce(attribute.getStart());
-        }
-        if (attribute instanceof ComputedContext computed) {
+        if (attribute instanceof ComputedContext) {
             return Positions.error(
                     attribute,
-                    computed.AUTO_INCREMENT() != null
-                            ? "AUTO_INCREMENT is not supported. Remove it and give the values, for example with row_number()."
-                            : "Generated columns are not supported. Compute the value in a view, or in the INSERT.");
+                    "Generated columns are not supported. Compute the value in a view, or in the INSERT.");
         }
         String word = attribute.getText();
         return Positions.error(

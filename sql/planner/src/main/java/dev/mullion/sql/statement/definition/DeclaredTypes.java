@@ -8,6 +8,7 @@ import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.parse.Suggestions;
 import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.definition.Unsigned;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** The column types of Doris and MySQL, and the stored type that each becomes. */
 final class DeclaredTypes {
@@ -29,11 +31,19 @@ final class DeclaredTypes {
     static {
         define("bool boolean", type -> SqlType.BOOLEAN);
         define("bit", DeclaredTypes::bit);
-        define("tinyint int1", type -> type.integer(SqlType.TINYINT, SqlType.SMALLINT));
-        define("smallint int2", type -> type.integer(SqlType.SMALLINT, SqlType.INT));
-        define("mediumint middleint int3", type -> type.integer(SqlType.INT, SqlType.INT));
-        define("int integer int4", type -> type.integer(SqlType.INT, SqlType.BIGINT));
-        define("bigint int8", type -> type.integer(SqlType.BIGINT, SqlType.decimal(20, 0)));
+        define(
+                "tinyint int1",
+                type -> type.integer(SqlType.TINYINT, SqlType.SMALLINT, Unsigned.TINYINT));
+        define(
+                "smallint int2",
+                type -> type.integer(SqlType.SMALLINT, SqlType.INT, Unsigned.SMALLINT));
+        define(
+                "mediumint middleint int3",
+                type -> type.integer(SqlType.INT, SqlType.INT, Unsigned.MEDIUMINT));
+        define("int integer int4", type -> type.integer(SqlType.INT, SqlType.BIGINT, Unsigned.INT));
+        define(
+                "bigint int8",
+                type -> type.integer(SqlType.BIGINT, SqlType.decimal(20, 0), Unsigned.BIGINT));
         define("year", type -> SqlType.SMALLINT);
         define(
                 "float float4",
@@ -72,6 +82,10 @@ final class DeclaredTypes {
     private final ColumnTypeContext written;
     private final List<Token> sizes;
     private final Consumer<String> warn;
+    private Unsigned range = Unsigned.FRACTION;
+
+    /** The stored type, and the range within it if the column is UNSIGNED. */
+    record Resolved(SqlType type, @Nullable Unsigned unsigned) {}
 
     private DeclaredTypes(ColumnTypeContext written, Consumer<String> warn) {
         this.written = written;
@@ -79,7 +93,7 @@ final class DeclaredTypes {
         this.warn = warn;
     }
 
-    static SqlType resolve(ColumnTypeContext written, Consumer<String> warn) {
+    static Resolved resolve(ColumnTypeContext written, Consumer<String> warn) {
         String name = Names.fold(Names.of(written.identifier()));
         Function<DeclaredTypes, SqlType> definition = TYPES.get(name);
         if (definition == null || written.angled() != null) {
@@ -98,7 +112,7 @@ final class DeclaredTypes {
         DeclaredTypes declared = new DeclaredTypes(written, warn);
         SqlType type = At.node(written, () -> definition.apply(declared));
         declared.checkModifiers(type);
-        return type;
+        return new Resolved(type, declared.unsigned() ? declared.range : null);
     }
 
     private void checkModifiers(SqlType type) {
@@ -110,10 +124,7 @@ final class DeclaredTypes {
                 || (unsigned() && !integer && !fraction)) {
             throw Positions.error(written, "'" + SqlText.of(written) + "' is not a valid type.");
         }
-        if (unsigned()) {
-            warn.accept(
-                    "UNSIGNED is stored as " + type + ", which does not refuse negative values.");
-        }
+
         if (!written.ZEROFILL().isEmpty()) {
             warn.accept("ZEROFILL has no effect: values are shown without leading zeros.");
         }
@@ -124,7 +135,8 @@ final class DeclaredTypes {
     }
 
     /** A display width, as in INT(11), means nothing. */
-    private SqlType integer(SqlType signed, SqlType wider) {
+    private SqlType integer(SqlType signed, SqlType wider, Unsigned ifUnsigned) {
+        range = ifUnsigned;
         return unsigned() ? wider : signed;
     }
 

@@ -1,7 +1,5 @@
 package dev.mullion.sql.statement.definition;
 
-import dev.mullion.columnar.UserError;
-import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ColumnDefinitionContext;
 import dev.mullion.sql.grammar.MullionParser.CommentContext;
 import dev.mullion.sql.grammar.MullionParser.ConstraintContext;
@@ -35,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CREATE TABLE into a definition. What cannot be honoured is refused or warned about. */
@@ -61,14 +58,19 @@ public final class TableReader {
                     "stats_sample_pages");
 
     private final CreateTableContext statement;
+    private final Constraints constraints;
     private final List<String> warnings = new ArrayList<>();
     private final TableDefinition definition;
 
     /**
      * @param selected the columns of the query in CREATE TABLE AS, or none
      */
-    public TableReader(CreateTableContext statement, List<ColumnDefinition> selected) {
+    public TableReader(
+            CreateTableContext statement,
+            List<ColumnDefinition> selected,
+            Constraints constraints) {
         this.statement = statement;
+        this.constraints = constraints;
         TableDefinition.Builder table = TableDefinition.builder(columns(selected));
         Set<Class<?>> seen = new HashSet<>();
         for (TableClauseContext clause : statement.tableClause()) {
@@ -105,28 +107,12 @@ public final class TableReader {
         return properties;
     }
 
-    static UserError cannotEnforce(Token kind) {
-        return Positions.error(
-                kind,
-                switch (kind.getType()) {
-                    case MullionLexer.CHECK ->
-                            "CHECK is not supported, and would not be enforced. Remove it.";
-                    case MullionLexer.FOREIGN, MullionLexer.REFERENCES ->
-                            "FOREIGN KEY is not supported, and would not be enforced. Remove it.";
-                    case MullionLexer.AGGREGATE ->
-                            "AGGREGATE KEY is not supported. Use DUPLICATE KEY, which keeps every row.";
-                    default ->
-                            (kind.getType() == MullionLexer.UNIQUE ? "UNIQUE" : "PRIMARY")
-                                    + " KEY is not supported: the table would keep rows with equal keys. Remove it, or sort by these columns with DUPLICATE KEY (...) after the column list.";
-                });
-    }
-
     /** As in MySQL: the declared columns that the query lacks, then the query's. */
     private List<ColumnDefinition> columns(List<ColumnDefinition> selected) {
         List<ColumnDefinition> columns = new ArrayList<>();
         for (TableElementContext element : statement.tableElement()) {
             if (element instanceof ColumnDefinitionContext column) {
-                columns.add(ColumnReader.read(column, warnings));
+                columns.add(ColumnReader.read(column, constraints, warnings));
             }
         }
         List<ColumnDefinition> fromQuery = new ArrayList<>();
@@ -145,7 +131,7 @@ public final class TableReader {
     private void apply(TableClauseContext clause, TableDefinition.Builder table) {
         if (clause instanceof KeyContext key) {
             if (key.DUPLICATE() == null) {
-                throw cannotEnforce(key.model);
+                throw Constraints.refuseModel(key.model);
             }
             if (key.CLUSTER() != null) {
                 throw Positions.error(
@@ -208,7 +194,7 @@ public final class TableReader {
 
     private void checkIndexOrConstraint(TableElementContext element) {
         if (element instanceof ConstraintContext constraint) {
-            throw cannotEnforce(constraint.kind);
+            constraints.admit(constraint.kind, warnings);
         }
         if (element instanceof IndexContext index) {
             List<String> columns = new ArrayList<>();

@@ -67,7 +67,7 @@ public final class TableWriter {
         return "  "
                 + Names.quote(column.name())
                 + " "
-                + column.type()
+                + column.declaredType()
                 + (column.collation() == null ? "" : " COLLATE " + column.collation())
                 + (column.nullable() ? " NULL" : " NOT NULL")
                 + (value == null
