@@ -19,7 +19,7 @@ final class ExactSum extends LongSlots {
     private static final int WIDTH = 3;
     private static final int LOW = 1;
     private static final int HIGH = 2;
-    private static final BigInteger DECIMAL_LIMIT = BigInteger.TEN.pow(38);
+    private static final int MAX_PRECISION = 38;
 
     private final AggregateKind kind;
     private final ColumnType input;
@@ -119,29 +119,28 @@ final class ExactSum extends LongSlots {
 
     private Column decimals() {
         BytesColumnBuilder results = new BytesColumnBuilder();
+        int scale =
+                Math.max(
+                        input.scale(),
+                        kind == AggregateKind.AVG ? AggregateKind.MIN_AVERAGE_SCALE : 0);
         for (int slot = 0; slot < slots; slot++) {
-            int at = slot * WIDTH;
-            if (state[at] == 0) {
+            long count = state[slot * WIDTH];
+            if (count == 0) {
                 results.appendNull();
-            } else if (kind == AggregateKind.SUM && fitsLong(slot)) {
-                int start = results.reserve(Int128.BYTES);
-                Int128.write(state[at + HIGH], state[at + LOW], results.data(), start);
-            } else {
-                BigInteger unscaled = kind == AggregateKind.SUM ? sum(slot) : decimalAverage(slot);
-                if (unscaled.abs().compareTo(DECIMAL_LIMIT) >= 0) {
-                    throw tooManyDigits();
-                }
-                results.append(Int128.toBytes(unscaled));
+                continue;
             }
+            BigDecimal result =
+                    Int128.toDecimal(
+                            state[slot * WIDTH + HIGH], state[slot * WIDTH + LOW], input.scale());
+            if (kind == AggregateKind.AVG) {
+                result = result.divide(BigDecimal.valueOf(count), scale, RoundingMode.HALF_UP);
+            }
+            if (result.precision() > MAX_PRECISION) {
+                throw tooManyDigits();
+            }
+            results.append(result);
         }
         return results.build();
-    }
-
-    private BigInteger decimalAverage(int slot) {
-        int scale = Math.max(input.scale(), AggregateKind.MIN_AVERAGE_SCALE);
-        return new BigDecimal(sum(slot), input.scale())
-                .divide(BigDecimal.valueOf(state[slot * WIDTH]), scale, RoundingMode.HALF_UP)
-                .unscaledValue();
     }
 
     private boolean fitsLong(int slot) {

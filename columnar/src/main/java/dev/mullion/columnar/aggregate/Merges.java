@@ -9,12 +9,27 @@ public final class Merges {
     private int count;
 
     public void add(int target, int source) {
-        if (count == targets.length) {
-            targets = Arrays.copyOf(targets, count * 2);
-            sources = Arrays.copyOf(sources, count * 2);
-        }
+        reserve(1);
         targets[count] = target;
         sources[count++] = source;
+    }
+
+    /** Links some slots, {@code step} apart, so that each comes to include all those before it. */
+    public void addChain(int firstSlot, int step, int slots) {
+        int links = Math.max(0, slots - 1);
+        reserve(links);
+        for (int i = 0; i < links; i++) {
+            sources[count + i] = firstSlot + i * step;
+            targets[count + i] = firstSlot + i * step + step;
+        }
+        count += links;
+    }
+
+    private void reserve(int merges) {
+        if (count + merges > targets.length) {
+            targets = Arrays.copyOf(targets, 2 * (count + merges));
+            sources = Arrays.copyOf(sources, targets.length);
+        }
     }
 
     public boolean isEmpty() {

@@ -1,7 +1,5 @@
 package dev.mullion.columnar.block;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -9,15 +7,14 @@ import java.util.List;
 
 /**
  * Turns blocks into bytes for the network and for buffers. Numbers are stored as their distance
- * from the column's smallest, in as few bytes as that needs, and dictionaries keep only the entries
- * in use. The bytes never outlive a job, so this is not a stored format.
+ * from the column's first, in as few bytes as that needs, and dictionaries keep only the entries in
+ * use. The bytes never outlive a job, so this is not a stored format.
  *
  * <p>An instance reuses its scratch space and belongs to one thread.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here is allocated or wrapped here.
 public final class BlockCodec {
-    private static final VarHandle WORD =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private static final int HAS_BYTES = 1;
     private static final int HAS_NULLS = 2;
     private static final int NUMBERS_HEADER = Long.BYTES + 1;
@@ -51,9 +48,7 @@ public final class BlockCodec {
                 writeNumbers(((LongColumn) column).values(), from, to - from);
             }
         }
-        // Numbers are read eight bytes at a time, so the last one needs room after it.
-        reserve(Long.BYTES);
-        return Arrays.copyOf(out.array(), out.position() + Long.BYTES);
+        return Arrays.copyOf(out.array(), out.position());
     }
 
     public Block decode(byte[] encoded) {
@@ -85,21 +80,12 @@ public final class BlockCodec {
     }
 
     private void writeNumbers(long[] values, int from, int count) {
-        long min = count == 0 ? 0 : values[from];
-        long max = min;
-        for (int i = from; i < from + count; i++) {
-            min = Math.min(min, values[i]);
-            max = Math.max(max, values[i]);
-        }
-        int width = (Long.SIZE - Long.numberOfLeadingZeros(max - min) + 7) / 8;
-        reserve(NUMBERS_HEADER + count * width + Long.BYTES);
-        out.putLong(min).put((byte) width);
-        byte[] target = out.array();
-        int at = out.position();
-        for (int i = 0; width > 0 && i < count; i++) {
-            WORD.set(target, at + i * width, values[from + i] - min);
-        }
-        out.position(at + count * width);
+        long base = count == 0 ? 0 : values[from];
+        int width = Numbers.widthOf(values, from, count, base);
+        reserve(NUMBERS_HEADER + count * width);
+        out.putLong(base).put((byte) width);
+        Numbers.write(values, from, count, base, width, out.array(), out.position());
+        out.position(out.position() + count * width);
     }
 
     private void writeBytes(BytesColumn column, int from, int count) {
@@ -196,15 +182,10 @@ public final class BlockCodec {
     }
 
     private static void readNumbers(ByteBuffer in, long[] values, int from, int count) {
-        long min = in.getLong();
+        long base = in.getLong();
         int width = in.get();
-        long mask = width == Long.BYTES ? -1 : (1L << (8 * width)) - 1;
-        byte[] source = in.array();
-        int at = in.position();
-        for (int i = 0; i < count; i++) {
-            values[from + i] = min + ((long) WORD.get(source, at + i * width) & mask);
-        }
-        in.position(at + count * width);
+        Numbers.read(in.array(), in.position(), base, width, values, from, count);
+        in.position(in.position() + count * width);
     }
 
     private long[] numbers(int count) {

@@ -1,5 +1,6 @@
 package dev.mullion.columnar.block;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,12 @@ public final class BytesColumnBuilder extends ColumnBuilder {
     public void append(byte[] source, int start, int length) {
         int at = reserve(length);
         System.arraycopy(source, start, data, at, length);
+    }
+
+    /** Appends a wide decimal, which must have the column's scale. */
+    public void append(BigDecimal value) {
+        int at = reserve(Int128.BYTES);
+        Int128.write(value, data, at);
     }
 
     /** Adds a value for the caller to write into {@link #data()}, and returns where it starts. */

@@ -2,6 +2,7 @@ package dev.mullion.columnar.block;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
 
@@ -45,6 +46,23 @@ public final class Int128 {
         WORD.set(twosComplement, 0, high);
         WORD.set(twosComplement, Long.BYTES, low);
         return new BigInteger(twosComplement);
+    }
+
+    /** The decimal with this unscaled value. Small ones take no detour through a BigInteger. */
+    public static BigDecimal toDecimal(long high, long low, int scale) {
+        return fitsLong(high, low)
+                ? BigDecimal.valueOf(low, scale)
+                : new BigDecimal(toBigInteger(high, low), scale);
+    }
+
+    /** Writes a decimal's unscaled value. */
+    static void write(BigDecimal value, byte[] data, int offset) {
+        if (value.precision() <= ColumnType.MAX_NARROW_PRECISION) {
+            long unscaled = value.scaleByPowerOfTen(value.scale()).longValue();
+            write(unscaled >> 63, unscaled, data, offset);
+        } else {
+            System.arraycopy(toBytes(value.unscaledValue()), 0, data, offset, BYTES);
+        }
     }
 
     public static boolean fitsLong(long high, long low) {

@@ -12,16 +12,15 @@ import java.util.function.Supplier;
  * end, so no row is in more than one suffix and one prefix.
  */
 final class SlidingMerger {
-    private final Accumulator suffixes;
-    private final Accumulator prefixes;
-    private final Merges suffixLinks = new Merges();
-    private final Merges prefixLinks = new Merges();
-    private final Merges suffixPicks = new Merges();
-    private final Merges prefixPicks = new Merges();
+    /** Partial results for about this many rows stay in the cache. */
+    private static final int ROWS_AT_ONCE = 1024;
+
+    private final Partials suffixes;
+    private final Partials prefixes;
 
     SlidingMerger(Supplier<Accumulator> accumulators) {
-        suffixes = accumulators.get();
-        prefixes = accumulators.get();
+        suffixes = new Partials(accumulators.get());
+        prefixes = new Partials(accumulators.get());
     }
 
     /**
@@ -30,12 +29,14 @@ final class SlidingMerger {
      * @param base the position of the column's first row
      */
     void merge(Column values, int base, Spans spans, Accumulator results) {
+        suffixes.reserve(spans.starts().length);
+        prefixes.reserve(spans.starts().length);
         for (int row = 0; row < spans.starts().length; ) {
             row = mergeWhileAdvancing(values, base, spans, row, results);
         }
     }
 
-    /** Returns the first row whose span steps back, which needs a fresh start. */
+    /** Returns the row at which to start afresh: its span steps back, or shares no earlier row. */
     private int mergeWhileAdvancing(
             Column values, int base, Spans spans, int firstRow, Accumulator results) {
         int[] starts = spans.starts();
@@ -45,6 +46,8 @@ final class SlidingMerger {
         int pivot = 0;
         int lastStart = 0;
         int reached = 0;
+        int suffixPicks = 0;
+        int prefixPicks = 0;
         int row = firstRow;
         for (; row < starts.length; row++) {
             int start = Math.max(starts[row], base) - origin;
@@ -52,48 +55,55 @@ final class SlidingMerger {
             if (end <= start) {
                 continue;
             }
-            if (start < lastStart || end < reached) {
+            if (start < lastStart
+                    || end < reached
+                    || (start >= reached && reached >= ROWS_AT_ONCE)) {
                 break;
             }
+            if (start > pivot) {
+                prefixes.links.addChain(pivot, 1, reached - pivot);
+                pivot = start >= reached ? start : end;
+                suffixes.links.addChain(pivot - 1, -1, pivot - start);
+            }
             lastStart = start;
-            if (start >= reached) {
-                pivot = start;
-                reached = start;
-            } else if (start > pivot) {
-                for (int slot = end - 2; slot >= start; slot--) {
-                    suffixLinks.add(slot, slot + 1);
-                }
-                pivot = end;
-                reached = end;
-            }
-            for (int slot = Math.max(reached, pivot + 1); slot < end; slot++) {
-                prefixLinks.add(slot, slot - 1);
-            }
             reached = end;
-            if (start < pivot) {
-                suffixPicks.add(row, start);
-            }
-            if (end > pivot) {
-                prefixPicks.add(row, end - 1);
-            }
+            suffixes.pickingRows[suffixPicks] = row;
+            suffixes.pickedSlots[suffixPicks] = start;
+            suffixPicks += start < pivot ? 1 : 0;
+            prefixes.pickingRows[prefixPicks] = row;
+            prefixes.pickedSlots[prefixPicks] = end - 1;
+            prefixPicks += end > pivot ? 1 : 0;
         }
-        apply(suffixes, suffixLinks, suffixPicks, values, origin - base, reached, results);
-        apply(prefixes, prefixLinks, prefixPicks, values, origin - base, reached, results);
+        prefixes.links.addChain(pivot, 1, reached - pivot);
+        suffixes.mergeInto(results, values, origin - base, reached, suffixPicks);
+        prefixes.mergeInto(results, values, origin - base, reached, prefixPicks);
         return row;
     }
 
-    private static void apply(
-            Accumulator partials,
-            Merges links,
-            Merges picks,
-            Column values,
-            int from,
-            int rows,
-            Accumulator results) {
-        if (!picks.isEmpty()) {
-            partials.load(values, from, from + rows);
-            links.apply(partials, partials);
-            picks.apply(results, partials);
+    /** The suffixes or the prefixes: how to link them up, and which one each result needs. */
+    private static final class Partials {
+        private final Accumulator slots;
+        private final Merges links = new Merges();
+        private int[] pickingRows = {};
+        private int[] pickedSlots = {};
+
+        Partials(Accumulator slots) {
+            this.slots = slots;
+        }
+
+        void reserve(int rows) {
+            if (pickingRows.length < rows) {
+                pickingRows = new int[rows + rows / 4];
+                pickedSlots = new int[pickingRows.length];
+            }
+        }
+
+        void mergeInto(Accumulator results, Column values, int from, int rows, int picks) {
+            if (picks > 0) {
+                slots.load(values, from, from + rows);
+                links.apply(slots, slots);
+                results.merge(pickingRows, slots, pickedSlots, picks);
+            }
         }
     }
 }

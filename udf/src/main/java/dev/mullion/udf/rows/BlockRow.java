@@ -7,7 +7,6 @@ import dev.mullion.columnar.block.Int128;
 import dev.mullion.columnar.block.LongColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -126,9 +125,15 @@ public final class BlockRow implements RowData {
 
     @Override
     public DecimalData getDecimal(int pos, int precision, int scale) {
-        return precision <= ColumnType.MAX_NARROW_PRECISION
-                ? DecimalData.fromUnscaledLong(getLong(pos), precision, scale)
-                : DecimalData.fromBigDecimal(new BigDecimal(wide(pos), scale), precision, scale);
+        if (precision <= ColumnType.MAX_NARROW_PRECISION) {
+            return DecimalData.fromUnscaledLong(getLong(pos), precision, scale);
+        }
+        byte[] data = bytes(pos).data();
+        int start = bytes(pos).start(row);
+        return DecimalData.fromBigDecimal(
+                Int128.toDecimal(Int128.high(data, start), Int128.low(data, start), scale),
+                precision,
+                scale);
     }
 
     @Override

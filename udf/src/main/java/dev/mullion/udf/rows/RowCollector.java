@@ -124,10 +124,7 @@ public final class RowCollector {
                 case BINARY, VARBINARY -> bytes.append(row.getBinary(pos));
                 case DECIMAL ->
                         bytes.append(
-                                Int128.toBytes(
-                                        row.getDecimal(pos, precision, columnType.scale())
-                                                .toBigDecimal()
-                                                .unscaledValue()));
+                                row.getDecimal(pos, precision, columnType.scale()).toBigDecimal());
                 case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
                         bytes.append(Int128.toBytes(nanos(row.getTimestamp(pos, precision))));
                 default -> addSerialised(row, bytes);
