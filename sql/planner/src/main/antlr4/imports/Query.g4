@@ -83,7 +83,7 @@ relation
     ;
 
 join
-    : NATURAL? joinType? JOIN ('[' hint=identifier ']')? relationPrimary
+    : (NATURAL? joinType? JOIN | STRAIGHT_JOIN) ('[' hint=identifier ']')? relationPrimary
       (ON expression | USING identifierList)?
     ;
 
@@ -97,9 +97,13 @@ joinType
 relationPrimary
     : UNNEST '(' expression ')' tableAlias??                                    # unnestRelation
     | identifier '(' (tableArgument (',' tableArgument)*)? ')' tableAlias??     # functionRelation
-    | qualifiedName tableAlias??                                                # namedRelation
+    | qualifiedName tableAlias?? indexHint*                                     # namedRelation
     | LATERAL? '(' query ')' tableAlias??                                       # queryRelation
     | '(' relation (',' relation)* ')'                                          # nestedRelation
+    ;
+
+indexHint
+    : (USE | FORCE | IGNORE) (INDEX | KEY) identifierList
     ;
 
 tableArgument
@@ -137,7 +141,7 @@ expression
     ;
 
 comparator
-    : '=' | '<=>' | NEQ | '<' | '<=' | '>' | '>='
+    : '=' '='? | '<=>' | NEQ | '<' | '<=' | '>' | '>='
     ;
 
 value
@@ -148,8 +152,9 @@ value
     | DEFAULT                                                                   # defaultValue
     | token=(USER_VARIABLE | SYSTEM_VARIABLE)                                   # variable
     | CASE subject=expression? whenClause+ (ELSE otherwise=expression)? END     # caseValue
-    | (CAST | TRY_CAST) '(' expression AS dataType ')'                          # cast
+    | (CAST | TRY_CAST) '(' expression AS dataType characterSet? ')'            # cast
     | CONVERT '(' expression ',' dataType ')'                                   # cast
+    | CONVERT '(' expression USING identifier ')'                               # recode
     | EXTRACT '(' unit=identifier FROM expression ')'                           # extract
     | POSITION '(' value IN value ')'                                           # position
     | (SUBSTR | SUBSTRING) '(' expression FROM expression (FOR expression)? ')' # substring
@@ -162,12 +167,18 @@ value
     | '(' query ')'                                                             # subquery
     | '(' expression (',' expression)* ')'                                      # parenthesized
     | value '[' expression ']'                                                  # subscript
-    | operator=('-' | '+' | '~' | '!') value                                    # unary
+    | operator=('-' | '+' | '~' | '!' | BINARY) value                           # unary
     | left=value operator='^' right=value                                       # binary
     | left=value operator=('*' | '/' | '%' | DIV | MOD) right=value             # binary
     | left=value operator=('+' | '-') right=value                               # binary
+    | left=value (operator='<' '<' | operator='>' '>') right=value              # binary
     | left=value operator='&' right=value                                       # binary
     | left=value operator='|' right=value                                       # binary
+    ;
+
+// Every string is UTF-8, so the name changes nothing.
+characterSet
+    : (CHARACTER SET | CHARSET) identifier
     ;
 
 whenClause

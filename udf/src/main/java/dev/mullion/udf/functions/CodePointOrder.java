@@ -1,5 +1,6 @@
 package dev.mullion.udf.functions;
 
+import java.util.HexFormat;
 import org.apache.flink.table.data.binary.BinaryStringData;
 
 /** Orders strings by code point. Flink goes by UTF-16 whenever it has both strings decoded. */
@@ -10,6 +11,15 @@ public final class CodePointOrder {
     public static BinaryStringData undecoded(BinaryStringData text) {
         return BinaryStringData.fromAddress(
                 text.getSegments(), text.getOffset(), text.getSizeInBytes());
+    }
+
+    /** Text that sorts as the bytes do, or against them, also when more such keys follow it. */
+    public static String sortKey(byte[] bytes, boolean descending) {
+        byte[] ordered = bytes.clone();
+        for (int i = 0; descending && i < ordered.length; i++) {
+            ordered[i] = (byte) ~ordered[i];
+        }
+        return "+" + HexFormat.of().formatHex(ordered) + (descending ? "~" : " ");
     }
 
     public static int compareText(BinaryStringData left, BinaryStringData right) {

@@ -18,6 +18,11 @@ public final class DateArithmetic {
         }
     }
 
+    /** The length of an interval such as {@code '1 6' DAY_HOUR}, in its smallest unit. */
+    public static @Nullable Long intervalCount(String text, String unit) {
+        return CompoundUnit.named(unit).map(compound -> compound.count(text)).orElse(null);
+    }
+
     public static int datediff(LocalDate later, LocalDate earlier) {
         return (int) (later.toEpochDay() - earlier.toEpochDay());
     }

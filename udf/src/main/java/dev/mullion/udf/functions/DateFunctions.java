@@ -4,6 +4,7 @@ import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Year;
 import java.time.format.TextStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAdjusters;
@@ -92,6 +93,12 @@ public final class DateFunctions {
 
     public static int microsecond(LocalDateTime time) {
         return time.get(ChronoField.MICRO_OF_SECOND);
+    }
+
+    public static @Nullable LocalDate makedate(int year, int day) {
+        return year < 0 || year > Year.MAX_VALUE / 2 || day < 1
+                ? null
+                : LocalDate.of(year, 1, 1).plusDays(day - 1L);
     }
 
     public static LocalDate lastDay(LocalDate date) {

@@ -84,9 +84,9 @@ public final class ExactMath {
     @SuppressWarnings("DoNotCallSuggester") // Generated code calls it, in order to fail.
     public static boolean sumOverflow(double estimate, String type) {
         throw new UserError(
-                "SUM overflow: about "
+                "SUM overflow: the total, about "
                         + NumberText.format(estimate)
-                        + " is out of range for "
+                        + ", or a part of it is out of range for "
                         + type
                         + ". CAST its argument to "
                         + (type.equals("BIGINT") ? "DECIMAL(38, 0) or " : "")

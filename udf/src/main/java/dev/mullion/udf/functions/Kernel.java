@@ -94,6 +94,9 @@ public class Kernel extends ScalarFunction {
 
     /** The same function for exactly these types, such as decimals of a given precision. */
     public Kernel bind(LogicalType result, List<LogicalType> arguments) {
+        if (owner == FloatOrder.class) {
+            return new FloatOrder.Fast(name, result, arguments);
+        }
         return owner == CheckedArithmetic.class
                 ? new CheckedArithmetic.Fast(name, arguments)
                 : new Kernel(owner, name, result, arguments);

@@ -60,6 +60,14 @@ public final class MathFunctions {
         return left ^ right;
     }
 
+    public static long bitShiftLeft(long bits, long count) {
+        return count < 0 || count >= Long.SIZE ? 0 : bits << count;
+    }
+
+    public static long bitShiftRight(long bits, long count) {
+        return count < 0 || count >= Long.SIZE ? 0 : bits >>> count;
+    }
+
     public static long bitnot(long bits) {
         return ~bits;
     }

@@ -22,7 +22,8 @@ public final class MullionModule implements Module {
                             MathFunctions.class,
                             DateFunctions.class,
                             DateArithmetic.class,
-                            DateFormats.class));
+                            DateFormats.class,
+                            Durations.class));
 
     @Override
     public Set<String> listFunctions() {

@@ -119,6 +119,10 @@ public final class StringFunctions {
         return index < 0 ? 0 : text.codePointCount(0, index) + 1;
     }
 
+    public static int strcmp(BinaryStringData left, BinaryStringData right) {
+        return Integer.signum(CodePointOrder.compareText(left, right));
+    }
+
     public static int findInSet(String item, String list) {
         return Arrays.asList(split(list, ",")).indexOf(item) + 1;
     }

@@ -1,8 +1,12 @@
 package dev.mullion.sql.explain;
 
+import dev.mullion.columnar.text.NumberText;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.SqlStrings;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelCollation;
@@ -19,30 +23,81 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Writes the expressions of a plan as SQL, over the names of their input's columns. */
 record Expressions(List<String> columns, RexBuilder builder) {
-    String text(RexNode node) {
+    private static final Set<String> KEY_FORMS =
+            Set.of("$undecoded", "$float_key", "$float_of_key", "$sortable");
+    private static final Set<String> GUARDS = Set.of("$sum_overflow", "$too_many_rows");
+    private static final Map<String, SqlOperator> OPERATORS =
+            Map.of(
+                    "$add",
+                    SqlStdOperatorTable.PLUS,
+                    "$decimal_add",
+                    SqlStdOperatorTable.PLUS,
+                    "$subtract",
+                    SqlStdOperatorTable.MINUS,
+                    "$decimal_subtract",
+                    SqlStdOperatorTable.MINUS,
+                    "$multiply",
+                    SqlStdOperatorTable.MULTIPLY,
+                    "$decimal_multiply",
+                    SqlStdOperatorTable.MULTIPLY,
+                    "$decimal_divide",
+                    SqlStdOperatorTable.DIVIDE,
+                    "$like",
+                    SqlStdOperatorTable.LIKE);
+
+    String text(RexNode planned) {
+        RexNode node = asWritten(planned);
         if (node instanceof RexInputRef column) {
             return columns.get(column.getIndex());
         } else if (node instanceof RexLiteral literal) {
             return literal(literal);
         } else if (node instanceof RexFieldAccess field) {
             return field.getField().getName();
-        } else if (RexUtil.isLosslessCast(node)) {
-            return text(((RexCall) node).getOperands().get(0));
-        } else if (node.isA(SqlKind.SEARCH)) {
-            return text(RexUtil.expandSearch(builder, null, node));
         }
         return node instanceof RexCall call ? call(call) : node.toString();
+    }
+
+    /** Undoes what the planner adds to get MySQL's results from Flink's operators. */
+    private RexNode asWritten(RexNode node) {
+        if (!(node instanceof RexCall call)) {
+            return node;
+        }
+        List<RexNode> operands = call.getOperands();
+        if (isTransparent(call)) {
+            return asWritten(operands.get(0));
+        }
+        if (call.isA(SqlKind.SEARCH)) {
+            return RexUtil.expandSearch(builder, null, call);
+        }
+        if (call.isA(SqlKind.CASE)
+                && operands.size() == 3
+                && operands.get(1) instanceof RexCall failure
+                && GUARDS.contains(failure.getOperator().getName())) {
+            return asWritten(operands.get(2));
+        }
+        SqlOperator operator = OPERATORS.get(call.getOperator().getName());
+        return operator == null
+                ? call
+                : builder.makeCall(call.getType(), operator, operands.subList(0, 2));
+    }
+
+    private static boolean isTransparent(RexCall call) {
+        return RexUtil.isLosslessCast(call)
+                || KEY_FORMS.contains(call.getOperator().getName())
+                || (call.isA(SqlKind.CAST) && SqlTypeUtil.isApproximateNumeric(call.getType()));
     }
 
     /** Whether the expression is a column, at most in a wider type. */
     static boolean isColumn(RexNode node) {
         return node instanceof RexInputRef
-                || (RexUtil.isLosslessCast(node)
-                        && isColumn(((RexCall) node).getOperands().get(0)));
+                || (node instanceof RexCall call
+                        && isTransparent(call)
+                        && isColumn(call.getOperands().get(0)));
     }
 
     String names(Iterable<Integer> positions) {
@@ -102,11 +157,7 @@ record Expressions(List<String> columns, RexBuilder builder) {
     }
 
     private String operand(RexCall parent, RexNode operand) {
-        RexNode plain =
-                RexUtil.expandSearch(
-                        builder,
-                        null,
-                        RexUtil.isLosslessCast(operand) ? RexUtil.removeCast(operand) : operand);
+        RexNode plain = asWritten(operand);
         boolean needsBrackets =
                 isOperator(parent)
                         && plain instanceof RexCall call
@@ -127,12 +178,17 @@ record Expressions(List<String> columns, RexBuilder builder) {
     }
 
     @SuppressWarnings("NullAway") // Calcite's annotation asks for fields that are always set.
-    private static String literal(RexLiteral literal) {
+    static String literal(RexLiteral literal) {
         if (literal.isNull()) {
             return "NULL";
         }
         if (SqlTypeUtil.isCharacter(literal.getType())) {
             return SqlStrings.quote(String.valueOf(literal.getValueAs(String.class)));
+        }
+        if (SqlTypeUtil.isNumeric(literal.getType())) {
+            return SqlTypeUtil.isExactNumeric(literal.getType())
+                    ? literal.getValueAs(BigDecimal.class).toPlainString()
+                    : NumberText.format(literal.getValueAs(Double.class));
         }
         String text = literal.computeDigest(RexDigestIncludeType.NO_TYPE);
         return SqlTypeUtil.isDatetime(literal.getType()) ? SqlStrings.quote(text) : text;

@@ -92,6 +92,7 @@ final class NodeText {
                 ColumnNames.outputs(calc).stream()
                         .filter(output -> !Expressions.isColumn(output))
                         .map(input::text)
+                        .distinct()
                         .collect(Collectors.joining(", "));
         if (program.getCondition() == null) {
             return computed.isEmpty() ? Optional.empty() : Optional.of("Compute: " + computed);
@@ -159,7 +160,7 @@ final class NodeText {
     }
 
     private String aggregate(BatchPhysicalGroupAggregateBase aggregate, Expressions input) {
-        List<String> calls = names.calls(aggregate);
+        List<String> calls = names.calls(aggregate).stream().distinct().toList();
         String keys = input.names(IntStream.of(aggregate.grouping()).boxed().toList());
         String method = aggregate instanceof BatchPhysicalHashAggregateBase ? "hash" : "sorted";
         return (!aggregate.isFinal()

@@ -1,6 +1,7 @@
 package dev.mullion.sql.explain;
 
 import java.util.List;
+import org.apache.calcite.rex.RexLiteral;
 
 /** A physical node with at most one input that writes its own lines of EXPLAIN. */
 public interface SelfExplaining {
@@ -13,6 +14,11 @@ public interface SelfExplaining {
      */
     default boolean takesRows() {
         return true;
+    }
+
+    /** A constant, as the other lines write it. */
+    static String literal(RexLiteral literal) {
+        return Expressions.literal(literal);
     }
 
     /**

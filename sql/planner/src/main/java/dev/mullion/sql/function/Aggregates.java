@@ -1,9 +1,11 @@
 package dev.mullion.sql.function;
 
 import dev.mullion.columnar.UserError;
-import java.util.Arrays;
+import dev.mullion.udf.functions.BitAggregate;
+import dev.mullion.udf.functions.OrderedConcat;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.apache.calcite.rel.type.RelDataType;
@@ -12,6 +14,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
 import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 
 /** Doris's aggregates, written with those that Flink's hash aggregation can run. */
@@ -30,12 +33,18 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
 
     private static Map<String, Entry> table() {
         Map<String, Entry> table = new HashMap<>();
-        table.put("sum", new Entry(1, (aggregates, all) -> aggregates.sum(aggregates.number(all))));
-        table.put(
-                "avg",
-                new Entry(1, (aggregates, all) -> aggregates.average(aggregates.number(all))));
+        unary(table, "sum", (aggregates, x) -> aggregates.sum(aggregates.number(x)));
+        unary(table, "avg", (aggregates, x) -> aggregates.average(aggregates.number(x)));
+        unary(
+                table,
+                "min any_value",
+                (aggregates, x) -> aggregates.extreme(SqlStdOperatorTable.MIN, x));
+        unary(table, "max", (aggregates, x) -> aggregates.extreme(SqlStdOperatorTable.MAX, x));
+        unary(table, "median", Aggregates::median);
+        unary(table, "count_if", Aggregates::countIf);
         table.put("count", new Entry(FunctionTable.ANY, Aggregates::count));
         table.put("group_concat", new Entry(2, Aggregates::concatenate));
+        table.put("$ordered_concat", new Entry(FunctionTable.ANY, Aggregates::concatenateInOrder));
         Map.of(
                         "stddev std stddev_pop",
                         SqlStdOperatorTable.STDDEV_POP,
@@ -47,38 +56,55 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
                         SqlStdOperatorTable.VAR_SAMP)
                 .forEach(
                         (names, function) ->
-                                Arrays.stream(names.split(" "))
-                                        .forEach(
-                                                name ->
-                                                        table.put(
-                                                                name,
-                                                                new Entry(
-                                                                        1,
-                                                                        (aggregates, all) ->
-                                                                                aggregates.parts
-                                                                                        .add(
-                                                                                                function,
-                                                                                                List
-                                                                                                        .of(
-                                                                                                                aggregates
-                                                                                                                        .asDouble(
-                                                                                                                                aggregates
-                                                                                                                                        .number(
-                                                                                                                                                all))))))));
-        table.put(
-                "min",
-                new Entry(
-                        1,
-                        (aggregates, all) ->
-                                aggregates.extreme(SqlStdOperatorTable.MIN, all.get(0))));
-        table.put(
-                "max",
-                new Entry(
-                        1,
-                        (aggregates, all) ->
-                                aggregates.extreme(SqlStdOperatorTable.MAX, all.get(0))));
-        table.put("any_value", table.get("min"));
+                                unary(
+                                        table,
+                                        names,
+                                        (aggregates, x) -> aggregates.onDouble(function, x)));
+        for (BitAggregate.Operation operation : BitAggregate.Operation.values()) {
+            String name = "bit_" + operation.name().toLowerCase(Locale.ROOT);
+            unary(
+                    table,
+                    name + " group_" + name,
+                    (aggregates, x) -> aggregates.bits(name, operation, x));
+        }
         return Map.copyOf(table);
+    }
+
+    /** {@code names} are synonyms, separated by spaces. */
+    private static void unary(
+            Map<String, Entry> table,
+            String names,
+            BiFunction<Aggregates, RexNode, RexNode> expansion) {
+        for (String name : names.split(" ", -1)) {
+            table.put(
+                    name,
+                    new Entry(1, (aggregates, all) -> expansion.apply(aggregates, all.get(0))));
+        }
+    }
+
+    private RexNode onDouble(SqlAggFunction function, RexNode value) {
+        return parts.add(function, List.of(asDouble(number(value))));
+    }
+
+    private RexNode median(RexNode value) {
+        RexNode number = asDouble(number(value));
+        return parts.add(
+                calls.aggregate("percentile", BuiltInFunctionDefinitions.PERCENTILE),
+                List.of(number, calls.constant(0.5, number.getType())));
+    }
+
+    private RexNode countIf(RexNode value) {
+        RexNode condition = calls.cast(value, SqlTypeName.BOOLEAN);
+        return count(
+                List.of(
+                        calls.choose(
+                                condition, condition, calls.constant(null, condition.getType()))));
+    }
+
+    private RexNode bits(String name, BitAggregate.Operation operation, RexNode value) {
+        return parts.add(
+                calls.aggregate(name, new BitAggregate(operation)),
+                List.of(calls.cast(value, SqlTypeName.BIGINT)));
     }
 
     private RexNode sum(RexNode number) {
@@ -108,28 +134,27 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
     private RexNode guarded(RexNode sum, RexNode number, double tolerance) {
         RexNode estimate = plainSum(asDouble(number));
         RelDataType real = estimate.getType();
-        RexNode known =
-                Family.of(sum) == Family.INTEGER
-                        ? asDouble(sum)
-                        : calls.choose(
-                                calls.flink(SqlStdOperatorTable.IS_NULL, sum),
-                                calls.constant(0.0, real),
-                                asDouble(sum));
+
         RexNode error =
                 calls.flink(
                         SqlStdOperatorTable.ABS,
-                        calls.flink(SqlStdOperatorTable.MINUS, known, estimate));
+                        calls.flink(SqlStdOperatorTable.MINUS, asDouble(sum), estimate));
         RexNode failure =
                 calls.kernel(
                         "sum_overflow",
                         sum.getType(),
                         estimate,
                         calls.text(Types.name(sum.getType())));
-        return calls.choose(
+        // With no values the estimate is NULL too, and so is the failure.
+        RexNode lost =
                 calls.flink(
-                        SqlStdOperatorTable.GREATER_THAN, error, calls.constant(tolerance, real)),
-                failure,
-                sum);
+                        SqlStdOperatorTable.OR,
+                        calls.flink(SqlStdOperatorTable.IS_NULL, sum),
+                        calls.flink(
+                                SqlStdOperatorTable.GREATER_THAN,
+                                error,
+                                calls.constant(tolerance, real)));
+        return calls.choose(lost, failure, sum);
     }
 
     private RexNode average(RexNode number) {
@@ -189,6 +214,21 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
         return calls.choose(noSeparator, calls.constant(null, joined.getType()), joined);
     }
 
+    /** The arguments are the text, the separator, DISTINCT as a boolean, and then the sort keys. */
+    private RexNode concatenateInOrder(List<RexNode> arguments) {
+        RelDataType string = calls.types.string();
+        return parts.add(
+                calls.aggregate("group_concat", new OrderedConcat()),
+                List.of(
+                        calls.cast(arguments.get(0), string),
+                        calls.cast(arguments.get(1), string),
+                        calls.flink(
+                                FlinkSqlOperatorTable.CONCAT_FUNCTION,
+                                string,
+                                arguments.subList(3, arguments.size())),
+                        arguments.get(2)));
+    }
+
     private RexNode extreme(SqlAggFunction function, RexNode value) {
         if (Family.of(value) == Family.OTHER || Family.of(value) == Family.BINARY) {
             throw new UserError(
@@ -196,6 +236,12 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
                             + " cannot take "
                             + Types.name(value.getType())
                             + ". CAST it to STRING.");
+        }
+        if (Family.of(value) == Family.FLOATING) {
+            RexNode key = parts.add(function, List.of(calls.kernel("float_key", value)));
+            RexNode extreme = calls.kernel("float_of_key", key);
+            return Plans.declared(
+                    calls.builder, extreme, calls.types.nullable(value.getType(), true));
         }
         return parts.add(
                 function,
@@ -213,8 +259,8 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
         return parts.add(SqlStdOperatorTable.SUM, List.of(number));
     }
 
-    private RexNode number(List<RexNode> arguments) {
-        return new Casts(calls).toNumber(arguments.get(0));
+    private RexNode number(RexNode value) {
+        return new Casts(calls).toNumber(value);
     }
 
     private RexNode asDouble(RexNode number) {

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlOperator;
@@ -115,9 +116,13 @@ record Arithmetic(Calls calls) {
             return decimal(operation, asDecimal(left), asDecimal(right));
         }
         int bits = Math.max(Types.bits(left.getType()), Types.bits(right.getType()));
+        RelDataType type = calls.types.integer(2 * bits);
+        if (bits < Long.SIZE && left instanceof RexLiteral && right instanceof RexLiteral) {
+            return calls.cast(calls.kernel(operation.kernel(), left, right), type);
+        }
         return bits == Long.SIZE
                 ? calls.kernel(operation.kernel(), left, right)
-                : flink(operation.flink, calls.types.integer(2 * bits), left, right);
+                : flink(operation.flink, type, left, right);
     }
 
     private RexNode decimal(Operation operation, RexNode left, RexNode right) {

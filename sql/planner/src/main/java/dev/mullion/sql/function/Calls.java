@@ -8,6 +8,7 @@ import dev.mullion.udf.functions.CheckedArithmetic;
 import dev.mullion.udf.functions.CodePointOrder;
 import dev.mullion.udf.functions.Conversions;
 import dev.mullion.udf.functions.ExactMath;
+import dev.mullion.udf.functions.FloatOrder;
 import dev.mullion.udf.functions.Kernel;
 import dev.mullion.udf.functions.MullionModule;
 import dev.mullion.udf.functions.TimeZones;
@@ -24,14 +25,17 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.flink.table.catalog.ContextResolvedFunction;
+import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.functions.FunctionIdentifier;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.planner.calcite.FlinkContext;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.functions.bridging.BridgingSqlAggFunction;
 import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +48,7 @@ final class Calls {
                     ExactMath.class,
                     Conversions.class,
                     CodePointOrder.class,
+                    FloatOrder.class,
                     TimeZones.class);
 
     final Types types;
@@ -166,6 +171,13 @@ final class Calls {
                         ContextResolvedFunction.permanent(
                                 FunctionIdentifier.of("$" + name), function));
         return builder.makeCall(types.nullable(result, true), operator, operands);
+    }
+
+    SqlAggFunction aggregate(String name, FunctionDefinition function) {
+        return BridgingSqlAggFunction.of(
+                session,
+                ShortcutUtils.unwrapTypeFactory(cluster),
+                ContextResolvedFunction.permanent(FunctionIdentifier.of("$" + name), function));
     }
 
     private Optional<RexNode> fold(Kernel kernel, RelDataType result, List<RexNode> operands) {

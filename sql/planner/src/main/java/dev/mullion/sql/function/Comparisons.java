@@ -2,6 +2,8 @@ package dev.mullion.sql.function;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.NumberText;
+import dev.mullion.udf.functions.ValueType;
+import dev.mullion.udf.rows.SortableBytes;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +17,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /** Comparisons of values of any two types, and of rows. */
 record Comparisons(Calls calls) {
@@ -56,6 +60,11 @@ record Comparisons(Calls calls) {
                 FunctionTable.ANY,
                 (calls, all) -> InLists.expand(calls, all.get(0), all.subList(1, all.size())));
         table.unary("$condition", (calls, value) -> calls.cast(value, SqlTypeName.BOOLEAN));
+        table.add(
+                "$sort_key",
+                3,
+                3,
+                (calls, all) -> new Comparisons(calls).sortKey(all.get(0), all.get(1), all.get(2)));
         table.unary("isnull", (calls, value) -> new Comparisons(calls).isNull(value));
     }
 
@@ -78,6 +87,17 @@ record Comparisons(Calls calls) {
                     calls.kernel("compare_text", sides.left(), sides.right()),
                     calls.integer(0));
         }
+        // Such an equality may become the key of a join.
+        if (operator.getKind() == SqlKind.EQUALS
+                && Family.of(left) == Family.FLOATING
+                && Family.of(right) == Family.FLOATING
+                && !(sides.left() instanceof RexLiteral)
+                && !(sides.right() instanceof RexLiteral)) {
+            return calls.flink(
+                    operator,
+                    calls.kernel("float_key", sides.left()),
+                    calls.kernel("float_key", sides.right()));
+        }
         return calls.flink(operator, sides.left(), sides.right());
     }
 
@@ -87,6 +107,30 @@ record Comparisons(Calls calls) {
                 && Constants.text(value)
                         .map(text -> text.chars().anyMatch(unit -> unit >= Character.MIN_SURROGATE))
                         .orElse(true);
+    }
+
+    private RexNode sortKey(RexNode value, RexNode descending, RexNode nullsFirst) {
+        RexNode bytes = sortableBytes(value);
+        return calls.choose(
+                isNull(value),
+                calls.text(nullsFirst.isAlwaysTrue() ? "!" : "~"),
+                calls.kernel("sort_key", bytes, descending));
+    }
+
+    /** Bytes that sort as the value does. */
+    RexNode sortableBytes(RexNode value) {
+        LogicalType type = FlinkTypeFactory.toLogicalType(value.getType());
+        if (!SortableBytes.supports(type)) {
+            throw new UserError(
+                    "Cannot compare values of type "
+                            + type
+                            + ". Use a part of the value, or CAST it to a string.");
+        }
+        return calls.function(
+                "sortable",
+                new SortableBytes(type),
+                calls.types.of(ValueType.BYTES.sqlType()),
+                List.of(value));
     }
 
     RexNode isNull(RexNode value) {

@@ -33,6 +33,8 @@ record Conditionals(Calls calls) {
                 1,
                 FunctionTable.ANY,
                 (calls, all) -> new Conditionals(calls).coalesce(all));
+        table.add(
+                "field", 2, FunctionTable.ANY, (calls, all) -> new Conditionals(calls).field(all));
         table.add("ifnull nvl", 2, 2, (calls, all) -> new Conditionals(calls).coalesce(all));
         table.binary(
                 "nullif",
@@ -123,6 +125,17 @@ record Conditionals(Calls calls) {
                             .compare(SqlStdOperatorTable.EQUALS, subject, operands.get(i)));
         }
         return choose(branches);
+    }
+
+    /** The position of the first value among the others, or 0. */
+    private RexNode field(List<RexNode> values) {
+        List<RexNode> branches = new ArrayList<>();
+        for (int i = 1; i < values.size(); i++) {
+            branches.add(values.get(i));
+            branches.add(calls.integer(i));
+        }
+        branches.add(calls.integer(0));
+        return match(values.get(0), branches);
     }
 
     private RexNode coalesce(List<RexNode> values) {

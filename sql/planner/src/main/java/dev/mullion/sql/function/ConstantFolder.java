@@ -1,5 +1,6 @@
 package dev.mullion.sql.function;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +43,22 @@ public final class ConstantFolder {
             }
         }
         return Optional.of(folded);
+    }
+
+    /** The value of a constant number, or of constant text that spells one. */
+    public Optional<BigDecimal> number(SqlNode node) {
+        return fold(node)
+                .flatMap(
+                        value ->
+                                Constants.number(value)
+                                        .or(
+                                                () ->
+                                                        Constants.text(value)
+                                                                .filter(
+                                                                        text ->
+                                                                                text.matches(
+                                                                                        "-?\\d+(\\.\\d+)?"))
+                                                                .map(BigDecimal::new)));
     }
 
     private Optional<RexNode> fold(SqlNode node) {

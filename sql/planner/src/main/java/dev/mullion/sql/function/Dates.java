@@ -2,6 +2,7 @@ package dev.mullion.sql.function;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.TimeText;
+import dev.mullion.udf.functions.CompoundUnit;
 import dev.mullion.udf.functions.DateUnit;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -67,8 +68,9 @@ record Dates(Calls calls) {
         }
         table.binary(
                 "date_trunc", (calls, first, second) -> new Dates(calls).truncate(first, second));
-        table.binary("$extract", (calls, unit, date) -> calls.kernel(part(unit), date));
+        table.binary("$extract", (calls, unit, date) -> new Dates(calls).extract(unit, date));
         table.unary("date to_date", (calls, value) -> calls.cast(value, SqlTypeName.DATE));
+        table.unary("time", (calls, value) -> calls.cast(value, SqlTypeName.TIME));
         table.unary("timestamp", (calls, value) -> new Dates(calls).asDatetime(value));
         table.binary("str_to_date", (calls, text, format) -> new Dates(calls).parse(text, format));
         table.add(
@@ -100,7 +102,7 @@ record Dates(Calls calls) {
 
     private static void registerClock(FunctionTable table) {
         table.add(
-                "now current_timestamp localtime localtimestamp",
+                "now sysdate current_timestamp localtime localtimestamp",
                 0,
                 1,
                 (calls, all) -> new Dates(calls).now(all.isEmpty() ? 0 : precision(all.get(0))));
@@ -267,6 +269,17 @@ record Dates(Calls calls) {
                 .filter(number -> number >= 0 && number <= TimeText.MAX_PRECISION)
                 .orElseThrow(() -> new UserError("The precision of now() is a number from 0 to 6."))
                 .intValue();
+    }
+
+    private RexNode extract(RexNode unit, RexNode date) {
+        return CompoundUnit.named(Constants.text(unit).orElseThrow())
+                .map(
+                        compound ->
+                                calls.cast(
+                                        calls.kernel(
+                                                "date_format", date, calls.text(compound.format())),
+                                        SqlTypeName.BIGINT))
+                .orElseGet(() -> calls.kernel(part(unit), date));
     }
 
     private static String part(RexNode unit) {

@@ -18,6 +18,7 @@ import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -151,6 +152,22 @@ final class Dependence {
     }
 
     private RelNode aggregate(Aggregate aggregate) {
+        RelNode keyed = grouped(aggregate);
+        if (aggregate.getGroupCount() > 0) {
+            return keyed;
+        }
+        RelNode domain = domain();
+        RelNode all =
+                Plans.join(
+                        domain,
+                        JoinRelType.LEFT,
+                        keyed,
+                        Plans.sameKeys(domain, Plans.columns(domain), keyed));
+        return as(aggregate, all, totals(aggregate, all), Plans.columns(domain));
+    }
+
+    /** The aggregate's rows for each key that has input, with the key appended. */
+    RelNode grouped(Aggregate aggregate) {
         RelNode input = evaluate(aggregate.getInput());
         ImmutableBitSet key =
                 ImmutableBitSet.range(Plans.width(input) - keys.size(), Plans.width(input));
@@ -176,34 +193,30 @@ final class Dependence {
                 Plans.concat(
                         columns.subList(0, groups),
                         columns.subList(groups + keys.size(), columns.size()));
-        RelNode keyed =
-                as(aggregate, grouped, results, columns.subList(groups, groups + keys.size()));
-        if (groups > 0) {
-            return keyed;
-        }
-        // Without GROUP BY, a key with no rows still has a result: 0 for a count, and else NULL.
-        RelNode domain = domain();
-        RelNode all =
-                Plans.join(
-                        domain,
-                        JoinRelType.LEFT,
-                        keyed,
-                        Plans.sameKeys(domain, Plans.columns(domain), keyed));
-        List<RexNode> totals =
-                aggregate.getRowType().getFieldList().stream()
-                        .map(
-                                field -> {
-                                    RexNode total =
-                                            Plans.columns(all).get(keys.size() + field.getIndex());
-                                    return field.getType().isNullable()
-                                            ? total
-                                            : calls.choose(
-                                                    calls.flink(SqlStdOperatorTable.IS_NULL, total),
-                                                    calls.builder.makeZeroLiteral(field.getType()),
-                                                    total);
-                                })
-                        .toList();
-        return as(aggregate, all, totals, Plans.columns(domain));
+        return as(aggregate, grouped, results, columns.subList(groups, groups + keys.size()));
+    }
+
+    /**
+     * The aggregate's results, read from a left join to {@link #grouped}. Without GROUP BY, a key
+     * with no rows still has them: 0 for a count, and else NULL.
+     */
+    List<RexNode> totals(Aggregate aggregate, RelNode joined) {
+        List<RexNode> columns = Plans.lastColumns(joined, Plans.width(aggregate) + keys.size());
+        return aggregate.getRowType().getFieldList().stream()
+                .map(field -> total(columns.get(field.getIndex()), field.getType()))
+                .toList();
+    }
+
+    private RexNode total(RexNode column, RelDataType type) {
+        return type.isNullable()
+                ? column
+                : Plans.declared(
+                        calls.builder,
+                        calls.choose(
+                                calls.flink(SqlStdOperatorTable.IS_NULL, column),
+                                calls.builder.makeZeroLiteral(type),
+                                column),
+                        type);
     }
 
     private RelNode limit(Sort sort) {

@@ -73,7 +73,7 @@ final class DialectAggregate extends SqlAggFunction {
                                 calls.builder.makeInputRef(resultType(function, operands), 0),
                         false,
                         placeholders);
-        return calls.types.nullable(result.getType(), !getName().equals("count"));
+        return calls.types.nullable(result.getType(), !getName().startsWith("count"));
     }
 
     private RelDataType resultType(SqlAggFunction function, List<RexNode> operands) {

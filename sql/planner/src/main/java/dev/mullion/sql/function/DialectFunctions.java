@@ -52,6 +52,16 @@ public final class DialectFunctions implements SqlRexConvertletTable {
     private static final Set<String> DIFFERENT_IN_FLINK =
             Set.of("array_slice", "regexp_extract_all");
 
+    /**
+     * Flink's parser makes these from a syntax of their own, so its table has other names for them.
+     */
+    private static final Map<String, SqlOperator> JSON_AGGREGATES =
+            Map.of(
+                    "json_arrayagg",
+                    FlinkSqlOperatorTable.JSON_ARRAYAGG_NULL_ON_NULL,
+                    "json_objectagg",
+                    FlinkSqlOperatorTable.JSON_OBJECTAGG_NULL_ON_NULL);
+
     private static final Set<String> WINDOW_ONLY = Set.copyOf(WindowCalls.namesThatNeedOver());
 
     private final Calls calls;
@@ -134,7 +144,9 @@ public final class DialectFunctions implements SqlRexConvertletTable {
         }
         return name.startsWith("$")
                 ? Optional.empty()
-                : own(name).or(() -> flinks(new SqlIdentifier(path, position)));
+                : own(name)
+                        .or(() -> Optional.ofNullable(JSON_AGGREGATES.get(name)))
+                        .or(() -> flinks(new SqlIdentifier(path, position)));
     }
 
     /** Every function's name, for suggestions. */

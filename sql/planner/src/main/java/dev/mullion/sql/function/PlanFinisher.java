@@ -16,13 +16,17 @@ final class PlanFinisher extends RelHomogeneousShuttle {
     @Override
     public RelNode visit(RelNode node) {
         RelNode visited = super.visit(node);
+        visited =
+                new ComparedKeys(calls)
+                        .apply(
+                                visited instanceof SetOp operation
+                                        ? SetOperandCasts.apply(calls, operation)
+                                        : visited);
         if (visited instanceof Aggregate aggregate
                 && aggregate.getAggCallList().stream()
                         .anyMatch(call -> call.getAggregation() instanceof DialectAggregate)) {
             return new AggregateExpansion(aggregate).plan();
         }
-        return visited instanceof SetOp operation
-                ? SetOperandCasts.apply(calls, operation)
-                : Unnesting.apply(calls, visited);
+        return Unnesting.apply(calls, visited);
     }
 }

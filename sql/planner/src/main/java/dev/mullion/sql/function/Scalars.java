@@ -35,6 +35,8 @@ final class Scalars {
                     "dayofmonth",
                     "pow",
                     "power",
+                    "regexp",
+                    "regexp_like",
                     "locate",
                     "position");
 

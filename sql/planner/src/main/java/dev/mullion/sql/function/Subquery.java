@@ -14,6 +14,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
@@ -41,6 +42,8 @@ public final class Subquery {
         LATERAL
     }
 
+    private static final String PARAMETER = "parameter ";
+
     private final Calls calls;
     private final String name;
     private final Function<SqlNode, RelNode> planner;
@@ -65,9 +68,15 @@ public final class Subquery {
             outerColumns.add(outerColumn);
         }
         return operator(
-                        "parameter " + index,
+                        PARAMETER + index,
                         (ignored, none) -> parameter(index, parameterTypes.get(index)))
                 .createCall(outerColumn.getParserPosition());
+    }
+
+    public static boolean isParameter(SqlNode node) {
+        return node instanceof SqlCall call
+                && call.getOperator() instanceof DialectOperator operator
+                && operator.getName().contains(PARAMETER);
     }
 
     public boolean isCorrelated() {

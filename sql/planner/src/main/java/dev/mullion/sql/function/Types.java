@@ -24,7 +24,7 @@ public final class Types {
 
     private final FlinkTypeFactory factory;
 
-    Types(FlinkTypeFactory factory) {
+    public Types(FlinkTypeFactory factory) {
         this.factory = factory;
     }
 

@@ -23,6 +23,7 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -157,6 +158,9 @@ final class Unnesting {
 
     private RexNode value(Subquery.Call call, List<RexNode> arguments) {
         Dependence dependence = new Dependence(calls, call.subquery, rows, arguments);
+        if (call.use == Subquery.Use.SCALAR && isTotal(call.rows)) {
+            return totals(call.rows, dependence).get(0);
+        }
         RelNode results = dependence.evaluate(call.rows);
         boolean single = call.use == Subquery.Use.SCALAR && hasAtMostOneRow(call.rows);
         RelNode perKey = single ? results : summary(results, arguments.size(), call.use);
@@ -182,6 +186,37 @@ final class Unnesting {
                 calls.flink(SqlStdOperatorTable.GREATER_THAN, count, calls.integer(1)),
                 calls.kernel("too_many_rows", value.getType(), count),
                 value);
+    }
+
+    private static boolean isTotal(RelNode node) {
+        return node instanceof Project project
+                ? !project.containsOver() && isTotal(project.getInput())
+                : node instanceof Aggregate && hasAtMostOneRow(node);
+    }
+
+    /** Joins an aggregate with no GROUP BY straight to the rows, which are then read only once. */
+    private List<RexNode> totals(RelNode node, Dependence dependence) {
+        if (node instanceof Project project) {
+            List<RexNode> inputs = totals(project.getInput(), dependence);
+            RexShuttle inlining =
+                    new RexShuttle() {
+                        @Override
+                        public RexNode visitInputRef(RexInputRef column) {
+                            return inputs.get(column.getIndex());
+                        }
+                    };
+            return dependence
+                    .binding(dependence.keys())
+                    .apply(inlining.apply(project.getProjects()));
+        }
+        RelNode grouped = dependence.grouped((Aggregate) node);
+        rows =
+                Plans.join(
+                        rows,
+                        JoinRelType.LEFT,
+                        grouped,
+                        Plans.sameKeys(rows, dependence.keys(), grouped));
+        return dependence.totals((Aggregate) node, rows);
     }
 
     /** For each key: the number of rows, a value if one is wanted, and the key. */

@@ -1,10 +1,13 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.sql.function.Subquery;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
 import dev.mullion.sql.grammar.MullionParser.IntervalContext;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
+import dev.mullion.sql.grammar.MullionParser.SortItemContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
@@ -40,12 +43,13 @@ final class CallBuilder {
     /** A date moved by an interval, whose unit becomes a third argument. */
     static SqlNode shift(
             ExpressionBuilder builder, String function, SqlNode date, IntervalContext interval) {
+        ExpressionBuilder.Interval simple = builder.interval(interval);
         return builder.call(
                 function,
                 interval,
                 date,
-                builder.expression(interval.expression()),
-                Literals.node(Names.of(interval.unit), Positions.of(interval.unit)));
+                simple.count(),
+                Literals.node(simple.unit(), Positions.of(interval.unit)));
     }
 
     SqlNode build() {
@@ -59,6 +63,14 @@ final class CallBuilder {
         if (operator.isAggregator()) {
             ExpressionBuilder inside = builder.enterAggregate();
             SqlCall aggregate = inside.aggregateCall(call);
+            if (Nodes.contains(aggregate, Subquery::isParameter)
+                    && !Nodes.contains(aggregate, SqlIdentifier.class::isInstance)) {
+                throw builder.error(
+                        call,
+                        "This "
+                                + name
+                                + "() reads only columns of the outer query, so it would aggregate that query's rows. Compute it there first, with WITH.");
+            }
             return call.filterClause() == null
                     ? aggregate
                     : SqlStdOperatorTable.FILTER.createCall(
@@ -80,8 +92,17 @@ final class CallBuilder {
     }
 
     SqlCall aggregate() {
-        if (call.orderBy() != null) {
-            throw builder.error(call.orderBy(), "ORDER BY inside " + name + "() is not supported.");
+        SqlOperator operator = operator();
+        if (!operator.isAggregator()) {
+            throw builder.error(
+                    call,
+                    name
+                            + "() is neither an aggregate nor a window function, so it takes no OVER.");
+        }
+        if (call.orderBy() != null && !name.equals("group_concat")) {
+            throw builder.error(
+                    call.orderBy(),
+                    "ORDER BY inside " + name + "() is not supported. Only group_concat takes it.");
         }
         if (call.STAR() != null && (!name.equals("count") || call.quantifier() != null)) {
             throw builder.error(call, "Only count(*) takes a *. Name the columns.");
@@ -98,11 +119,41 @@ final class CallBuilder {
                             Literals.node(Names.text(call.separator), position));
         }
         boolean distinct = call.quantifier() != null && call.quantifier().DISTINCT() != null;
-        return operator()
-                .createCall(
-                        distinct ? SqlSelectKeyword.DISTINCT.symbol(position) : null,
-                        position,
-                        operands);
+        if (call.orderBy() != null) {
+            return orderedConcat(operands, distinct);
+        }
+        return operator.createCall(
+                distinct ? SqlSelectKeyword.DISTINCT.symbol(position) : null, position, operands);
+    }
+
+    private SqlCall orderedConcat(List<SqlNode> operands, boolean distinct) {
+        if (operands.size() > 2) {
+            throw builder.error(
+                    call,
+                    "group_concat() takes a value and a separator. To join several values, add SEPARATOR ','.");
+        }
+        List<SqlNode> all = new ArrayList<>(operands);
+        if (all.size() == 1) {
+            all.add(Literals.node(",", position));
+        }
+        all.add(Literals.node(distinct, position));
+        for (SortItemContext item : call.orderBy().sortItem()) {
+            ExpressionContext key =
+                    SelectList.ordinal(item.expression(), call.arguments.size()).stream()
+                            .mapToObj(call.arguments::get)
+                            .findFirst()
+                            .orElse(item.expression());
+            boolean descending = item.DESC() != null;
+            boolean nullsFirst = item.nulls == null ? !descending : item.FIRST() != null;
+            all.add(
+                    builder.call(
+                            "$sort_key",
+                            item,
+                            builder.typed(builder.expression(key)),
+                            Literals.node(descending, position),
+                            Literals.node(nullsFirst, position)));
+        }
+        return builder.functions().call("$ordered_concat", position, all);
     }
 
     private SqlNode scalar(SqlOperator operator) {

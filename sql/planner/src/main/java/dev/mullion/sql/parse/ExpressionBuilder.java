@@ -5,12 +5,14 @@ import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
+import dev.mullion.sql.grammar.MullionParser.IntervalContext;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
 import dev.mullion.sql.grammar.MullionParser.ValueContext;
 import dev.mullion.sql.window.WindowCalls;
+import dev.mullion.udf.functions.CompoundUnit;
 import java.math.BigDecimal;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -62,6 +64,26 @@ public final class ExpressionBuilder {
     /** The call with its arguments and DISTINCT, but with no FILTER or OVER. */
     public SqlCall aggregateCall(FunctionCallContext call) {
         return new CallBuilder(this, call).aggregate();
+    }
+
+    /** A number of some single unit. */
+    public record Interval(SqlNode count, String unit) {}
+
+    /** Counts an interval such as {@code '1 6' DAY_HOUR} in its smallest unit. */
+    public Interval interval(IntervalContext interval) {
+        SqlNode count = expression(interval.expression());
+        String unit = Names.of(interval.unit);
+        return At.node(interval.unit, () -> CompoundUnit.named(unit))
+                .map(
+                        compound ->
+                                new Interval(
+                                        call(
+                                                "interval_count",
+                                                interval,
+                                                count,
+                                                Literals.node(unit, position(interval))),
+                                        compound.smallest().name()))
+                .orElseGet(() -> new Interval(count, unit));
     }
 
     public SqlParserPos position(ParserRuleContext node) {
@@ -146,10 +168,11 @@ public final class ExpressionBuilder {
     }
 
     SqlNode windowCall(FunctionCallContext call) {
+        names.noteWindow();
         return WindowCalls.build(
                 call,
                 names.windows(),
-                new ExpressionBuilder(queries, names, SelectNames.Aliases.AFTER_COLUMNS));
+                new ExpressionBuilder(queries, names, SelectNames.Aliases.AFTER_READABLE_COLUMNS));
     }
 
     /** Notes that the query aggregates. Within the call a column beats an alias, in any clause. */

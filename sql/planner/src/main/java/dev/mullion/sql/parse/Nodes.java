@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -61,6 +62,15 @@ final class Nodes {
                 null,
                 null,
                 null);
+    }
+
+    static boolean contains(@Nullable SqlNode node, Predicate<SqlNode> wanted) {
+        List<SqlNode> parts =
+                node instanceof SqlCall call
+                        ? call.getOperandList()
+                        : node instanceof SqlNodeList list ? list : List.of();
+        return node != null
+                && (wanted.test(node) || parts.stream().anyMatch(part -> contains(part, wanted)));
     }
 
     /** Joins operands with an associative operator in a tree of logarithmic depth. */

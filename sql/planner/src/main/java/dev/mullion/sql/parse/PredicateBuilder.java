@@ -205,7 +205,7 @@ final class PredicateBuilder extends MullionParserBaseVisitor<SqlNode> {
     }
 
     private static String name(ComparatorContext comparator) {
-        return comparator.NEQ() == null ? comparator.getText() : "<>";
+        return comparator.NEQ() == null ? comparator.getStart().getText() : "<>";
     }
 
     private static SqlNode negated(@Nullable TerminalNode not, SqlNode predicate) {

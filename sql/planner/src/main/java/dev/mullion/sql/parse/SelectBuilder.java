@@ -63,6 +63,13 @@ final class SelectBuilder {
     }
 
     BoundQuery build(@Nullable OrderByContext orderBy, @Nullable LimitClauseContext limit) {
+        // What a name means in the other clauses depends on what is grouped.
+        SqlNodeList groups =
+                clauses == null || clauses.groupBy() == null
+                        ? null
+                        : new GroupByBuilder(
+                                        list, expressions(SelectNames.Aliases.AFTER_COLUMNS), names)
+                                .build(clauses.groupBy());
         List<String> labels = list.labels();
         List<String> fields = BoundQuery.fieldsFor(labels);
         List<SqlNode> items =
@@ -71,13 +78,24 @@ final class SelectBuilder {
         SqlNode qualify =
                 clauses == null || clauses.qualify == null
                         ? null
-                        : expressions(SelectNames.Aliases.AFTER_COLUMNS).condition(clauses.qualify);
+                        : expressions(SelectNames.Aliases.AFTER_READABLE_COLUMNS)
+                                .condition(clauses.qualify);
 
-        SqlSelect select = source();
-        if (qualify == null) {
-            finish(select, items, fields, order);
+        SqlSelect select = source(groups);
+        // Calcite does not recognise a window call in the ORDER BY of a DISTINCT query as selected.
+        if (qualify != null || (isDistinct() && names.windowed() && !order.isEmpty())) {
+            select =
+                    inTwoSteps(
+                            select,
+                            items,
+                            fields,
+                            order,
+                            qualify == null ? SqlLiteral.createBoolean(true, position) : qualify);
         } else {
-            select = qualified(select, items, fields, order, qualify);
+            finish(select, items, fields, order);
+            if (!names.windowed()) {
+                InheritedOrder.apply(select);
+            }
         }
         if (limit != null) {
             limit(select, limit);
@@ -99,7 +117,7 @@ final class SelectBuilder {
             SqlNode expression =
                     index.isPresent()
                             ? null
-                            : expressions(SelectNames.Aliases.AFTER_COLUMNS)
+                            : expressions(SelectNames.Aliases.AFTER_READABLE_COLUMNS)
                                     .expression(item.expression());
             // A constant orders nothing, and Calcite would take it for a position.
             if (!(expression instanceof SqlLiteral)) {
@@ -112,20 +130,15 @@ final class SelectBuilder {
     /**
      * FROM, WHERE, GROUP BY and HAVING. Built last, when it is known whether anything aggregates.
      */
-    private SqlSelect source() {
+    private SqlSelect source(@Nullable SqlNodeList groups) {
         List<SqlNode> conditions = new ArrayList<>();
-        SqlNodeList groups = null;
+
         SqlNode having = null;
         if (clauses != null) {
             if (clauses.where != null) {
                 conditions.add(expressions(SelectNames.Aliases.HIDDEN).condition(clauses.where));
             }
-            if (clauses.groupBy() != null) {
-                groups =
-                        new GroupByBuilder(
-                                        list, expressions(SelectNames.Aliases.AFTER_COLUMNS), names)
-                                .build(clauses.groupBy());
-            }
+
             if (clauses.having != null) {
                 having =
                         expressions(SelectNames.Aliases.BEFORE_UNGROUPED_COLUMNS)
@@ -144,12 +157,16 @@ final class SelectBuilder {
         return select;
     }
 
+    private boolean isDistinct() {
+        return clauses != null
+                && clauses.quantifier() != null
+                && clauses.quantifier().DISTINCT() != null;
+    }
+
     private void finish(
             SqlSelect select, List<SqlNode> items, List<String> fields, List<SortKey> order) {
         select.setSelectList(Nodes.aliased(items, fields));
-        if (clauses != null
-                && clauses.quantifier() != null
-                && clauses.quantifier().DISTINCT() != null) {
+        if (isDistinct()) {
             select.setOperand(0, SqlNodeList.of(SqlSelectKeyword.DISTINCT.symbol(position)));
         }
         if (!order.isEmpty()) {
@@ -172,7 +189,7 @@ final class SelectBuilder {
     }
 
     /** Computes the items, sort keys and QUALIFY in a subquery, and filters that. */
-    private SqlSelect qualified(
+    private SqlSelect inTwoSteps(
             SqlSelect source,
             List<SqlNode> items,
             List<String> fields,
@@ -191,6 +208,11 @@ final class SelectBuilder {
                                     .orElse(computed.size());
             keyIndexes.add(index);
             if (index == computed.size()) {
+                if (isDistinct()) {
+                    throw Positions.error(
+                            key.item(),
+                            "With DISTINCT, an ORDER BY key must be a result column. Add it to the select list.");
+                }
                 computed.add(expression);
             }
         }

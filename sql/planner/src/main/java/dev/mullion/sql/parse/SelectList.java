@@ -88,20 +88,20 @@ final class SelectList {
 
     /** The index of the result column that a whole number in GROUP BY or ORDER BY stands for. */
     OptionalInt ordinal(ExpressionContext expression) {
+        return ordinal(expression, items.size());
+    }
+
+    static OptionalInt ordinal(ExpressionContext expression, int count) {
         if (!(expression instanceof PlainContext plain
                 && plain.value() instanceof LiteralContext literal
                 && literal.INTEGER_NUMBER() != null)) {
             return OptionalInt.empty();
         }
         BigInteger ordinal = new BigInteger(literal.getText());
-        if (ordinal.signum() == 0 || ordinal.compareTo(BigInteger.valueOf(items.size())) > 0) {
+        if (ordinal.signum() == 0 || ordinal.compareTo(BigInteger.valueOf(count)) > 0) {
             throw Positions.error(
                     expression,
-                    "Position "
-                            + ordinal
-                            + " is not in the select list. Use 1 to "
-                            + items.size()
-                            + ".");
+                    "Position " + ordinal + " is not in the select list. Use 1 to " + count + ".");
         }
         return OptionalInt.of(ordinal.intValue() - 1);
     }

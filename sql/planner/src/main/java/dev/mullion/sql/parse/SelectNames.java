@@ -20,6 +20,8 @@ final class SelectNames {
     enum Aliases {
         HIDDEN,
         AFTER_COLUMNS,
+        /** As AFTER_COLUMNS, but a column that GROUP BY has made unreadable gives way. */
+        AFTER_READABLE_COLUMNS,
         /** As in HAVING: a grouped column beats an alias, which beats any other column. */
         BEFORE_UNGROUPED_COLUMNS
     }
@@ -30,6 +32,7 @@ final class SelectNames {
     private final List<SqlNode> grouped = new ArrayList<>();
     private final Map<QueryContext, BoundSubquery> subqueries = new HashMap<>();
     private boolean aggregates;
+    private boolean windowed;
 
     SelectNames(Scope scope, SelectList list, @Nullable WindowClauseContext windows) {
         this.scope = scope;
@@ -57,6 +60,14 @@ final class SelectNames {
         grouped.add(key);
     }
 
+    void noteWindow() {
+        windowed = true;
+    }
+
+    boolean windowed() {
+        return windowed;
+    }
+
     void noteAggregate() {
         aggregates = true;
     }
@@ -81,14 +92,26 @@ final class SelectNames {
         List<Column> columns =
                 scope.relation().columns().stream().filter(column -> column.isNamed(name)).toList();
         // A name that two tables share can still mean the one that is selected.
-        return columns.size() == 1
-                && (aliases == Aliases.AFTER_COLUMNS
-                        || grouped.stream()
-                                .anyMatch(
-                                        key ->
-                                                key.equalsDeep(
-                                                        columns.get(0).at(position),
-                                                        Litmus.IGNORE)));
+        if (columns.size() != 1) {
+            return false;
+        }
+        SqlNode column = columns.get(0).at(position);
+        return switch (aliases) {
+            case HIDDEN, AFTER_COLUMNS -> true;
+            case AFTER_READABLE_COLUMNS ->
+                    grouped.isEmpty()
+                            || grouped.stream()
+                                    .anyMatch(
+                                            key ->
+                                                    Nodes.contains(
+                                                            key,
+                                                            part ->
+                                                                    part.equalsDeep(
+                                                                            column,
+                                                                            Litmus.IGNORE)));
+            case BEFORE_UNGROUPED_COLUMNS ->
+                    grouped.stream().anyMatch(key -> key.equalsDeep(column, Litmus.IGNORE));
+        };
     }
 
     private UserError unknown(List<String> name, Aliases aliases, SqlParserPos position) {

@@ -20,7 +20,7 @@ public final class Suggestions {
 
     /** The known names within a few typing slips of the written one, nearest first. */
     static List<String> near(String written, Collection<String> known) {
-        int slips = written.length() < 3 ? 1 : written.length() < 9 ? 2 : 3;
+        int slips = written.length() < 4 ? 1 : written.length() < 9 ? 2 : 3;
         LevenshteinDistance levenshtein = new LevenshteinDistance(slips);
         String folded = Names.fold(written);
         ToIntFunction<String> distance = name -> levenshtein.apply(folded, Names.fold(name));

@@ -7,8 +7,11 @@ import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -29,6 +32,22 @@ final class SyntaxErrors {
 
     private static final int MAX_LISTED = 6;
     private static final int PARSED = Integer.MAX_VALUE;
+
+    /** Patterns of the text that ends with the offending token, and the advice for each. */
+    private static final Map<String, String> HABITS =
+            Map.of(
+                    "SELECT (DISTINCT )?TOP \\S+( \\S+)?|ORDER BY [^()]* (FETCH|OFFSET)",
+                            "To take some of the rows, end the query with LIMIT count [OFFSET skip].",
+                    ":", "To convert a value, write CAST(value AS type).",
+                    ":=",
+                            "A query cannot assign a variable. For row numbers and running totals, use a window function.",
+                    "OVER (ORDER|PARTITION)", "Put the window in parentheses: OVER (...).",
+                    "OVER \\( ORDER BY [^()]* PARTITION", "PARTITION BY comes before ORDER BY.",
+                    "[^) ]+ OVER", "OVER follows a call, such as rank() or sum(x).",
+                    "INTERVAL (\\?|\\d+) (FROM|\\)|,|<EOF>)",
+                            "An interval needs a unit, as in INTERVAL 7 DAY.",
+                    "LIMIT \\d+ ORDER|(LIMIT \\d+|ORDER BY [^()]+) (WHERE|GROUP|HAVING|QUALIFY|WINDOW)|(GROUP BY|HAVING|QUALIFY) [^()]+ WHERE",
+                            "The clauses go in the order FROM, WHERE, GROUP BY, HAVING, WINDOW, QUALIFY, ORDER BY, LIMIT.");
 
     private final List<Token> tokens;
     private final Function<MullionParser, ?> rule;
@@ -62,8 +81,32 @@ final class SyntaxErrors {
         Optional<UserError> repaired =
                 tokens.size() > MAX_REPAIRED_TOKENS
                         ? Optional.empty()
-                        : misspelling(at).or(() -> punctuation(at)).or(() -> reservedWord(at));
+                        : habit(at)
+                                .or(() -> misspelling(at))
+                                .or(() -> punctuation(at))
+                                .or(() -> reservedWord(at));
         return repaired.orElseGet(() -> error(found, expectation(cause.getExpectedTokens())));
+    }
+
+    /** Advice on clauses that are out of order, and on the syntax of other databases. */
+    private Optional<UserError> habit(int at) {
+        String before =
+                tokens.subList(0, at + 1).stream()
+                        .map(
+                                token ->
+                                        token.getType() == MullionLexer.STRING
+                                                ? "?"
+                                                : token.getText())
+                        .collect(Collectors.joining(" ", " ", ""))
+                        .toUpperCase(Locale.ROOT);
+        return HABITS.entrySet().stream()
+                .filter(
+                        habit ->
+                                Pattern.compile(" (" + habit.getKey() + ")$")
+                                        .matcher(before)
+                                        .find())
+                .findFirst()
+                .map(habit -> error(tokens.get(at), " " + habit.getValue()));
     }
 
     private Optional<UserError> misspelling(int at) {
@@ -87,6 +130,12 @@ final class SyntaxErrors {
 
     private Optional<UserError> reservedWord(int at) {
         Token found = tokens.get(at);
+        // The only FROM is meant as a keyword, though as a name it would make the table its alias.
+        if (found.getType() == MullionLexer.FROM
+                && tokens.stream().filter(token -> token.getType() == MullionLexer.FROM).count()
+                        == 1) {
+            return Optional.of(error(found, " Something is missing before it."));
+        }
         if (Names.KEYWORDS.containsValue(found.getType())
                 && reach(at, 1, MullionLexer.IDENTIFIER) > at + 1) {
             return Optional.of(

@@ -14,6 +14,7 @@ import dev.mullion.sql.grammar.MullionParser.ExtractContext;
 import dev.mullion.sql.grammar.MullionParser.IntervalContext;
 import dev.mullion.sql.grammar.MullionParser.ParenthesizedContext;
 import dev.mullion.sql.grammar.MullionParser.PositionContext;
+import dev.mullion.sql.grammar.MullionParser.RecodeContext;
 import dev.mullion.sql.grammar.MullionParser.SubqueryContext;
 import dev.mullion.sql.grammar.MullionParser.SubscriptContext;
 import dev.mullion.sql.grammar.MullionParser.SubstringContext;
@@ -88,6 +89,11 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
         return builder.functions()
                 .cast(TypeNames.resolve(cast.dataType()), cast.TRY_CAST() != null)
                 .createCall(Positions.of(cast), operand);
+    }
+
+    @Override
+    public SqlNode visitRecode(RecodeContext recode) {
+        return builder.call("concat", recode, builder.expression(recode.expression()));
     }
 
     @Override
@@ -185,6 +191,7 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
             case MullionLexer.DASH -> builder.call("negative", unary, operand);
             case MullionLexer.TILDE -> builder.call("bitnot", unary, operand);
             case MullionLexer.BANG -> Nodes.not(builder.truth(operand));
+            case MullionLexer.BINARY -> builder.call("concat", unary, operand);
             default -> operand;
         };
     }
@@ -205,6 +212,8 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
                     case MullionLexer.AMPERSAND -> "bitand";
                     case MullionLexer.PIPE -> "bitor";
                     case MullionLexer.CARET -> "bitxor";
+                    case MullionLexer.LT -> "bit_shift_left";
+                    case MullionLexer.GT -> "bit_shift_right";
                     default -> Names.fold(binary.operator.getText());
                 };
         return builder.call(

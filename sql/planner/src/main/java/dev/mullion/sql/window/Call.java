@@ -3,6 +3,7 @@ package dev.mullion.sql.window;
 import dev.mullion.columnar.window.Frame;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -22,7 +23,20 @@ record Call(
         @Nullable RexNode filter,
         CallDetails.Flags flags,
         Frame frame,
-        RelDataType type) {
+        RelDataType type,
+        @Nullable String alias) {
+    Call as(@Nullable String name) {
+        return new Call(function, operator, arguments, filter, flags, frame, type, name);
+    }
+
+    String sqlName() {
+        return operator.getName().toLowerCase(Locale.ROOT).replace("$", "");
+    }
+
+    /** What EXPLAIN calls the result. */
+    String columnName() {
+        return alias == null ? sqlName() + "()" : alias;
+    }
 
     List<RexNode> operands() {
         List<RexNode> operands = new ArrayList<>(arguments);
@@ -40,7 +54,8 @@ record Call(
                 filter == null ? null : change.apply(filter),
                 flags,
                 frame,
-                type);
+                type,
+                alias);
     }
 
     /** Whether the call gives the same in whatever order a partition is sorted. */

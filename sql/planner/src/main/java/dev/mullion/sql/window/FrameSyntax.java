@@ -9,7 +9,6 @@ import dev.mullion.sql.grammar.MullionParser.FrameExclusionContext;
 import dev.mullion.sql.grammar.MullionParser.IntervalContext;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
 import dev.mullion.sql.parse.ExpressionBuilder;
-import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.window.WrittenFrame.Bound;
@@ -17,9 +16,7 @@ import dev.mullion.sql.window.WrittenFrame.Measure;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks a frame clause. */
@@ -87,7 +84,11 @@ final class FrameSyntax {
                 bound.expression() instanceof PlainContext plain
                                 && plain.value() instanceof IntervalContext interval
                         ? interval(interval)
-                        : new Bound(Measure.NUMBER, number(bound.expression()));
+                        : new Bound(
+                                Measure.NUMBER,
+                                number(
+                                        expressions.expression(bound.expression()),
+                                        bound.expression()));
         boolean whole = distance.amount().stripTrailingZeros().scale() <= 0;
         boolean fits =
                 unit == Frame.Unit.RANGE
@@ -109,33 +110,34 @@ final class FrameSyntax {
     }
 
     private Bound interval(IntervalContext interval) {
-        String name = Names.of(interval.unit).toUpperCase(Locale.ROOT);
+        ExpressionBuilder.Interval simple = expressions.interval(interval);
+        String name = simple.unit().toUpperCase(Locale.ROOT);
         Bound one = INTERVAL_UNITS.get(name.replaceFirst("S$", ""));
         if (one == null) {
             throw Positions.error(
                     interval.unit,
                     "A frame cannot be measured in "
                             + name
-                            + ". Use a single unit, from MICROSECOND to YEAR.");
+                            + ". Use a unit from MICROSECOND to YEAR.");
         }
-        return new Bound(one.measure(), one.amount().multiply(number(interval.expression())));
+        return new Bound(
+                one.measure(),
+                one.amount().multiply(number(simple.count(), interval.expression())));
     }
 
-    private BigDecimal number(ExpressionContext offset) {
-        SqlNode node = expressions.expression(offset);
-        BigDecimal number;
-        if (node instanceof SqlNumericLiteral literal) {
-            number = literal.getValueAs(BigDecimal.class);
-        } else if (node instanceof SqlCharStringLiteral text
-                && text.getValueAs(String.class).matches("-?\\d+(\\.\\d+)?")) {
-            number = new BigDecimal(text.getValueAs(String.class));
-        } else {
-            throw Positions.error(
-                    offset,
-                    "The frame offset "
-                            + SqlText.of(offset)
-                            + " is not a constant number. Write one, such as 3.");
-        }
+    private BigDecimal number(SqlNode node, ExpressionContext offset) {
+        BigDecimal number =
+                expressions
+                        .functions()
+                        .folder()
+                        .number(node)
+                        .orElseThrow(
+                                () ->
+                                        Positions.error(
+                                                offset,
+                                                "The frame offset "
+                                                        + SqlText.of(offset)
+                                                        + " is not a constant number. Write one, such as 3."));
         if (number.signum() < 0) {
             throw Positions.error(
                     offset,

@@ -2,11 +2,11 @@ package dev.mullion.sql.window;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.window.Frame;
+import dev.mullion.sql.function.WindowBridge;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.window.WrittenFrame.Bound;
 import dev.mullion.sql.window.WrittenFrame.Measure;
 import dev.mullion.udf.rows.ColumnTypes;
-import dev.mullion.udf.rows.SortableBytes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,19 +26,18 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.flink.table.catalog.ContextResolvedFunction;
 import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.functions.bridging.BridgingSqlAggFunction;
 import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
 import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
-import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an OVER expression, whether our parser or Flink's made it, as a call and its keys. */
 final class OverReader {
     private final RelOptCluster cluster;
     private final RexBuilder rex;
+    private final WindowBridge dialect;
 
     record OrderKey(
             RexNode value,
@@ -52,6 +51,7 @@ final class OverReader {
     OverReader(RelOptCluster cluster) {
         this.cluster = cluster;
         rex = cluster.getRexBuilder();
+        dialect = new WindowBridge(cluster);
     }
 
     KeyedCall read(RexOver over) {
@@ -60,8 +60,13 @@ final class OverReader {
         if (partition.isEmpty()
                 || !(partition.get(partition.size() - 1) instanceof RexCall marker
                         && marker.getOperator() instanceof CallDetails details)) {
+            boolean approximate =
+                    over.getAggOperator()
+                            .getName()
+                            .equalsIgnoreCase(WindowFunction.APPROXIMATE_COUNT);
             CallDetails.Flags flags =
-                    new CallDetails.Flags(over.isDistinct(), over.ignoreNulls(), false);
+                    new CallDetails.Flags(
+                            over.isDistinct() || approximate, over.ignoreNulls(), false);
             return read(over, partition, flinkFrame(window), flags, null);
         }
         partition.remove(partition.size() - 1);
@@ -100,16 +105,18 @@ final class OverReader {
         if (function == null) {
             RelDataType type =
                     cluster.getTypeFactory().createTypeWithNullability(over.getType(), true);
+            WindowBridge.FlinkCall foreign = dialect.flinkCall(over);
             return new KeyedCall(
                     keys,
                     new Call(
                             null,
-                            over.getAggOperator(),
-                            foreignArguments(over),
+                            foreign.function(),
+                            foreignArguments(foreign),
                             filter,
                             flags,
                             frame,
-                            type));
+                            type,
+                            null));
         }
         WindowTypes types = new WindowTypes(cluster.getTypeFactory(), function);
         List<RelDataType> argumentTypes =
@@ -119,7 +126,7 @@ final class OverReader {
                 function.family == WindowFunction.Family.RANKING || flags.distinct();
         List<RexNode> arguments = new ArrayList<>();
         for (RexNode operand : over.getOperands()) {
-            RexNode argument = convert(operand, parameters.get(arguments.size()));
+            RexNode argument = dialect.cast(operand, parameters.get(arguments.size()));
             arguments.add(comparesArguments ? sortable(argument) : argument);
         }
         return new KeyedCall(
@@ -131,7 +138,8 @@ final class OverReader {
                         filter,
                         flags,
                         function.family.usesFrame() ? frame : Frame.DEFAULT,
-                        types.result(argumentTypes)));
+                        types.result(argumentTypes),
+                        null));
     }
 
     /** The expression's value, given the column that holds its call's. */
@@ -161,9 +169,10 @@ final class OverReader {
     }
 
     /** Flink's JSON aggregates expect their values as JSON text already. */
-    private List<RexNode> foreignArguments(RexOver over) {
-        List<RexNode> arguments = new ArrayList<>(over.getOperands());
-        if (over.getKind() == SqlKind.JSON_ARRAYAGG || over.getKind() == SqlKind.JSON_OBJECTAGG) {
+    private List<RexNode> foreignArguments(WindowBridge.FlinkCall call) {
+        List<RexNode> arguments = new ArrayList<>(call.arguments());
+        SqlKind kind = call.function().getKind();
+        if (kind == SqlKind.JSON_ARRAYAGG || kind == SqlKind.JSON_OBJECTAGG) {
             int value = arguments.size() - 1;
             arguments.set(
                     value,
@@ -174,36 +183,13 @@ final class OverReader {
         return arguments;
     }
 
-    private RexNode convert(RexNode value, RelDataType type) {
-        if (SqlTypeUtil.equalSansNullability(cluster.getTypeFactory(), value.getType(), type)) {
-            return value;
-        }
-        if (RexLiteral.isNullLiteral(value)) {
-            return rex.makeNullLiteral(type);
-        }
-        return SqlTypeUtil.isCharacter(value.getType()) && SqlTypeUtil.isNumeric(type)
-                ? rex.makeCall(type, FlinkSqlOperatorTable.TRY_CAST, List.of(value))
-                : rex.makeCast(type, value);
-    }
-
     private RexNode sortable(RexNode key) {
         if (SqlTypeUtil.isNull(key.getType())) {
             return rex.makeNullLiteral(cluster.getTypeFactory().createSqlType(SqlTypeName.INTEGER));
         }
-        LogicalType type = FlinkTypeFactory.toLogicalType(key.getType());
-        if (!ColumnTypes.isSerialised(type)) {
-            return key;
-        }
-        if (!SortableBytes.supports(type)) {
-            throw new UserError(
-                    "A window cannot compare values of type "
-                            + type
-                            + ". Use a part of the value, or CAST it to a string.");
-        }
-        return rex.makeCall(
-                BridgingSqlFunction.of(
-                        cluster, ContextResolvedFunction.anonymous(new SortableBytes(type))),
-                key);
+        return ColumnTypes.isSerialised(FlinkTypeFactory.toLogicalType(key.getType()))
+                ? dialect.sortableBytes(key)
+                : key;
     }
 
     private static WrittenFrame flinkFrame(RexWindow window) {

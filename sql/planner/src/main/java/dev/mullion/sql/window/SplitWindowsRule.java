@@ -22,6 +22,7 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a projection with OVER expressions into window nodes, one for each set of keys. Their
@@ -107,8 +108,21 @@ final class SplitWindowsRule {
                         entry ->
                                 groupFor(entry.getValue(), groups)
                                         .calls
-                                        .put(entry.getKey(), entry.getValue().call()));
+                                        .put(
+                                                entry.getKey(),
+                                                entry.getValue()
+                                                        .call()
+                                                        .as(aliasOf(entry.getKey()))));
         return groups;
+    }
+
+    /** A column with no alias is named by its text or by a name made up, and neither is a word. */
+    private @Nullable String aliasOf(RexOver over) {
+        return project.getNamedProjects().stream()
+                .filter(column -> column.left.equals(over) && column.right.matches("[\\p{L}\\w ]+"))
+                .map(column -> column.right)
+                .findFirst()
+                .orElse(null);
     }
 
     private Group groupFor(KeyedCall keyed, List<Group> groups) {

@@ -4,6 +4,7 @@ import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
 import dev.mullion.sql.grammar.MullionParser.WindowClauseContext;
 import dev.mullion.sql.parse.ExpressionBuilder;
+import dev.mullion.sql.parse.Literals;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.window.WindowFunction.Family;
 import java.math.BigDecimal;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlLiteral;
@@ -20,7 +22,6 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the Calcite tree of a call with an OVER clause. */
@@ -81,12 +82,16 @@ public final class WindowCalls {
                         null,
                         position);
         return SqlStdOperatorTable.OVER.createCall(
-                position, function == null ? foreignCall() : ownCall(function), shown);
+                position,
+                function == null ? expressions.aggregateCall(call) : ownCall(function),
+                shown);
     }
 
     private CallDetails.Flags flags() {
         Family family = function == null ? Family.AGGREGATE : function.family;
-        boolean distinct = call.quantifier() != null && call.quantifier().DISTINCT() != null;
+        boolean distinct =
+                name.equals(WindowFunction.APPROXIMATE_COUNT)
+                        || (call.quantifier() != null && call.quantifier().DISTINCT() != null);
         refuseIf(distinct && family != Family.AGGREGATE, "DISTINCT", "aggregates");
         refuseIf(call.filterClause() != null && family != Family.AGGREGATE, "FILTER", "aggregates");
         refuseIf(
@@ -98,13 +103,25 @@ public final class WindowCalls {
                 "FROM FIRST or FROM LAST",
                 "nth_value");
         refuseIf(
-                call.orderBy() != null,
+                call.orderBy() != null && function != null,
                 "ORDER BY among its arguments",
-                "aggregates with no OVER clause");
+                "group_concat");
         return new CallDetails.Flags(
                 distinct,
-                call.nullTreatment().stream().anyMatch(treatment -> treatment.IGNORE() != null),
+                ignoresNullsByArgument().orElse(false)
+                        || call.nullTreatment().stream()
+                                .anyMatch(treatment -> treatment.IGNORE() != null),
                 call.edge != null && call.edge.getType() == MullionParser.LAST);
+    }
+
+    /** Doris writes IGNORE NULLS as a second argument: {@code first_value(x, true)}. */
+    private Optional<Boolean> ignoresNullsByArgument() {
+        if ((function != WindowFunction.FIRST_VALUE && function != WindowFunction.LAST_VALUE)
+                || call.arguments.size() != 2) {
+            return Optional.empty();
+        }
+        return Literals.constant(call.arguments.get(1))
+                .map(constant -> constant.value() instanceof Boolean ignore ? ignore : null);
     }
 
     private void refuseIf(boolean misused, String clause, String rightfulUsers) {
@@ -128,9 +145,8 @@ public final class WindowCalls {
                                 child ->
                                         child instanceof TerminalNode
                                                 && child.getText().equals("*"));
-        if (own == WindowFunction.COUNT ? arguments.isEmpty() && !star : star) {
-            throw Positions.error(
-                    call, "Only count takes *, and it needs * or a value, as in count(*).");
+        if (star && own != WindowFunction.COUNT) {
+            throw Positions.error(call, "Only count takes *. Name a column.");
         }
         if (!own.takes(arguments.size())) {
             String wanted =
@@ -177,19 +193,10 @@ public final class WindowCalls {
         }
     }
 
-    private SqlCall foreignCall() {
-        return switch (name) {
-            case "json_arrayagg" ->
-                    FlinkSqlOperatorTable.JSON_ARRAYAGG_NULL_ON_NULL.createCall(
-                            position, arguments());
-            case "json_objectagg" ->
-                    FlinkSqlOperatorTable.JSON_OBJECTAGG_NULL_ON_NULL.createCall(
-                            position, arguments());
-            default -> expressions.aggregateCall(call);
-        };
-    }
-
     private List<SqlNode> arguments() {
-        return call.arguments.stream().map(expressions::expression).toList();
+        return call.arguments.stream()
+                .limit(ignoresNullsByArgument().isPresent() ? 1 : call.arguments.size())
+                .map(expressions::expression)
+                .toList();
     }
 }

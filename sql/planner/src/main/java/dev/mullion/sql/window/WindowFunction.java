@@ -21,7 +21,7 @@ enum WindowFunction {
     FIRST_VALUE(Family.VALUE, 1, 1),
     LAST_VALUE(Family.VALUE, 1, 1),
     NTH_VALUE(Family.VALUE, 2, 2),
-    COUNT(Family.AGGREGATE, 0, Integer.MAX_VALUE),
+    COUNT(Family.AGGREGATE, 0, Integer.MAX_VALUE, WindowFunction.APPROXIMATE_COUNT),
     SUM(Family.AGGREGATE, 1, 1),
     AVG(Family.AGGREGATE, 1, 1),
     MIN(Family.AGGREGATE, 1, 1),
@@ -46,6 +46,9 @@ enum WindowFunction {
             return this == VALUE || this == AGGREGATE;
         }
     }
+
+    /** Over a window this is an exact count of distinct values. Flink would count the rows. */
+    static final String APPROXIMATE_COUNT = "approx_count_distinct";
 
     final Family family;
     final int minArguments;

@@ -3,17 +3,16 @@ package dev.mullion.sql.window;
 import static java.util.stream.Collectors.joining;
 
 import dev.mullion.runtime.window.WindowSteps;
+import dev.mullion.sql.explain.SelfExplaining;
 import dev.mullion.sql.explain.SelfExplaining.Step;
 import dev.mullion.sql.explain.SelfExplaining.Surroundings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.util.NlsString;
 
 /** A window's lines of EXPLAIN. */
 record WindowLines(WindowSpec spec, Surroundings surroundings) {
@@ -67,21 +66,18 @@ record WindowLines(WindowSpec spec, Surroundings surroundings) {
 
     private String call(Call call) {
         String arguments = call.arguments().stream().map(this::operand).collect(joining(", "));
-        return call.operator().getName().toLowerCase(Locale.ROOT)
+        return call.sqlName()
                 + (call.flags().distinct() ? "(DISTINCT " : "(")
                 + (arguments.isEmpty() && call.function() == WindowFunction.COUNT ? "*" : arguments)
-                + ")";
+                + ")"
+                + (call.flags().fromLast() ? " FROM LAST" : "")
+                + (call.flags().ignoreNulls() ? " IGNORE NULLS" : "")
+                + (call.filter() == null ? "" : " FILTER (WHERE " + operand(call.filter()) + ")");
     }
 
     private String operand(RexNode operand) {
         return operand instanceof RexInputRef column
                 ? surroundings.inputColumns().get(column.getIndex())
-                : literal((RexLiteral) operand);
-    }
-
-    private static String literal(RexLiteral literal) {
-        return literal.getValue() instanceof NlsString text
-                ? "'" + text.getValue() + "'"
-                : literal.toString().replaceFirst(":[A-Z].*", "");
+                : SelfExplaining.literal((RexLiteral) operand);
     }
 }

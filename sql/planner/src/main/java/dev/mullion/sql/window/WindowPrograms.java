@@ -60,7 +60,7 @@ public final class WindowPrograms {
     public static void install(
             FlinkChainedProgram<BatchOptimizeContext> program, ReadableConfig config) {
         boolean shareSorts = config.get(WindowOptions.SHARE_SORTS);
-        program.addFirst("correlated_windows", (root, context) -> CorrelatedWindows.refuse(root));
+
         program.addBefore(
                 FlinkBatchProgram.DEFAULT_REWRITE(),
                 "split_windows",

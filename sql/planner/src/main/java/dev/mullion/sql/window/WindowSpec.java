@@ -28,7 +28,7 @@ record WindowSpec(
     RelDataType rowType(RelNode input) {
         RelDataTypeFactory.Builder row = input.getCluster().getTypeFactory().builder();
         passed.forEach(column -> row.add(input.getRowType().getFieldList().get(column)));
-        calls.forEach(call -> row.add(call.operator().getName(), call.type()));
+        calls.forEach(call -> row.add(call.columnName(), call.type()));
         return row.uniquify().build();
     }
 

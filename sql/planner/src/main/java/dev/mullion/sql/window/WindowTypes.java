@@ -2,12 +2,14 @@ package dev.mullion.sql.window;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.aggregate.AggregateKind;
+import dev.mullion.sql.function.Types;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 
 /** The types that a {@link WindowFunction} takes and gives. Sums and averages widen as in Doris. */
 final class WindowTypes {
@@ -26,7 +28,12 @@ final class WindowTypes {
         List<RelDataType> types = new ArrayList<>(arguments);
         types.replaceAll(type -> SqlTypeUtil.isNull(type) ? nullable(SqlTypeName.INTEGER) : type);
         switch (function) {
-            case NTILE, BIT_AND, BIT_OR, BIT_XOR -> requireWhole(types.get(0), "its argument");
+            case NTILE -> requireWhole(types.get(0), "its argument");
+            case BIT_AND, BIT_OR, BIT_XOR -> {
+                if (!SqlTypeUtil.isIntType(types.get(0))) {
+                    types.set(0, nullable(SqlTypeName.BIGINT));
+                }
+            }
             case NTH_VALUE -> requireWhole(types.get(1), "its second argument");
             case LAG, LEAD -> {
                 if (types.size() > 1) {
@@ -95,19 +102,12 @@ final class WindowTypes {
      * A type for both a shifted value and its default. Text stands for a date, as in comparisons.
      */
     private RelDataType common(RelDataType value, RelDataType fallback) {
-        RelDataType common;
-        if (SqlTypeUtil.isNull(value) || SqlTypeUtil.isNull(fallback)) {
-            common = SqlTypeUtil.isNull(value) ? fallback : value;
-        } else if (SqlTypeUtil.isDatetime(value) && SqlTypeUtil.isCharacter(fallback)) {
-            common = value;
-        } else if (SqlTypeUtil.isCharacter(value) || SqlTypeUtil.isCharacter(fallback)) {
-            common = factory.createSqlType(SqlTypeName.VARCHAR, Integer.MAX_VALUE);
-        } else {
-            common = factory.leastRestrictive(List.of(value, fallback));
-        }
-        if (common == null) {
-            throw mismatch(fallback, "a " + value, "its default");
-        }
+        RelDataType common =
+                SqlTypeUtil.isDatetime(value) && SqlTypeUtil.isCharacter(fallback)
+                        ? value
+                        : new Types((FlinkTypeFactory) factory)
+                                .common(value, fallback)
+                                .orElseThrow(() -> mismatch(fallback, "a " + value, "its default"));
         return SqlTypeUtil.isNull(common)
                 ? nullable(SqlTypeName.INTEGER)
                 : factory.createTypeWithNullability(common, true);

@@ -1,0 +1,43 @@
+package dev.mullion.udf.functions;
+
+import java.util.List;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the two zeros equal, and NaN equal to itself and greatest. Flink groups and joins DOUBLEs
+ * by their bits, and sorts them with Java's operators, by which NaN has no place.
+ */
+public final class FloatOrder {
+    private FloatOrder() {}
+
+    /** A number that orders as the value should. */
+    public static long floatKey(double value) {
+        return flipNegative(Double.doubleToLongBits(value + 0.0));
+    }
+
+    public static double floatOfKey(long key) {
+        return Double.longBitsToDouble(flipNegative(key));
+    }
+
+    private static long flipNegative(long bits) {
+        return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+    }
+
+    /** Calls the methods above without reflection, so that the JIT can inline them into a query. */
+    public static final class Fast extends Kernel {
+        private static final long serialVersionUID = 1;
+
+        Fast(String name, LogicalType result, List<LogicalType> arguments) {
+            super(FloatOrder.class, name, result, arguments);
+        }
+
+        public @Nullable Long eval(@Nullable Double value) {
+            return value == null ? null : floatKey(value);
+        }
+
+        public @Nullable Double eval(@Nullable Long key) {
+            return key == null ? null : floatOfKey(key);
+        }
+    }
+}
