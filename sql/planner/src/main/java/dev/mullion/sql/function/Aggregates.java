@@ -2,7 +2,7 @@ package dev.mullion.sql.function;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.udf.functions.BitAggregate;
-import dev.mullion.udf.functions.OrderedConcat;
+import dev.mullion.udf.functions.GroupConcat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -43,8 +43,7 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
         unary(table, "median", Aggregates::median);
         unary(table, "count_if", Aggregates::countIf);
         table.put("count", new Entry(FunctionTable.ANY, Aggregates::count));
-        table.put("group_concat", new Entry(2, Aggregates::concatenate));
-        table.put("$ordered_concat", new Entry(FunctionTable.ANY, Aggregates::concatenateInOrder));
+        table.put("group_concat", new Entry(FunctionTable.ANY, Aggregates::concatenate));
         Map.of(
                         "stddev std stddev_pop",
                         SqlStdOperatorTable.STDDEV_POP,
@@ -197,28 +196,11 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
                 List.of(calls.choose(complete, row, calls.constant(null, row.getType()))));
     }
 
-    /** A NULL separator gives NULL. */
-    private RexNode concatenate(List<RexNode> arguments) {
-        List<RexNode> texts =
-                arguments.stream().map(value -> calls.cast(value, calls.types.string())).toList();
-        RexNode joined =
-                calls.cast(parts.add(FlinkSqlOperatorTable.LISTAGG, texts), calls.types.string());
-        if (texts.size() == 1 || !texts.get(1).getType().isNullable()) {
-            return joined;
-        }
-        RexNode noSeparator =
-                calls.flink(
-                        SqlStdOperatorTable.EQUALS,
-                        parts.add(SqlStdOperatorTable.COUNT, texts.subList(1, 2)),
-                        calls.integer(0));
-        return calls.choose(noSeparator, calls.constant(null, joined.getType()), joined);
-    }
-
     /** The arguments are the text, the separator, DISTINCT as a boolean, and then the sort keys. */
-    private RexNode concatenateInOrder(List<RexNode> arguments) {
+    private RexNode concatenate(List<RexNode> arguments) {
         RelDataType string = calls.types.string();
         return parts.add(
-                calls.aggregate("group_concat", new OrderedConcat()),
+                calls.aggregate("group_concat", new GroupConcat()),
                 List.of(
                         calls.cast(arguments.get(0), string),
                         calls.cast(arguments.get(1), string),

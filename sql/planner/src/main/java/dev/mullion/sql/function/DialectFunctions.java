@@ -149,6 +149,18 @@ public final class DialectFunctions implements SqlRexConvertletTable {
                         .or(() -> flinks(new SqlIdentifier(path, position)));
     }
 
+    /** Flink generates code that does not compile for its bitmap aggregates in a batch GROUP BY. */
+    public void checkGroupable(SqlOperator aggregate, SqlParserPos position) {
+        String name = Names.fold(aggregate.getName());
+        if (calls.session().isBatchMode() && name.matches("bitmap_\\w+_agg")) {
+            throw Positions.error(
+                    position,
+                    "In a batch query "
+                            + name
+                            + "() needs an OVER clause. To count values, use count(DISTINCT x).");
+        }
+    }
+
     /** Every function's name, for suggestions. */
     public List<String> names() {
         return Stream.of(

@@ -61,6 +61,7 @@ final class CallBuilder {
             throw builder.error(call, name + "() needs an OVER clause here.");
         }
         if (operator.isAggregator()) {
+            builder.functions().checkGroupable(operator, position);
             ExpressionBuilder inside = builder.enterAggregate();
             SqlCall aggregate = inside.aggregateCall(call);
             if (Nodes.contains(aggregate, Subquery::isParameter)
@@ -93,7 +94,7 @@ final class CallBuilder {
 
     SqlCall aggregate() {
         SqlOperator operator = operator();
-        if (!operator.isAggregator()) {
+        if (!operator.isAggregator() || (call.over() != null && name.startsWith("grouping"))) {
             throw builder.error(
                     call,
                     name
@@ -119,15 +120,15 @@ final class CallBuilder {
                             Literals.node(Names.text(call.separator), position));
         }
         boolean distinct = call.quantifier() != null && call.quantifier().DISTINCT() != null;
-        if (call.orderBy() != null) {
-            return orderedConcat(operands, distinct);
+        if (name.equals("group_concat")) {
+            return groupConcat(operands, distinct);
         }
         return operator.createCall(
                 distinct ? SqlSelectKeyword.DISTINCT.symbol(position) : null, position, operands);
     }
 
-    private SqlCall orderedConcat(List<SqlNode> operands, boolean distinct) {
-        if (operands.size() > 2) {
+    private SqlCall groupConcat(List<SqlNode> operands, boolean distinct) {
+        if (operands.isEmpty() || operands.size() > 2) {
             throw builder.error(
                     call,
                     "group_concat() takes a value and a separator. To join several values, add SEPARATOR ','.");
@@ -137,7 +138,9 @@ final class CallBuilder {
             all.add(Literals.node(",", position));
         }
         all.add(Literals.node(distinct, position));
-        for (SortItemContext item : call.orderBy().sortItem()) {
+        all.add(Literals.node("", position)); // A first key, for when there is no other.
+        for (SortItemContext item :
+                call.orderBy() == null ? List.<SortItemContext>of() : call.orderBy().sortItem()) {
             ExpressionContext key =
                     SelectList.ordinal(item.expression(), call.arguments.size()).stream()
                             .mapToObj(call.arguments::get)
@@ -153,7 +156,7 @@ final class CallBuilder {
                             Literals.node(descending, position),
                             Literals.node(nullsFirst, position)));
         }
-        return builder.functions().call("$ordered_concat", position, all);
+        return builder.functions().call(name, position, all);
     }
 
     private SqlNode scalar(SqlOperator operator) {

@@ -8,16 +8,13 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one SELECT with its ORDER BY and LIMIT. */
@@ -188,63 +185,37 @@ final class SelectBuilder {
         }
     }
 
-    /** Computes the items, sort keys and QUALIFY in a subquery, and filters that. */
+    /** Computes the items, sort keys and QUALIFY in a subquery, and filters and sorts that. */
     private SqlSelect inTwoSteps(
             SqlSelect source,
             List<SqlNode> items,
             List<String> fields,
             List<SortKey> order,
             SqlNode qualify) {
-        List<SqlNode> computed = new ArrayList<>(items);
-        List<Integer> keyIndexes = new ArrayList<>();
+        ComputedColumns computed =
+                new ComputedColumns(
+                        queries.uniqueAlias("qualified", position), items, fields, position);
+        List<SortKey> keys = new ArrayList<>();
         for (SortKey key : order) {
             SqlNode expression = key.expression();
-            int index =
+            keys.add(
                     expression == null
-                            ? key.index()
-                            : IntStream.range(0, items.size())
-                                    .filter(i -> items.get(i).equalsDeep(expression, Litmus.IGNORE))
-                                    .findFirst()
-                                    .orElse(computed.size());
-            keyIndexes.add(index);
-            if (index == computed.size()) {
-                if (isDistinct()) {
-                    throw Positions.error(
-                            key.item(),
-                            "With DISTINCT, an ORDER BY key must be a result column. Add it to the select list.");
-                }
-                computed.add(expression);
-            }
+                            ? key
+                            : new SortKey(
+                                    key.item(),
+                                    -1,
+                                    isDistinct()
+                                            ? computed.fromItems(expression)
+                                            : computed.add(expression)));
         }
-        computed.add(qualify);
-        List<String> computedFields =
-                BoundQuery.fieldsFor(
-                        IntStream.range(0, computed.size())
-                                .mapToObj(i -> i < fields.size() ? fields.get(i) : "qualify")
-                                .toList());
-        source.setSelectList(Nodes.aliased(computed, computedFields));
-
-        String alias = queries.uniqueAlias("qualified", position);
-        IntFunction<SqlNode> column =
-                i -> new SqlIdentifier(List.of(alias, computedFields.get(i)), position);
+        List<SqlNode> conditions = List.of(computed.add(qualify));
         SqlSelect filtered =
-                Nodes.select(
-                        List.of(),
-                        Nodes.as(source, alias),
-                        List.of(column.apply(computed.size() - 1)),
-                        position);
+                Nodes.select(List.of(), computed.selectedIn(source), conditions, position);
         finish(
                 filtered,
-                IntStream.range(0, items.size()).mapToObj(column).toList(),
+                IntStream.range(0, items.size()).mapToObj(computed::column).toList(),
                 fields,
-                IntStream.range(0, order.size())
-                        .mapToObj(
-                                i ->
-                                        new SortKey(
-                                                order.get(i).item(),
-                                                -1,
-                                                column.apply(keyIndexes.get(i))))
-                        .toList());
+                keys);
         return filtered;
     }
 

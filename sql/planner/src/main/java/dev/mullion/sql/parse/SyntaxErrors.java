@@ -43,8 +43,8 @@ final class SyntaxErrors {
                             "A query cannot assign a variable. For row numbers and running totals, use a window function.",
                     "OVER (ORDER|PARTITION)", "Put the window in parentheses: OVER (...).",
                     "OVER \\( ORDER BY [^()]* PARTITION", "PARTITION BY comes before ORDER BY.",
-                    "[^) ]+ OVER", "OVER follows a call, such as rank() or sum(x).",
-                    "INTERVAL (\\?|\\d+) (FROM|\\)|,|<EOF>)",
+                    "(?!AS |SELECT )\\w+ OVER", "OVER follows a call, such as rank() or sum(x).",
+                    "INTERVAL (\\?|\\d+) (\\)|,|<EOF>)",
                             "An interval needs a unit, as in INTERVAL 7 DAY.",
                     "LIMIT \\d+ ORDER|(LIMIT \\d+|ORDER BY [^()]+) (WHERE|GROUP|HAVING|QUALIFY|WINDOW)|(GROUP BY|HAVING|QUALIFY) [^()]+ WHERE",
                             "The clauses go in the order FROM, WHERE, GROUP BY, HAVING, WINDOW, QUALIFY, ORDER BY, LIMIT.");
@@ -81,8 +81,8 @@ final class SyntaxErrors {
         Optional<UserError> repaired =
                 tokens.size() > MAX_REPAIRED_TOKENS
                         ? Optional.empty()
-                        : habit(at)
-                                .or(() -> misspelling(at))
+                        : misspelling(at)
+                                .or(() -> habit(at))
                                 .or(() -> punctuation(at))
                                 .or(() -> reservedWord(at));
         return repaired.orElseGet(() -> error(found, expectation(cause.getExpectedTokens())));
