@@ -2,9 +2,11 @@ package dev.mullion.columnar.window;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.sort.Ordering;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Sorted rows on the heap: any number of whole partitions, or one stretch of a split partition. */
@@ -62,11 +64,16 @@ final class Chunk {
         return new Block(rows(), indexes.stream().map(this::column).toArray(Column[]::new));
     }
 
-    /** The first row and the last, with the constants. */
-    Block ends() {
+    /** The first row and the last, with NULL in all but the given columns. */
+    Block ends(Set<Integer> kept) {
         int[] rows = {0, rows() - 1};
         Column[] ends = new Column[columns.length];
-        Arrays.setAll(ends, index -> column(index).gather(rows));
+        Arrays.setAll(
+                ends,
+                index ->
+                        kept.contains(index)
+                                ? column(index).gather(rows)
+                                : Columns.allNull(plan.types().get(index), rows.length));
         return new Block(rows.length, ends);
     }
 

@@ -16,6 +16,9 @@ sealed interface MarkRule {
         return new Changes(plan.order());
     }
 
+    /** The keys on which a row is compared with the one before it. */
+    List<SortKey> keys();
+
     /** A flag for each row, as if no rows came before the chunk. */
     boolean[] flags(Chunk chunk);
 
@@ -51,6 +54,11 @@ sealed interface MarkRule {
 
     /** Rows in which a column is not NULL. */
     record Values(int column) implements MarkRule {
+        @Override
+        public List<SortKey> keys() {
+            return List.of();
+        }
+
         @Override
         public boolean[] flags(Chunk chunk) {
             Column values = chunk.column(column);

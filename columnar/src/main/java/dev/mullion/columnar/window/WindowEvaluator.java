@@ -3,10 +3,13 @@ package dev.mullion.columnar.window;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.sort.BlockSorter;
+import dev.mullion.columnar.sort.SortKey;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sorts rows and evaluates a plan's calls on them. An instance belongs to one thread. */
@@ -14,6 +17,7 @@ public final class WindowEvaluator {
     private final WindowPlan plan;
     private final List<Kernel> kernels;
     private final List<MarkRule> markRules;
+    private final Set<Integer> comparedColumns;
     private final BlockSorter sorter = new BlockSorter();
 
     public WindowEvaluator(WindowPlan plan) {
@@ -25,6 +29,11 @@ public final class WindowEvaluator {
                                 plan.calls().stream().flatMap(call -> call.marks(plan).stream()))
                         .distinct()
                         .toList();
+        comparedColumns =
+                markRules.stream()
+                        .flatMap(rule -> rule.keys().stream())
+                        .map(SortKey::column)
+                        .collect(Collectors.toSet());
     }
 
     /** Evaluates one or more whole partitions, given in any order. */
@@ -45,7 +54,7 @@ public final class WindowEvaluator {
         Chunk chunk = Chunk.ofStretch(plan, sorted);
         return new ChunkSummary(
                 chunk.rows(),
-                chunk.ends(),
+                chunk.ends(comparedColumns),
                 markRules.stream().map(rule -> MarkCount.of(chunk.flags(rule))).toList(),
                 kernels.stream().map(kernel -> kernel.summarise(chunk)).toList());
     }
