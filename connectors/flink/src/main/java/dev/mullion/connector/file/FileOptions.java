@@ -60,6 +60,7 @@ record FileOptions(
                     "backend_id",
                     "shared_storage",
                     "compress_type",
+                    "line_delimiter",
                     "trim_double_quotes",
                     "read_json_by_line",
                     "strip_outer_array");
@@ -71,6 +72,9 @@ record FileOptions(
         Set<String> allowed = new HashSet<>(KNOWN);
         allowed.addAll(List.of(others));
         arguments.without(NEEDLESS).allowOnly(allowed);
+        if (!arguments.text("line_delimiter").orElse("\n").matches("(\\\\[rn]|[\r\n]){1,2}")) {
+            throw arguments.invalid("line_delimiter", "\\n, \\r\\n or \\r");
+        }
         long skipLines = arguments.integer("skip_lines").orElse(0);
         if (skipLines < 0 || skipLines > Integer.MAX_VALUE) {
             throw arguments.invalid("skip_lines", "0 or more");

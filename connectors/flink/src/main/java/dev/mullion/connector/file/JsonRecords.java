@@ -76,7 +76,20 @@ abstract class JsonRecords extends Records {
         return key;
     }
 
+    /** JSON can spell half of a surrogate pair, which UTF-8 would turn into a question mark. */
+    private static boolean isUnicode(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at))) {
+                return StandardCharsets.UTF_8.newEncoder().canEncode(text);
+            }
+        }
+        return true;
+    }
+
     private void add(int key, String text, Mark mark) {
+        if (!isUnicode(text)) {
+            problem = "'%s' holds half of a surrogate pair".formatted(names.get(key));
+        }
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         if (data.length - used < bytes.length) {
             data = Arrays.copyOf(data, 2 * (used + bytes.length));

@@ -70,7 +70,7 @@ record TextLayout(
     private static boolean isDocument(TextFile file, long start) throws IOException {
         try (InputStream in = file.open(start)) {
             String head = new String(in.readNBytes(256), StandardCharsets.UTF_8);
-            return head.matches("(?s)\\s*(\\[|\\{[ \\t]*[\\r\\n]).*");
+            return head.matches("(?s)\\s*(\\[|\\{([^\\r\\n]*[,{\\[])?[ \\t]*[\\r\\n]).*");
         }
     }
 }

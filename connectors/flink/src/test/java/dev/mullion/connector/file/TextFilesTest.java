@@ -55,6 +55,7 @@ class TextFilesTest {
             strings = {
                 "{'id':1,'name':'Zoë','price':1234.5,'day':'2031-02-03'}\n\n{'day':'2031-12-25','ID':2,'name':'b'}",
                 "[{'id':1,'name':'Zo\\u00eb','price':1234.5,'day':'2031-02-03'},\n{'id':2,'name':'b','price':null,'day':'2031-12-25'}]",
+                "{'id':1,'name':'Zoë',\n'price':1234.5,'day':'2031-02-03'}\n{'id':2,'name':'b',\n'day':'2031-12-25'}",
                 "{\n'id':1,'name':'Zoë','price':1234.5,'day':'2031-02-03'}\n{\n'id':2,'name':'b','day':'2031-12-25'}"
             })
     void jsonAsLinesOrAsADocument(String text) throws IOException {
@@ -118,6 +119,21 @@ class TextFilesTest {
                 .hasMessageContaining("b.csv, line 3: a quote is never closed");
         assertThatThrownBy(() -> read(write("c.jsonl", "{\"a\":1}\n{\"a\":\n")))
                 .hasMessageContaining("c.jsonl, line 2: it is not valid JSON");
+    }
+
+    @Test
+    void halfOfASurrogatePairIsRefused() throws IOException {
+        Path file = write("a.jsonl", "{\"a\":\"\\ud83d\\ude00\"}\n{\"a\":\"\\ud83d\"}");
+        assertThatThrownBy(() -> read(file))
+                .hasMessageContaining("line 2: 'a' holds half of a surrogate pair");
+    }
+
+    @Test
+    void onlyLineBreaksMayDelimitLines() throws IOException {
+        Path file = write("a.csv", "a\r\n1\r\n");
+        assertThat(read(file, "line_delimiter", "\r\n")).containsExactly("a bigint", "1");
+        assertThatThrownBy(() -> read(file, "line_delimiter", "|"))
+                .hasMessageContaining("'line_delimiter'");
     }
 
     @Test

@@ -138,9 +138,9 @@ public final class ColumnFiller {
         }
         BigDecimal value = NumberText.parseDecimal(text, start, length);
         if (value == null) {
-            // MySQL's BOOLEAN is a TINYINT.
+            // In MySQL, TRUE and FALSE are integers.
             String word = new String(text, start, length, StandardCharsets.UTF_8);
-            return type.kind() == SqlType.Kind.TINYINT && word.matches("(?i)true|false")
+            return word.matches("(?i)true|false")
                     ? put(Boolean.parseBoolean(word) ? 1 : 0)
                     : refuse(NOT_A_NUMBER);
         }
