@@ -5,24 +5,33 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.functions.AggregateFunction;
 import org.jspecify.annotations.Nullable;
 
-/** {@code group_concat} with ORDER BY. Its keys come from {@link CodePointOrder#sortKey}. */
-public final class OrderedConcat extends AggregateFunction<String, OrderedConcat.Texts> {
+/**
+ * {@code group_concat}. Its keys come from {@link CodePointOrder#sortKey}. Flink's LISTAGG has no
+ * order, and copies its whole text for each row.
+ */
+public final class GroupConcat extends AggregateFunction<String, GroupConcat.Texts> {
     private static final long serialVersionUID = 1;
 
-    /** A value with its place in the order. */
-    public static final class Keyed {
-        public String key = "";
-        public String text = "";
+    private static final class Keyed {
+        final String key;
+        final String text;
+
+        Keyed(String key, String text) {
+            this.key = key;
+            this.text = text;
+        }
     }
 
-    /** The values so far. */
+    /** The values so far. Flink would convert an accumulator of any other type for each row. */
+    @DataTypeHint("RAW")
     public static final class Texts {
-        public List<Keyed> values = new ArrayList<>();
-        public String separator = "";
-        public boolean distinct;
+        private final List<Keyed> values = new ArrayList<>();
+        private String separator = "";
+        private boolean distinct;
     }
 
     @Override
@@ -37,10 +46,7 @@ public final class OrderedConcat extends AggregateFunction<String, OrderedConcat
             String key,
             Boolean distinct) {
         if (text != null && separator != null) {
-            Keyed value = new Keyed();
-            value.key = key;
-            value.text = text;
-            texts.values.add(value);
+            texts.values.add(new Keyed(key, text));
             texts.separator = separator;
             texts.distinct = distinct;
         }
