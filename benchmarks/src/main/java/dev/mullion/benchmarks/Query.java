@@ -17,12 +17,11 @@ record Query(String name, String window, List<String> calls, String filter) {
                             "PARTITION BY shop ORDER BY serial",
                             "row_number()"),
                     of(
-                            "four rankings, ties",
+                            "three rankings, ties",
                             "PARTITION BY shop ORDER BY amount DESC NULLS LAST",
                             "rank()",
                             "dense_rank()",
-                            "percent_rank()",
-                            "cume_dist()"),
+                            "percent_rank()"),
                     of("ntile, string key", "PARTITION BY city ORDER BY ts", "ntile(10)"),
                     of(
                             "rank, double order",
