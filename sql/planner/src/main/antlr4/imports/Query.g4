@@ -145,8 +145,8 @@ comparator
     ;
 
 value
-    : token=(INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER | HEX_STRING | NULL | TRUE | FALSE) # literal
-    | STRING                                                                    # stringLiteral
+    : token=(INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER | HEX_STRING | BIT_STRING | NULL | TRUE | FALSE) # literal
+    | INTRODUCER? STRING                                                        # stringLiteral
     | type=(DATE | TIME | TIMESTAMP) STRING                                     # typedLiteral
     | INTERVAL expression unit=identifier                                       # interval
     | DEFAULT                                                                   # defaultValue
@@ -263,14 +263,14 @@ identifier
        | SELECT | TABLE | THEN | TRAILING | TRUE | UNION | USING | VALUES | WHEN | WHERE | WITH | XOR
        | '(' | ')' | '[' | ']' | ',' | '.' | ';' | VERTICAL | ':=' | '=' | '<=>' | NEQ | '<' | '<='
        | '>' | '>=' | '+' | '-' | '*' | '/' | '%' | '!' | '~' | '&' | '|' | '^' | '&&' | '||'
-       | STRING | HEX_STRING | INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER | SYSTEM_VARIABLE
-       | USER_VARIABLE | UNTERMINATED | UNEXPECTED )
+       | STRING | HEX_STRING | BIT_STRING | INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER
+       | SYSTEM_VARIABLE | USER_VARIABLE | UNTERMINATED | UNEXPECTED )
     ;
 
 // After a dot even a reserved word is a name.
 word
     : ~( '(' | ')' | '[' | ']' | ',' | '.' | ';' | VERTICAL | ':=' | '=' | '<=>' | NEQ | '<' | '<='
        | '>' | '>=' | '+' | '-' | '*' | '/' | '%' | '!' | '~' | '&' | '|' | '^' | '&&' | '||'
-       | STRING | HEX_STRING | INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER | SYSTEM_VARIABLE
-       | USER_VARIABLE | UNTERMINATED | UNEXPECTED )
+       | STRING | HEX_STRING | BIT_STRING | INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER
+       | SYSTEM_VARIABLE | USER_VARIABLE | UNTERMINATED | UNEXPECTED )
     ;

@@ -9,6 +9,8 @@ import dev.mullion.sql.grammar.MullionParser.StringLiteralContext;
 import dev.mullion.sql.grammar.MullionParser.UnaryContext;
 import dev.mullion.sql.grammar.MullionParser.ValueContext;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
@@ -41,7 +43,9 @@ public final class Literals {
 
     static Optional<Constant> constant(ValueContext value) {
         if (value instanceof StringLiteralContext string) {
-            return Optional.of(new Constant(Names.of(string)));
+            String text = Names.text(string.getStop());
+            boolean binary = string.getStart().getText().equalsIgnoreCase("_binary");
+            return Optional.of(new Constant(binary ? text.getBytes(StandardCharsets.UTF_8) : text));
         }
         if (value instanceof LiteralContext literal) {
             return Optional.of(new Constant(value(literal.token)));
@@ -109,6 +113,9 @@ public final class Literals {
             case MullionLexer.TRUE -> true;
             case MullionLexer.FALSE -> false;
             case MullionLexer.HEX_STRING -> hex(token.getText().substring(2).replace("'", ""));
+            case MullionLexer.BIT_STRING ->
+                    new BigDecimal(
+                            new BigInteger(token.getText().substring(2).replace("'", ""), 2));
             default -> number(token);
         };
     }

@@ -126,7 +126,7 @@ final class SelectList {
         }
         return expression instanceof PlainContext plain
                         && plain.value() instanceof StringLiteralContext string
-                ? Names.of(string)
+                ? Names.text(string.getStop())
                 : SqlText.of(expression);
     }
 
