@@ -5,6 +5,9 @@ import dev.mullion.columnar.hash.RowHasher;
 import dev.mullion.columnar.sort.SortKey;
 import dev.mullion.columnar.window.WindowPlan;
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +21,9 @@ import java.util.stream.Stream;
 public record Layout(WindowPlan plan, int workers, boolean sharesBins, long maxWeight)
         implements Serializable {
     static final int SAMPLES_PER_RANGE = 32;
+
+    /** A bin is hot when it holds more than one part in this many of a worker's fair share. */
+    private static final int HOT_PARTS = 4;
 
     private static final int MIN_BINS = 256;
     private static final int BINS_PER_WORKER = 16;
@@ -90,6 +96,28 @@ public record Layout(WindowPlan plan, int workers, boolean sharesBins, long maxW
 
     int evaluatorOfRange(int partition, int range) {
         return evaluator(partition, range % evaluators());
+    }
+
+    /** Whether a bin with this share of the rows is worth spreading over all workers. */
+    boolean isHot(double share) {
+        return share * HOT_PARTS * workers > 1;
+    }
+
+    /**
+     * This layout without the later stages, if some blocks of the input's partition keys show no
+     * bin that is even half hot. Should they mislead, a hot bin is split on its own worker.
+     */
+    public Layout unlessEven(List<Block> keys) {
+        List<SortKey> partition = SortKey.renumber(plan.partition(), 0);
+        int[] sizes = new int[bins()];
+        for (Block block : keys) {
+            for (int bin : binsOf(RowHasher.hash(block, partition))) {
+                sizes[bin]++;
+            }
+        }
+        IntSummaryStatistics rows = Arrays.stream(sizes).summaryStatistics();
+        boolean even = rows.getSum() > 0 && !isHot(2.0 * rows.getMax() / rows.getSum());
+        return even ? new Layout(plan, workers, false, maxWeight) : this;
     }
 
     /** The same plan, for one worker to split a bin by itself. */

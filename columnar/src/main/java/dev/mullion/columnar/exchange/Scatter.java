@@ -15,8 +15,6 @@ import java.util.function.UnaryOperator;
  * workers in turn, and they are told that it is shared.
  */
 public final class Scatter {
-    /** A bin is hot when it holds more than one part in this many of a worker's fair share. */
-    private static final int HOT_PARTS = 4;
 
     private final Layout layout;
     private final int self;
@@ -110,7 +108,7 @@ public final class Scatter {
     private boolean isHot(int bin) {
         return layout.sharesBins()
                 && binWeights[bin] > layout.maxWeight() / 2
-                && binWeights[bin] > totalWeight / ((long) HOT_PARTS * layout.workers());
+                && layout.isHot((double) binWeights[bin] / totalWeight);
     }
 
     /** The gaps are random, so that input with a period cannot hide a key from the sample. */

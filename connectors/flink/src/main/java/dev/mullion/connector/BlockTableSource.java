@@ -1,6 +1,7 @@
 package dev.mullion.connector;
 
 import dev.mullion.columnar.block.Block;
+import java.util.List;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -13,4 +14,11 @@ public interface BlockTableSource {
     DataStream<Block> blocks(StreamExecutionEnvironment env);
 
     ScanDescription describe();
+
+    /**
+     * A few blocks from all over the source, for choosing a plan, or none if that is not cheap.
+     *
+     * @param columns positions in the pushed projection
+     */
+    List<Block> peek(List<Integer> columns);
 }

@@ -101,6 +101,16 @@ public final class ScanTable
     }
 
     @Override
+    public List<Block> peek(List<Integer> columns) {
+        if (!(describe() instanceof ScanDescription.Stored)) {
+            return List.of();
+        }
+        return rows.plan(request.withColumns(columns.stream().map(request.columns()::get).toList()))
+                .scan()
+                .peek();
+    }
+
+    @Override
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
         RowType type =
                 (RowType)

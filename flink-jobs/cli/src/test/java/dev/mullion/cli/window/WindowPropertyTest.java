@@ -89,6 +89,7 @@ class WindowPropertyTest {
     @ValueSource(
             strings = {
                 "share-partitions",
+                "peek-at-keys",
                 "share-sorts",
                 "prune-top-rows",
                 "push-down",

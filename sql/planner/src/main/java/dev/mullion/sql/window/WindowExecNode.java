@@ -20,7 +20,6 @@ import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeConfig;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeContext;
 import org.apache.flink.table.planner.plan.nodes.exec.InputProperty;
 import org.apache.flink.table.planner.plan.nodes.exec.batch.BatchExecNode;
-import org.apache.flink.table.planner.plan.nodes.exec.batch.BatchExecTableSourceScan;
 import org.apache.flink.table.planner.plan.nodes.exec.common.CommonExecExchange;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +81,13 @@ final class WindowExecNode extends CommonExecExchange implements BatchExecNode<R
                             workers,
                             mayShareBins && workers > 1,
                             WindowOptions.sortBytes(config, workers));
+            BlockTableSource source = blockSource(input, planner);
+            if (layout.sharesBins()
+                    && source != null
+                    && !spec.partition().isEmpty()
+                    && config.get(WindowOptions.PEEK_AT_KEYS)) {
+                layout = layout.unlessEven(source.peek(spec.partition()));
+            }
             blocks =
                     new WindowDataflow(
                                     layout, config.get(WindowOptions.BUFFER_SIZE).getBytes(), steps)
@@ -93,6 +99,16 @@ final class WindowExecNode extends CommonExecExchange implements BatchExecNode<R
         return blocks;
     }
 
+    private static @Nullable BlockTableSource blockSource(ExecEdge input, PlannerBase planner) {
+        return (input.getSource() instanceof BatchExecTableSourceScan scan
+                        && scan.getTableSourceSpec()
+                                        .getScanTableSource(
+                                                planner.getFlinkContext(), planner.getTypeFactory())
+                                instanceof BlockTableSource source)
+                ? source
+                : null;
+    }
+
     @SuppressWarnings("unchecked")
     private static Transformation<Block> inputBlocks(
             ExecEdge input, PlannerBase planner, ExecNodeConfig config) {
@@ -100,11 +116,8 @@ final class WindowExecNode extends CommonExecExchange implements BatchExecNode<R
             if (input.getSource() instanceof WindowExecNode window) {
                 return window.blocks(planner, config);
             }
-            if (input.getSource() instanceof BatchExecTableSourceScan scan
-                    && scan.getTableSourceSpec()
-                                    .getScanTableSource(
-                                            planner.getFlinkContext(), planner.getTypeFactory())
-                            instanceof BlockTableSource source) {
+            BlockTableSource source = blockSource(input, planner);
+            if (source != null) {
                 return source.blocks(planner.getExecEnv()).getTransformation();
             }
         }

@@ -25,6 +25,11 @@ public final class WindowOptions {
     public static final ConfigOption<Boolean> SHARE_PARTITIONS =
             enabled("share-partitions", "Spread a very large partition over all workers.");
 
+    public static final ConfigOption<Boolean> PEEK_AT_KEYS =
+            enabled(
+                    "peek-at-keys",
+                    "Leave out the stages that spread a partition if a look at the table shows no hot key.");
+
     public static final ConfigOption<Boolean> SHARE_SORTS =
             enabled(
                     "share-sorts",
