@@ -40,7 +40,7 @@ import org.apache.calcite.util.Util;
 final class Dependence {
     private final Calls calls;
     private final Subquery subquery;
-    private final RelNode outer;
+    private RelNode outer;
     private final List<RexNode> keys;
 
     Dependence(Calls calls, Subquery subquery, RelNode outer, List<RexNode> arguments) {
@@ -60,6 +60,11 @@ final class Dependence {
     /** The parameters' values in an outer row. */
     List<RexNode> keys() {
         return keys;
+    }
+
+    /** The outer rows to join the result to. Once the domain has read them, they are repeatable. */
+    RelNode outer() {
+        return outer;
     }
 
     boolean reads(RelNode node) {
@@ -123,6 +128,7 @@ final class Dependence {
     }
 
     private RelNode domain() {
+        outer = outer.accept(new TieBreaker());
         RelNode values = Plans.project(outer, keys.stream().map(this::nullable).toList());
         return LogicalAggregate.create(
                 values, List.of(), ImmutableBitSet.range(keys.size()), null, List.of());

@@ -93,6 +93,7 @@ final class JoinUnnesting {
                     new Dependence(
                             calls, lateral.subquery, left, Util.skipLast(call.getOperands()));
             right = dependence.evaluate(right);
+            left = dependence.outer();
             conditions.addAll(Plans.sameKeys(left, dependence.keys(), right));
         } else if (condition instanceof RexCall call
                 && SEMI_JOINS.containsValue(call.getOperator())) {

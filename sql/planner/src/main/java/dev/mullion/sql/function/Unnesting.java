@@ -108,7 +108,7 @@ final class Unnesting {
                 RelNode matches = dependence.evaluate(exists.rows);
                 rows =
                         Plans.join(
-                                rows,
+                                dependence.outer(),
                                 type,
                                 matches,
                                 Plans.sameKeys(rows, dependence.keys(), matches));
@@ -167,7 +167,7 @@ final class Unnesting {
         int first = Plans.width(rows);
         rows =
                 Plans.join(
-                        rows,
+                        dependence.outer(),
                         JoinRelType.LEFT,
                         perKey,
                         Plans.sameKeys(rows, dependence.keys(), perKey));
@@ -212,7 +212,7 @@ final class Unnesting {
         RelNode grouped = dependence.grouped((Aggregate) node);
         rows =
                 Plans.join(
-                        rows,
+                        dependence.outer(),
                         JoinRelType.LEFT,
                         grouped,
                         Plans.sameKeys(rows, dependence.keys(), grouped));

@@ -110,7 +110,10 @@ record Scope(
     }
 
     private Optional<SqlNode> findHere(List<String> name, SqlParserPos position) {
-        for (int at = name.size() - 1; at >= 0; at--) {
+        int last = name.size() - 1;
+        // In b.id, a table b of any enclosing query beats the field of a column b.
+        int least = tables().anyMatch(table -> table.isNamed(name.subList(0, last))) ? last : 0;
+        for (int at = last; at >= least; at--) {
             List<String> qualifier = name.subList(0, at);
             List<Column> candidates =
                     qualifier.isEmpty()

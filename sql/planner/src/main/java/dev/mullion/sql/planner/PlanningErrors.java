@@ -16,23 +16,25 @@ final class PlanningErrors {
     private static final Map<String, String> WORDINGS =
             Map.of(
                     "Expression '(.*?)(\\$\\d+)?(\\..*)' is not being grouped",
-                            "Column '$1$3' is neither grouped nor aggregated. Add it to GROUP BY, or wrap it in any_value().",
+                    "Column '$1$3' is neither grouped nor aggregated. Add it to GROUP BY, or wrap it in any_value().",
                     "Expression '(.*?)(\\$\\d+)?(\\..*)' is not in the select clause",
-                            "With DISTINCT, ORDER BY can use only result columns. Add '$1$3' to the select list.",
+                    "With DISTINCT, ORDER BY can use only result columns. Add '$1$3' to the select list.",
                     "Windowed aggregate expression is illegal in (WHERE|HAVING) clause|OVER expressions are not allowed.*",
-                            "A window function cannot be used in WHERE or HAVING, which come before windows. Filter with QUALIFY.",
+                    "A window function cannot be used in WHERE or HAVING, which come before windows. Filter with QUALIFY.",
                     "Windowed aggregate expression is illegal in (GROUP BY|ON) clause",
-                            "A window function cannot be used in $1." + IN_TWO_STEPS,
+                    "A window function cannot be used in $1." + IN_TWO_STEPS,
                     "Aggregate expression is illegal in WHERE clause",
-                            "An aggregate cannot be used in WHERE, which comes before grouping. Filter with HAVING.",
+                    "An aggregate cannot be used in WHERE, which comes before grouping. Filter with HAVING.",
                     "Aggregate expression is illegal in (GROUP BY|ON) clause",
-                            "An aggregate cannot be used in $1." + IN_TWO_STEPS,
+                    "An aggregate cannot be used in $1." + IN_TWO_STEPS,
                     "Aggregate expressions cannot be nested|.* expression should not contain OVER clause",
-                            "Aggregates and window functions cannot be nested like this. Compute the inner one in a subquery.",
+                    "Aggregates and window functions cannot be nested like this. Compute the inner one in a subquery.",
                     "Argument to (\\w+) operator must be a grouped expression",
-                            "$1 takes only keys of GROUP BY. Add this one to ROLLUP, CUBE or GROUPING SETS.",
+                    "$1 takes only keys of GROUP BY. Add this one to ROLLUP, CUBE or GROUPING SETS.",
+                    "Incompatible types",
+                    "The name before the dot is no table in FROM, and no column with fields.",
                     "Type mismatch in column (\\d+) of (.*)",
-                            "Column $1 has no common type on the two sides of $2. CAST one of them.");
+                    "Column $1 has no common type on the two sides of $2. CAST one of them.");
 
     private PlanningErrors() {}
 
