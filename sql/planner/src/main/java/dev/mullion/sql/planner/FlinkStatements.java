@@ -46,7 +46,7 @@ final class FlinkStatements {
             throw notOurs;
         }
         try {
-            return words.contains(" OVER ")
+            return words.contains(" OVER ") && planner.getFlinkContext().isBatchMode()
                     ? List.of(withOurWindows(sql, planner))
                     : flink.parse(sql);
         } catch (SqlParserException notFlinksEither) {

@@ -59,6 +59,21 @@ class MullionEnvironmentTest {
                 .hasMessageContaining("more than 200 levels");
     }
 
+    @Test
+    void refusesOurWindowsInAStream() {
+        MullionEnvironment environment = environment(RuntimeExecutionMode.STREAMING);
+        String window = "SELECT sum(x) OVER (ORDER BY proctime()) AS s FROM t";
+        environment.executeSql("CREATE TEMPORARY VIEW v AS " + window);
+
+        assertThatThrownBy(() -> environment.sqlQuery(window).explain())
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining("only in batch mode");
+        environment.getConfig().set(DialectOptions.DIALECT, DialectOptions.Dialect.FLINK);
+        assertThatThrownBy(() -> environment.sqlQuery("SELECT * FROM v").explain())
+                .hasMessageContaining("only in batch mode");
+        assertThat(environment.sqlQuery(window).explain()).contains("OverAggregate");
+    }
+
     private static MullionEnvironment environment(RuntimeExecutionMode mode) {
         MullionEnvironment environment =
                 MullionEnvironment.create(
