@@ -23,7 +23,7 @@ columnType
 
 columnAttribute
     : NOT? NULL                                                                 # nullability
-    | DEFAULT (currentTime | bits=IDENTIFIER STRING | value)                    # columnDefault
+    | DEFAULT (currentTime | value)                                             # columnDefault
     | ON UPDATE currentTime                                                     # onUpdate
     | comment                                                                   # columnComment
     | charsetOption                                                             # columnCharset

@@ -8,8 +8,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +29,9 @@ final class SelectNames {
         /** As in HAVING: a grouped column beats an alias, which beats any other column. */
         BEFORE_UNGROUPED_COLUMNS
     }
+
+    private static final Set<String> RANDOM_FUNCTIONS =
+            Set.of("rand", "random", "rand_integer", "uuid");
 
     private final Scope scope;
     private final SelectList list;
@@ -82,10 +89,33 @@ final class SelectNames {
                 && !prefersColumn(name.get(0), aliases, position)) {
             OptionalInt item = list.find(name.get(0), position);
             if (item.isPresent()) {
-                return list.build(item.getAsInt(), position);
+                SqlNode value = list.build(item.getAsInt(), position);
+                if (aliases != Aliases.AFTER_COLUMNS && isRandom(value)) {
+                    throw Positions.error(
+                            position,
+                            "'"
+                                    + name.get(0)
+                                    + "' is random, and would be drawn anew here. Select it in a subquery, and use it outside.");
+                }
+                return value;
             }
         }
         return scope.find(name, position).orElseThrow(() -> unknown(name, aliases, position));
+    }
+
+    /** A repeated window call, aggregate or group key is computed once, whatever it holds. */
+    private boolean isRandom(@Nullable SqlNode value) {
+        if (value instanceof SqlNodeList values) {
+            return values.stream().anyMatch(this::isRandom);
+        }
+        if (!(value instanceof SqlCall call)
+                || call.getKind() == SqlKind.OVER
+                || call.getOperator().isAggregator()
+                || grouped.stream().anyMatch(key -> key.equalsDeep(call, Litmus.IGNORE))) {
+            return false;
+        }
+        return RANDOM_FUNCTIONS.contains(Names.fold(call.getOperator().getName()))
+                || call.getOperandList().stream().anyMatch(this::isRandom);
     }
 
     private boolean prefersColumn(String name, Aliases aliases, SqlParserPos position) {

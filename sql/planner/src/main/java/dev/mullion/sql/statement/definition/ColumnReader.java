@@ -124,13 +124,7 @@ final class ColumnReader {
     }
 
     private static @Nullable DefaultValue defaultValue(ColumnDefaultContext written) {
-        if (written.bits != null) {
-            String bit = Names.text(written.getStop());
-            if (!written.bits.getText().equalsIgnoreCase("b") || !bit.matches("[01]")) {
-                throw badDefault(written.bits.getText() + written.getStop().getText(), written);
-            }
-            return DefaultValue.literal(bit);
-        }
+
         return written.currentTime() != null
                 ? currentTime(written.currentTime())
                 : literal(written.value());
@@ -164,8 +158,8 @@ final class ColumnReader {
         }
         return switch (text) {
             case "null" -> null;
-            case "true" -> DefaultValue.literal("1");
-            case "false" -> DefaultValue.literal("0");
+            case "true", "b'1'" -> DefaultValue.literal("1");
+            case "false", "b'0'" -> DefaultValue.literal("0");
             case "pi" -> DefaultValue.literal(String.valueOf(Math.PI));
             case "e" -> DefaultValue.literal(String.valueOf(Math.E));
             default -> throw badDefault(SqlText.of(value), value);
