@@ -19,7 +19,6 @@ final class ExactSum extends LongSlots {
     private static final int WIDTH = 3;
     private static final int LOW = 1;
     private static final int HIGH = 2;
-    private static final int MAX_PRECISION = 38;
 
     private final AggregateKind kind;
     private final ColumnType input;
@@ -135,7 +134,7 @@ final class ExactSum extends LongSlots {
             if (kind == AggregateKind.AVG) {
                 result = result.divide(BigDecimal.valueOf(count), scale, RoundingMode.HALF_UP);
             }
-            if (result.precision() > MAX_PRECISION) {
+            if (result.precision() > ColumnType.MAX_PRECISION) {
                 throw tooManyDigits();
             }
             results.append(result);

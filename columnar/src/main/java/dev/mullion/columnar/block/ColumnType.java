@@ -15,6 +15,9 @@ public record ColumnType(Kind kind, int scale) implements Serializable {
     public static final ColumnType NANO_TIMESTAMP = new ColumnType(Kind.NANO_TIMESTAMP, 0);
     public static final ColumnType BYTES = new ColumnType(Kind.BYTES, 0);
 
+    /** The most digits that any decimal may have. */
+    public static final int MAX_PRECISION = 38;
+
     /** The most digits that a decimal held in a {@link LongColumn} may have. */
     public static final int MAX_NARROW_PRECISION = 18;
 

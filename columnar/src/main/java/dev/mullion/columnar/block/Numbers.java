@@ -23,7 +23,7 @@ final class Numbers {
             long distance = values[i] - base;
             bits |= (distance << 1) ^ (distance >> 63);
         }
-        int bytes = (Long.SIZE - Long.numberOfLeadingZeros(bits) + 7) / 8;
+        int bytes = (Bits.needed(bits) + 7) / 8;
         return bytes <= 2 ? bytes : bytes <= 4 ? 4 : 8;
     }
 

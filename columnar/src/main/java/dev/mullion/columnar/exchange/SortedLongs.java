@@ -1,5 +1,6 @@
 package dev.mullion.columnar.exchange;
 
+import dev.mullion.columnar.block.Bits;
 import java.util.Arrays;
 
 /**
@@ -26,8 +27,8 @@ final class SortedLongs {
                         .toArray();
         min = real.length == 0 ? 0 : real[0];
         max = real.length == 0 ? 0 : real[real.length - 1];
-        int tableBits = Math.min(TABLE_BITS, bitsOf(values.length) + 5);
-        shift = Math.max(0, bitsOf(max - min) - tableBits);
+        int tableBits = Math.min(TABLE_BITS, Bits.needed(values.length) + 5);
+        shift = Math.max(0, Bits.needed(max - min) - tableBits);
         firstIndexes = new int[slot(max) + 2];
         for (long value : values) {
             firstIndexes[slot(value) + 1]++;
@@ -55,9 +56,5 @@ final class SortedLongs {
 
     private int slot(long value) {
         return (int) ((Math.max(min, Math.min(max, value)) - min) >>> shift);
-    }
-
-    private static int bitsOf(long value) {
-        return Long.SIZE - Long.numberOfLeadingZeros(value);
     }
 }

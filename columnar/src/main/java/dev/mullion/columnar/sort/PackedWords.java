@@ -1,5 +1,6 @@
 package dev.mullion.columnar.sort;
 
+import dev.mullion.columnar.block.Bits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -81,7 +82,7 @@ final class PackedWords implements KeyWords {
             long base,
             long nullCode,
             long maxCode) {
-        int bits = RadixSorter.bitsOf(maxCode);
+        int bits = Bits.needed(maxCode);
         fields.add(new Field(values, nulls, flip, base, nullCode, totalBits, bits));
         totalBits += bits;
     }

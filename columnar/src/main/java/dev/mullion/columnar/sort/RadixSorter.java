@@ -1,5 +1,6 @@
 package dev.mullion.columnar.sort;
 
+import dev.mullion.columnar.block.Bits;
 import java.util.Arrays;
 
 /**
@@ -34,8 +35,8 @@ final class RadixSorter {
             min = Math.min(min, values[i]);
             max = Math.max(max, values[i]);
         }
-        int digitBits = Math.min(MAX_DIGIT_BITS, bitsOf(to - from) + 1);
-        int shift = Math.max(0, bitsOf(max - min) - digitBits);
+        int digitBits = Math.min(MAX_DIGIT_BITS, Bits.needed(to - from) + 1);
+        int shift = Math.max(0, Bits.needed(max - min) - digitBits);
         int buckets = (int) ((max - min) >>> shift) + 1;
         if (countsByDepth[depth].length < buckets) {
             countsByDepth[depth] = new int[1 << digitBits];
@@ -107,10 +108,5 @@ final class RadixSorter {
             }
             values[at] = value;
         }
-    }
-
-    /** The bits needed to write an unsigned value. */
-    static int bitsOf(long value) {
-        return Long.SIZE - Long.numberOfLeadingZeros(value);
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.columnar.sort;
 
+import dev.mullion.columnar.block.Bits;
 import dev.mullion.columnar.block.Columns;
 import java.util.ArrayDeque;
 
@@ -16,7 +17,7 @@ final class WordSorter {
 
     /** The width of the words with which this many rows are sorted. */
     static int wordBits(int rows) {
-        return Long.SIZE - 1 - RadixSorter.bitsOf(rows);
+        return Long.SIZE - 1 - Bits.needed(rows);
     }
 
     Ordering sort(KeyWords key, int rows) {
@@ -30,7 +31,7 @@ final class WordSorter {
         }
         ordering.groupStarts()[0] = true;
         ordering.peerStarts()[0] = true;
-        int rowBits = RadixSorter.bitsOf(rows);
+        int rowBits = Bits.needed(rows);
         unsorted.push(new Ties(0, 0, rows));
         while (!unsorted.isEmpty()) {
             Ties ties = unsorted.pop();

@@ -36,7 +36,8 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion)
         public static final Bound UNBOUNDED = new Bound(Kind.UNBOUNDED, BigDecimal.ZERO);
         public static final Bound CURRENT_ROW = new Bound(Kind.CURRENT_ROW, BigDecimal.ZERO);
 
-        private static final BigDecimal BEYOND_ANY_PARTITION = BigDecimal.valueOf(1L << 32);
+        private static final BigDecimal BEYOND_ANY_PARTITION =
+                BigDecimal.valueOf(SortedRows.BEYOND_ANY_PARTITION);
 
         public enum Kind {
             UNBOUNDED,

@@ -13,7 +13,6 @@ import java.util.OptionalLong;
  */
 public record Shift(Direction direction, int value, int offset, int fallback, boolean ignoreNulls)
         implements WindowCall {
-    private static final long BEYOND_ANY_PARTITION = 1L << 32;
 
     public enum Direction {
         LAG,
@@ -59,8 +58,8 @@ public record Shift(Direction direction, int value, int offset, int fallback, bo
             long steps =
                     sign
                             * Math.max(
-                                    -BEYOND_ANY_PARTITION,
-                                    Math.min(BEYOND_ANY_PARTITION, offsets[row]));
+                                    -SortedRows.BEYOND_ANY_PARTITION,
+                                    Math.min(SortedRows.BEYOND_ANY_PARTITION, offsets[row]));
             long position =
                     values == null ? base + row + steps : valueAway(values, base + row, steps);
             long isOutside = ((position - starts[row]) | (ends[row] - 1L - position)) >> 63;

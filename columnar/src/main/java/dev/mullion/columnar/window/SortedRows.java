@@ -15,6 +15,9 @@ import java.util.function.IntFunction;
  * or one partition in many chunks, of which only a few are on the heap at a time.
  */
 final class SortedRows {
+    /** A distance that leaves every partition, yet cannot overflow when added to a position. */
+    static final long BEYOND_ANY_PARTITION = 1L << 32;
+
     /** The current chunk, and two for each moving end of a frame. */
     private static final int CHUNKS_ON_HEAP = 5;
 

@@ -15,7 +15,7 @@ import java.util.Locale;
 public record SqlType(Kind kind, int size, int scale) implements Serializable {
     public static final int MAX_CHAR_LENGTH = 255;
     public static final int MAX_VARCHAR_LENGTH = 65_533;
-    public static final int MAX_DECIMAL_PRECISION = 38;
+    public static final int MAX_DECIMAL_PRECISION = ColumnType.MAX_PRECISION;
     public static final int MAX_DATETIME_PRECISION = 6;
 
     /** Flink holds a time of day in milliseconds. */

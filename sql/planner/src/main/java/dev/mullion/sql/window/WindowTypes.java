@@ -2,6 +2,7 @@ package dev.mullion.sql.window;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.aggregate.AggregateKind;
+import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.sql.function.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,6 @@ import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 
 /** The types that a {@link WindowFunction} takes and gives. Sums and averages widen as in Doris. */
 final class WindowTypes {
-    private static final int MAX_PRECISION = 38;
 
     private final RelDataTypeFactory factory;
     private final WindowFunction function;
@@ -84,7 +84,7 @@ final class WindowTypes {
         }
         int scale = Math.max(input.getScale(), average ? AggregateKind.MIN_AVERAGE_SCALE : 0);
         return factory.createTypeWithNullability(
-                factory.createSqlType(SqlTypeName.DECIMAL, MAX_PRECISION, scale), true);
+                factory.createSqlType(SqlTypeName.DECIMAL, ColumnType.MAX_PRECISION, scale), true);
     }
 
     /** Booleans are stored as 0 and 1, so they need no cast. */
