@@ -52,6 +52,15 @@ public final class ScanTable
         request = ScanRequest.all(rows.columns().size());
     }
 
+    public Scannable rows() {
+        return rows;
+    }
+
+    /** What the planner has narrowed the scan to so far. */
+    public ScanRequest request() {
+        return request;
+    }
+
     @Override
     public boolean supportsNestedProjection() {
         return false;
