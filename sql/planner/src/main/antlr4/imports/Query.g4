@@ -97,9 +97,13 @@ joinType
 relationPrimary
     : UNNEST '(' expression ')' tableAlias??                                    # unnestRelation
     | identifier '(' (tableArgument (',' tableArgument)*)? ')' tableAlias??     # functionRelation
-    | qualifiedName tableAlias?? indexHint*                                     # namedRelation
+    | qualifiedName (INDEX index=identifier)? partitionNames? tableAlias?? indexHint* # namedRelation
     | LATERAL? '(' query ')' tableAlias??                                       # queryRelation
     | '(' relation (',' relation)* ')'                                          # nestedRelation
+    ;
+
+partitionNames
+    : (PARTITION | PARTITIONS) (identifierList | identifier)
     ;
 
 indexHint

@@ -5,6 +5,7 @@ import dev.mullion.sql.grammar.MullionParser.FunctionRelationContext;
 import dev.mullion.sql.grammar.MullionParser.JoinContext;
 import dev.mullion.sql.grammar.MullionParser.NamedRelationContext;
 import dev.mullion.sql.grammar.MullionParser.NestedRelationContext;
+import dev.mullion.sql.grammar.MullionParser.PartitionNamesContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.QueryRelationContext;
 import dev.mullion.sql.grammar.MullionParser.RelationContext;
@@ -65,14 +66,23 @@ final class FromBuilder {
     }
 
     Relation named(QualifiedNameContext name, @Nullable TableAliasContext alias) {
+        return named(name, Resolver.Part.WHOLE, alias);
+    }
+
+    private Relation named(
+            QualifiedNameContext name, Resolver.Part part, @Nullable TableAliasContext alias) {
         List<String> parts = Names.parts(name);
         SqlParserPos position = Positions.of(name);
         Optional<Supplier<BoundQuery>> common =
                 parts.size() == 1 ? outer.commonTable(parts.get(0)) : Optional.empty();
         if (common.isPresent()) {
+            if (!part.equals(Resolver.Part.WHOLE)) {
+                throw Positions.error(
+                        name, "A WITH query has no indexes or partitions. Name them inside it.");
+            }
             return relation(common.get().get(), parts, alias, position);
         }
-        Resolver.Table table = queries.resolver().table(parts, position);
+        Resolver.Table table = queries.resolver().table(parts, part, position);
         // The qualifier of a column is spelt as in FROM, whatever case the catalog keeps.
         List<String> path =
                 new ArrayList<>(table.path().subList(0, table.path().size() - parts.size()));
@@ -99,7 +109,7 @@ final class FromBuilder {
     private Relation primary(RelationPrimaryContext primary, Relation before) {
         SqlParserPos position = Positions.of(primary);
         if (primary instanceof NamedRelationContext named) {
-            return named(named.qualifiedName(), named.tableAlias());
+            return named(named.qualifiedName(), part(named), named.tableAlias());
         }
         if (primary instanceof QueryRelationContext subquery) {
             return subquery.LATERAL() == null
@@ -119,6 +129,18 @@ final class FromBuilder {
             return unnest(unnest, before);
         }
         return list(((NestedRelationContext) primary).relation());
+    }
+
+    private static Resolver.Part part(NamedRelationContext table) {
+        PartitionNamesContext listed = table.partitionNames();
+        List<String> partitions = List.of();
+        if (listed != null) {
+            partitions =
+                    listed.identifier() != null
+                            ? List.of(Names.of(listed.identifier()))
+                            : Names.list(listed.identifierList());
+        }
+        return new Resolver.Part(table.index == null ? null : Names.of(table.index), partitions);
     }
 
     private Relation lateral(QueryRelationContext lateral, Relation before) {

@@ -14,7 +14,12 @@ public interface Resolver {
     /** A table as Calcite will find it, under the single name {@code key}. */
     record Table(String key, List<String> path, List<String> columns) {}
 
-    Table table(List<String> name, SqlParserPos position);
+    /** What FROM asks of a stored table: one index or the base, and some partitions or all. */
+    record Part(@Nullable String index, List<String> partitions) {
+        public static final Part WHOLE = new Part(null, List.of());
+    }
+
+    Table table(List<String> name, Part part, SqlParserPos position);
 
     Table tableFunction(String name, Map<String, String> arguments, SqlParserPos position);
 

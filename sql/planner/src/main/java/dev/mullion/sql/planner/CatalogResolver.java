@@ -78,7 +78,10 @@ final class CatalogResolver implements Resolver {
     }
 
     @Override
-    public Resolver.Table table(List<String> name, SqlParserPos position) {
+    public Resolver.Table table(List<String> name, Part part, SqlParserPos position) {
+        if (!part.equals(Part.WHOLE)) {
+            throw Positions.error(position, "The table has no indexes or partitions.");
+        }
         int missing = 3 - name.size();
         if (missing < 0 || missing > database.size() || name.stream().anyMatch(String::isBlank)) {
             throw Positions.error(
