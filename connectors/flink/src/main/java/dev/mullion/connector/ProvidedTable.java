@@ -17,12 +17,17 @@ import org.jspecify.annotations.Nullable;
  * A table that carries its source and sink to {@link MullionTableFactory} as objects. Options could
  * not hold a pinned snapshot, or the outcome of reading a file to infer its columns.
  */
-record ProvidedTable(
+public record ProvidedTable(
         ResolvedSchema schema,
         String comment,
         @Nullable Scannable source,
         @Nullable DynamicTableSink sink)
         implements CatalogTable {
+
+    /** A table that can only be read. */
+    public static ResolvedCatalogTable of(Scannable rows) {
+        return new ProvidedTable(FlinkTypes.schema(rows.columns()), "", rows, null).resolved();
+    }
 
     ResolvedCatalogTable resolved() {
         return new ResolvedCatalogTable(this, schema);

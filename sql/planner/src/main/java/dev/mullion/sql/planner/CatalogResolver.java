@@ -52,6 +52,7 @@ final class CatalogResolver implements Resolver {
     private final boolean streaming;
     private final CalciteSchema root;
     private final Map<List<String>, Resolver.Table> tables = new HashMap<>();
+    private final Map<SqlParserPos, ResolvedCatalogTable> standIns = new HashMap<>();
     private int registered;
 
     /** {@code database} is the catalog and database in which unqualified names are looked up. */
@@ -69,6 +70,11 @@ final class CatalogResolver implements Resolver {
         this.root =
                 CalciteSchemaBuilder.asRootSchema(
                         new CatalogManagerCalciteSchema(catalogs, streaming));
+    }
+
+    /** Makes the table name at this place read other rows than the catalog's. */
+    void standIn(SqlParserPos mention, ResolvedCatalogTable rows) {
+        standIns.put(mention, rows);
     }
 
     FlinkCalciteCatalogReader reader() {
@@ -96,6 +102,10 @@ final class CatalogResolver implements Resolver {
         }
         List<String> path =
                 Stream.concat(database.subList(0, missing).stream(), name.stream()).toList();
+        ResolvedCatalogTable standIn = standIns.get(position);
+        if (standIn != null) {
+            return register(path, anonymous(path.get(2), standIn));
+        }
         return tables.computeIfAbsent(path, key -> register(path, lookUp(path, position)));
     }
 
@@ -113,12 +123,7 @@ final class CatalogResolver implements Resolver {
                                                         + "'."
                                                         + Suggestions.didYouMean(
                                                                 name, TABLE_FUNCTIONS)));
-        return register(
-                List.of(name),
-                new CatalogSchemaTable(
-                        ContextResolvedTable.anonymous(name, table),
-                        FlinkStatistic.UNKNOWN(),
-                        streaming));
+        return register(List.of(name), anonymous(name, table));
     }
 
     @Override
@@ -159,6 +164,11 @@ final class CatalogResolver implements Resolver {
     @Override
     public DialectFunctions functions() {
         return functions;
+    }
+
+    private CatalogSchemaTable anonymous(String name, ResolvedCatalogTable table) {
+        return new CatalogSchemaTable(
+                ContextResolvedTable.anonymous(name, table), FlinkStatistic.UNKNOWN(), streaming);
     }
 
     private CatalogSchemaTable lookUp(List<String> path, SqlParserPos position) {

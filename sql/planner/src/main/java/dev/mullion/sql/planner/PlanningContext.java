@@ -3,8 +3,10 @@ package dev.mullion.sql.planner;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import java.util.List;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.delegation.Parser;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 
@@ -38,6 +40,13 @@ public final class PlanningContext {
     /** Resolves, validates and converts a query. */
     public DialectQuery query(QueryContext query) {
         return new QueryPlanner(planner).plan(query);
+    }
+
+    /**
+     * Like {@link #query(QueryContext)}, but the table name at {@code mention} reads {@code rows}.
+     */
+    public DialectQuery query(QueryContext query, SqlParserPos mention, ResolvedCatalogTable rows) {
+        return new QueryPlanner(planner).plan(query, mention, rows);
     }
 
     /** Plans rows of expressions without FROM, all of one width, as VALUES does. */

@@ -21,9 +21,11 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.planner.calcite.FlinkCalciteSqlValidator;
 import org.apache.flink.table.planner.calcite.FlinkPlannerImpl;
 import org.apache.flink.table.planner.delegation.PlannerBase;
@@ -46,6 +48,11 @@ final class QueryPlanner {
         this.cluster = flink.cluster();
         this.functions = new DialectFunctions(cluster, flink.operatorTable(), this::convert);
         this.resolver = new CatalogResolver(planner, functions, database, this::rowType);
+    }
+
+    DialectQuery plan(QueryContext query, SqlParserPos mention, ResolvedCatalogTable rows) {
+        resolver.standIn(mention, rows);
+        return plan(query);
     }
 
     DialectQuery plan(QueryContext query) {
