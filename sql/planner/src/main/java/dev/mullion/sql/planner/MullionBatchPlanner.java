@@ -1,5 +1,6 @@
 package dev.mullion.sql.planner;
 
+import dev.mullion.sql.join.JoinPrograms;
 import dev.mullion.sql.window.WindowPrograms;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.api.PlannerConfig;
@@ -61,6 +62,7 @@ final class MullionBatchPlanner extends BatchPlanner {
         FlinkChainedProgram<BatchOptimizeContext> program = FlinkBatchProgram.buildProgram(config);
         ThetaOnlyNestedLoopRule.install(program, config);
         WindowPrograms.install(program, config);
+        JoinPrograms.install(program);
         return program;
     }
 }

@@ -16,6 +16,7 @@ import dev.mullion.sql.grammar.MullionParser.SetSettingContext;
 import dev.mullion.sql.grammar.MullionParser.SetUserVariableContext;
 import dev.mullion.sql.grammar.MullionParser.SettingNameContext;
 import dev.mullion.sql.job.JobPlan;
+import dev.mullion.sql.join.JoinOptions;
 import dev.mullion.sql.parse.At;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
@@ -58,6 +59,7 @@ final class SetStatement {
                     ThetaOnlyNestedLoopRule.class,
                     CoreOptions.class,
                     WindowOptions.class,
+                    JoinOptions.class,
                     ExecutionOptions.class,
                     PipelineOptions.class,
                     RestartStrategyOptions.class,

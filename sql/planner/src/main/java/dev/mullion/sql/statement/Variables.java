@@ -4,6 +4,7 @@ import static dev.mullion.sql.statement.Variable.require;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.join.JoinOptions;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Suggestions;
 import dev.mullion.sql.statement.definition.Constraints;
@@ -127,6 +128,7 @@ public final class Variables {
                         config -> (long) config.get(QUERY_TIMEOUT),
                         Variable.wholeNumber(0, Integer.MAX_VALUE)),
                 Variable.flag("enable_insert_strict", INSERT_STRICT),
+                Variable.flag("disable_colocate_plan", JoinOptions.DISABLE_COLOCATE),
                 Variable.flag("unique_checks", UNIQUE_CHECKS),
                 Variable.flag("foreign_key_checks", FOREIGN_KEY_CHECKS),
                 Variable.flag("enable_strict_cast", DialectFunctions.STRICT_CAST),
