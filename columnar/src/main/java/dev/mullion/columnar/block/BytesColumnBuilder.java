@@ -60,16 +60,12 @@ public final class BytesColumnBuilder extends ColumnBuilder {
     }
 
     @Override
-    boolean holdsValue(int index, Column column, int row) {
+    void appendValuesFrom(Column column, int[] rows, int from, int to) {
         BytesColumn bytes = (BytesColumn) column;
-        int start = bytes.start(row);
-        return Arrays.equals(
-                data,
-                offsets[index],
-                offsets[index + 1],
-                bytes.data(),
-                start,
-                start + bytes.length(row));
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            append(bytes.data(), bytes.start(row), bytes.isNull(row) ? 0 : bytes.length(row));
+        }
     }
 
     @Override

@@ -37,10 +37,21 @@ public abstract sealed class ColumnBuilder permits LongColumnBuilder, BytesColum
         }
     }
 
-    /** Whether the value appended at {@code index} is the same as a column's. NULLs are alike. */
-    public final boolean holds(int index, Column column, int row) {
-        boolean isNull = index < nulls.length && nulls[index];
-        return isNull == column.isNull(row) && (isNull || holdsValue(index, column, row));
+    /** Copies the rows from {@code from} up to, but not including, {@code to}. */
+    public final void appendAll(Column column, int from, int to) {
+        appendAll(column, Columns.sequence(from, to), 0, to - from);
+    }
+
+    /** Copies the rows at {@code rows[from]} up to, but not including, {@code rows[to]}. */
+    public final void appendAll(Column column, int[] rows, int from, int to) {
+        boolean[] added = Columns.gatherNulls(column.nulls(), rows, from, to);
+        if (added != null) {
+            if (size + added.length > nulls.length) {
+                nulls = Arrays.copyOf(nulls, 2 * (size + added.length));
+            }
+            System.arraycopy(added, 0, nulls, size, added.length);
+        }
+        appendValuesFrom(column, rows, from, to);
     }
 
     public final Column build() {
@@ -57,7 +68,7 @@ public abstract sealed class ColumnBuilder permits LongColumnBuilder, BytesColum
 
     abstract void appendValueFrom(Column column, int row);
 
-    abstract boolean holdsValue(int index, Column column, int row);
+    abstract void appendValuesFrom(Column column, int[] rows, int from, int to);
 
     abstract Column build(boolean @Nullable [] nullFlags);
 }

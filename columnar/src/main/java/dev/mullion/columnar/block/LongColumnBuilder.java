@@ -30,8 +30,16 @@ public final class LongColumnBuilder extends ColumnBuilder {
     }
 
     @Override
-    boolean holdsValue(int index, Column column, int row) {
-        return values[index] == ((LongColumn) column).values()[row];
+    void appendValuesFrom(Column column, int[] rows, int from, int to) {
+        if (size + to - from > values.length) {
+            values = Arrays.copyOf(values, Math.max(size + to - from, size * 2));
+        }
+        long[] source = ((LongColumn) column).values();
+        int shift = size - from;
+        for (int i = from; i < to; i++) {
+            values[shift + i] = source[rows[i]];
+        }
+        size += to - from;
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.mullion.columnar.hash;
 
 import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
-import dev.mullion.columnar.block.ColumnBuilder;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Doubles;
 import dev.mullion.columnar.block.LongColumn;
@@ -10,94 +10,124 @@ import dev.mullion.columnar.sort.SortKey;
 import java.util.Arrays;
 import java.util.List;
 
-/** Numbers the distinct keys of any number of blocks from 0, in order of first appearance. */
+/**
+ * Numbers the distinct keys of any number of blocks from 0, in order of first appearance. NULLs are
+ * alike, as are the two zeros and all NaNs. Strings are replaced by numbers, and a key's numbers
+ * are packed into few bits. An instance belongs to one thread, even for {@link #find}.
+ */
 public final class KeyTable {
-    private static final long ID_MASK = 0xFFFF_FFFFL;
+    /** Rows are handled this many at a time, so that the scratch space stays in the cache. */
+    static final int STRIDE = 1024;
 
     private final List<SortKey> keys;
-    private final ColumnBuilder[] stored;
-
-    /** Open addressing. A slot holds half of a hash above 1 + the key's id, or 0 when free. */
-    private long[] slots = new long[256];
-
-    private int size;
+    private final BytesTable[] strings;
+    private KeyPacking packing;
+    private PackedIndex index;
+    private long[][] packed = {{}};
+    private int expectedSize;
 
     public KeyTable(List<SortKey> keys) {
         this.keys = keys;
-        stored =
-                keys.stream()
-                        .map(key -> ColumnBuilder.of(key.type()))
-                        .toArray(ColumnBuilder[]::new);
+        strings = new BytesTable[keys.size()];
+        Arrays.setAll(strings, key -> new BytesTable());
+        LongColumn[] none = new LongColumn[keys.size()];
+        Arrays.fill(none, new LongColumn(new long[0], null));
+        packing = new KeyPacking(none, none);
+        index = new PackedIndex(packing.bits(), new long[1][0], 0, 0);
+    }
+
+    /** Says how many keys there will be, about, which saves the table from growing step by step. */
+    public KeyTable expecting(int size) {
+        expectedSize = size;
+        return this;
     }
 
     public int size() {
-        return size;
+        return index.size();
     }
 
     public long byteSize() {
-        return (long) Long.BYTES * slots.length
-                + Arrays.stream(stored).mapToLong(ColumnBuilder::byteSize).sum();
+        long bytes = index.byteSize();
+        for (BytesTable table : strings) {
+            bytes += table.byteSize();
+        }
+        return bytes;
     }
 
     /** The id of each row's key. Keys not seen before are added. */
     public int[] idsOf(Block block) {
-        long[] hashes = RowHasher.hash(block, keys);
-        Column[] columns = keys.stream().map(key -> comparable(block, key)).toArray(Column[]::new);
+        return lookUp(block, keys, true);
+    }
+
+    /**
+     * The id of each row's key, or -1 if the table does not have it.
+     *
+     * @param columns where this block has the keys, which are of the table's types
+     */
+    public int[] find(Block block, List<SortKey> columns) {
+        return lookUp(block, columns, false);
+    }
+
+    /** The keys with ids from {@code from} up to, but not including, {@code to}, side by side. */
+    public Block keys(int from, int to) {
+        LongColumn[] numbers = packing.unpack(index.keys(), from, to);
+        Column[] columns = new Column[numbers.length];
+        for (int key = 0; key < columns.length; key++) {
+            ColumnType type = keys.get(key).type();
+            if (type.kind() == ColumnType.Kind.DOUBLE) {
+                long[] values = numbers[key].values();
+                Arrays.setAll(values, row -> Doubles.fromOrdered(values[row]));
+            }
+            columns[key] = type.isLong() ? numbers[key] : strings[key].stringsOf(numbers[key]);
+        }
+        return new Block(to - from, columns);
+    }
+
+    public Block keys() {
+        return keys(0, size());
+    }
+
+    private int[] lookUp(Block block, List<SortKey> where, boolean add) {
+        LongColumn[] columns = new LongColumn[where.size()];
+        Arrays.setAll(columns, key -> numbers(block, where.get(key), strings[key], add));
         int[] ids = new int[block.rows()];
-        for (int row = 0; row < ids.length; row++) {
-            ids[row] = idOf(columns, row, hashes[row] << Integer.SIZE);
+        for (int from = 0; from < ids.length; from += STRIDE) {
+            int count = Math.min(STRIDE, ids.length - from);
+            boolean fits = pack(columns, from, count);
+            if (!fits && add) {
+                repack(columns, ids.length - from);
+                fits = pack(columns, from, count);
+            }
+            index.lookUp(packed, count, add, ids, from);
+            if (!fits) {
+                packing.markMisfits(columns, from, count, ids);
+            }
         }
         return ids;
     }
 
-    private int idOf(Column[] columns, int row, long tag) {
-        int mask = slots.length - 1;
-        int at = (int) (tag >>> Integer.SIZE) & mask;
-        for (long slot = slots[at]; slot != 0; slot = slots[at]) {
-            int id = (int) slot - 1;
-            if ((slot & ~ID_MASK) == tag && matches(id, columns, row)) {
-                return id;
-            }
-            at = (at + 1) & mask;
+    private boolean pack(LongColumn[] columns, int from, int count) {
+        if (packed.length != packing.words() || packed[0].length < count) {
+            packed = new long[packing.words()][count];
         }
-        for (int key = 0; key < columns.length; key++) {
-            stored[key].appendFrom(columns[key], row);
-        }
-        slots[at] = tag | ++size;
-        if (size * 2 > slots.length) {
-            grow();
-        }
-        return size - 1;
+        return packing.pack(columns, from, count, packed);
     }
 
-    private boolean matches(int id, Column[] columns, int row) {
-        for (int key = 0; key < columns.length; key++) {
-            if (!stored[key].holds(id, columns[key], row)) {
-                return false;
-            }
-        }
-        return true;
+    private void repack(LongColumn[] added, int rowsToCome) {
+        int size = size();
+        LongColumn[] known = packing.unpack(index.keys(), 0, size);
+        packing = new KeyPacking(known, added);
+        long[][] repacked = new long[packing.words()][size];
+        packing.pack(known, 0, size, repacked);
+        long expected = Math.max(expectedSize, (long) size + rowsToCome);
+        index = new PackedIndex(packing.bits(), repacked, size, expected);
+        index.reserve(expectedSize);
     }
 
-    private void grow() {
-        long[] old = slots;
-        slots = new long[old.length * 2];
-        int mask = slots.length - 1;
-        for (long slot : old) {
-            if (slot != 0) {
-                int at = (int) (slot >>> Integer.SIZE) & mask;
-                while (slots[at] != 0) {
-                    at = (at + 1) & mask;
-                }
-                slots[at] = slot;
-            }
-        }
-    }
-
-    private static Column comparable(Block block, SortKey key) {
+    private static LongColumn numbers(Block block, SortKey key, BytesTable strings, boolean add) {
         Column column = block.column(key.column());
-        return key.type().kind() == ColumnType.Kind.DOUBLE
-                ? new LongColumn(Doubles.ordered((LongColumn) column, key.type()), column.nulls())
-                : column;
+        return column instanceof BytesColumn bytes
+                ? strings.codesOf(bytes, add)
+                : new LongColumn(Doubles.ordered((LongColumn) column, key.type()), column.nulls());
     }
 }

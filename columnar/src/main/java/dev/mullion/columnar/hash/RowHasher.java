@@ -65,7 +65,7 @@ public final class RowHasher {
         return hashes;
     }
 
-    private static long hashEntry(Dictionary dictionary, int id) {
+    static long hashEntry(Dictionary dictionary, int id) {
         int length = dictionary.length(id);
         long hash = length;
         for (int skipped = 0; skipped < length; skipped += Long.BYTES) {

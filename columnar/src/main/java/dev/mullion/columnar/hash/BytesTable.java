@@ -1,0 +1,131 @@
+package dev.mullion.columnar.hash;
+
+import dev.mullion.columnar.block.BytesColumn;
+import dev.mullion.columnar.block.Dictionary;
+import dev.mullion.columnar.block.LongColumn;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers distinct byte strings from 0. A dictionary's entry is looked up once, not per row. */
+final class BytesTable {
+    private static final int ABSENT = -1;
+
+    private byte[] data = new byte[256];
+    private int[] offsets = new int[33];
+
+    /** Open addressing. A slot holds half of a hash above 1 + the string's code, or 0 when free. */
+    private long[] slots = new long[64];
+
+    private int size;
+    private @Nullable Dictionary built;
+    private @Nullable Dictionary latest;
+
+    /** For each entry of the latest dictionary 2 + its code, or 0 if it was not looked up. */
+    private int @Nullable [] latestCodes;
+
+    long byteSize() {
+        return data.length
+                + (long) Integer.BYTES * offsets.length
+                + (long) Long.BYTES * slots.length;
+    }
+
+    /** The code of each row. A string that is not known is added, or else gives -1. */
+    @SuppressWarnings("ReferenceEquality") // Only the very same dictionary shares ids.
+    LongColumn codesOf(BytesColumn column, boolean add) {
+        Dictionary dictionary = column.dictionary();
+        int[] ids = column.ids();
+        boolean[] nulls = column.nulls();
+        boolean again = dictionary == latest;
+        if (!again || latestCodes == null) {
+            boolean repeats = again || dictionary.size() <= 4L * ids.length;
+            latestCodes = repeats ? new int[dictionary.size()] : null;
+            latest = dictionary;
+        }
+        int[] known = latestCodes;
+        int leastKnown = add ? 2 : 1;
+        long[] codes = new long[ids.length];
+        for (int row = 0; row < ids.length; row++) {
+            int id = ids[row];
+            if (known != null && known[id] >= leastKnown) {
+                codes[row] = known[id] - 2L;
+            } else if (nulls == null || !nulls[row]) {
+                int code = codeOf(dictionary, id, add);
+                codes[row] = code;
+                if (known != null) {
+                    known[id] = code + 2;
+                }
+            }
+        }
+        return new LongColumn(codes, nulls);
+    }
+
+    BytesColumn stringsOf(LongColumn codes) {
+        // A NULL row needs a valid id too, so there is at least one entry.
+        int entries = Math.max(1, size);
+        if (built == null) {
+            built = new Dictionary(data, Arrays.copyOf(offsets, entries + 1));
+        }
+        int[] ids = new int[codes.size()];
+        for (int row = 0; row < ids.length; row++) {
+            ids[row] = codes.isNull(row) ? 0 : (int) codes.values()[row];
+        }
+        return new BytesColumn(built, ids, codes.nulls());
+    }
+
+    private int codeOf(Dictionary dictionary, int id, boolean add) {
+        int tag = (int) RowHasher.hashEntry(dictionary, id);
+        int start = dictionary.start(id);
+        int end = dictionary.start(id + 1);
+        int mask = slots.length - 1;
+        int at = tag & mask;
+        for (long slot = slots[at]; slot != 0; slot = slots[at]) {
+            int code = (int) slot - 1;
+            if ((int) (slot >>> Integer.SIZE) == tag
+                    && Arrays.equals(
+                            data,
+                            offsets[code],
+                            offsets[code + 1],
+                            dictionary.data(),
+                            start,
+                            end)) {
+                return code;
+            }
+            at = (at + 1) & mask;
+        }
+        if (!add) {
+            return ABSENT;
+        }
+        append(dictionary.data(), start, end - start);
+        slots[at] = (long) tag << Integer.SIZE | size;
+        if (size * 2 >= slots.length) {
+            grow();
+        }
+        return size - 1;
+    }
+
+    private void append(byte[] source, int start, int length) {
+        int end = Math.addExact(offsets[size], length);
+        if (end > data.length) {
+            data = Arrays.copyOf(data, Math.max(end, data.length + data.length / 2));
+        }
+        System.arraycopy(source, start, data, offsets[size], length);
+        offsets[++size] = end;
+        built = null;
+    }
+
+    private void grow() {
+        long[] old = slots;
+        slots = new long[old.length * 2];
+        offsets = Arrays.copyOf(offsets, old.length + 1);
+        int mask = slots.length - 1;
+        for (long slot : old) {
+            if (slot != 0) {
+                int at = (int) (slot >>> Integer.SIZE) & mask;
+                while (slots[at] != 0) {
+                    at = (at + 1) & mask;
+                }
+                slots[at] = slot;
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.mullion.columnar.hash;
+
+import java.util.Arrays;
+
+/**
+ * Numbers packed keys from 0. Keys of few bits index an array. The others go into a hash table,
+ * whose slot holds a 32-bit tag above 1 + the key's id; a key of up to 32 bits is told by its tag
+ * alone.
+ */
+final class PackedIndex {
+    /** An array may have this many places for each key: about the size of the hash table. */
+    private static final int PLACES_PER_KEY = 8;
+
+    private static final int FREE_PLACES = 1 << 12;
+    private static final int MAX_ARRAY_BITS = 28;
+
+    private final int bits;
+    private final long[][] keys;
+    private int[] places = {};
+    private long[] slots = {};
+    private int[] tags = {};
+    private int size;
+
+    /**
+     * @param keys the words of {@code size} distinct keys; the index takes the arrays over
+     */
+    PackedIndex(int bits, long[][] keys, int size, long expectedSize) {
+        this.bits = bits;
+        this.keys = keys;
+        this.size = size;
+        rebuild(expectedSize, size);
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** The words of the keys, by id. */
+    long[][] keys() {
+        return keys;
+    }
+
+    long byteSize() {
+        return (long) Long.BYTES * (slots.length + (long) keys.length * keys[0].length)
+                + (long) Integer.BYTES * places.length;
+    }
+
+    /** Makes room for this many keys in all. */
+    void reserve(int capacity) {
+        if (capacity > keys[0].length) {
+            int length = Math.max(capacity, keys[0].length + keys[0].length / 2);
+            Arrays.setAll(keys, word -> Arrays.copyOf(keys[word], length));
+        }
+        if (places.length == 0 && 2L * capacity > slots.length) {
+            rebuild(capacity, capacity);
+        }
+    }
+
+    /** Writes the ids of {@code count} keys from {@code ids[at]} on; -1 for one that is absent. */
+    void lookUp(long[][] packed, int count, boolean add, int[] ids, int at) {
+        if (add) {
+            reserve(size + count);
+        }
+        if (places.length > 0) {
+            lookUpInArray(packed[0], count, add, ids, at);
+        } else {
+            lookUpByHash(packed, count, add, ids, at);
+        }
+    }
+
+    private void lookUpInArray(long[] packed, int count, boolean add, int[] ids, int at) {
+        int[] known = places;
+        int missing = 0;
+        for (int i = 0; i < count; i++) {
+            int id = known[(int) packed[i]] - 1;
+            missing |= id;
+            ids[at + i] = id;
+        }
+        for (int i = 0; add && missing < 0 && i < count; i++) {
+            if (ids[at + i] < 0) {
+                int place = (int) packed[i];
+                if (known[place] == 0) {
+                    keys[0][size] = place;
+                    known[place] = ++size;
+                }
+                ids[at + i] = known[place] - 1;
+            }
+        }
+    }
+
+    private void lookUpByHash(long[][] packed, int count, boolean add, int[] ids, int at) {
+        int[] tagOf = tags(packed, 0, count);
+        long[] table = slots;
+        int mask = table.length - 1;
+        int shift = Integer.numberOfLeadingZeros(mask);
+        // A loop with no branch lets the processor wait for many cache misses at once.
+        for (int i = 0; i < count; i++) {
+            ids[at + i] = (int) table[tagOf[i] >>> shift];
+        }
+        boolean tagTells = bits <= Integer.SIZE;
+        for (int i = 0; i < count; i++) {
+            int tag = tagOf[i];
+            int place = tag >>> shift;
+            long slot = table[place];
+            while (slot != 0
+                    && ((int) (slot >>> Integer.SIZE) != tag
+                            || !(tagTells || matches((int) slot - 1, packed, i)))) {
+                place = (place + 1) & mask;
+                slot = table[place];
+            }
+            if (slot == 0 && add) {
+                for (int word = 0; word < packed.length; word++) {
+                    keys[word][size] = packed[word][i];
+                }
+                slot = (long) tag << Integer.SIZE | ++size;
+                table[place] = slot;
+            }
+            ids[at + i] = (int) slot - 1;
+        }
+    }
+
+    private boolean matches(int id, long[][] packed, int row) {
+        for (int word = 0; word < packed.length; word++) {
+            if (keys[word][id] != packed[word][row]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int[] tags(long[][] packed, int from, int count) {
+        if (tags.length < count) {
+            tags = new int[count];
+        }
+        long[] first = packed[0];
+        if (bits <= Integer.SIZE) {
+            // Each step can be undone, so different keys get different tags.
+            for (int i = 0; i < count; i++) {
+                int tag = (int) first[from + i] * 0x9E3779B1;
+                tags[i] = (tag ^ (tag >>> 15)) * 0x85EBCA6B;
+            }
+            return tags;
+        }
+        for (int i = 0; i < count; i++) {
+            long hash = RowHasher.mix(first[from + i]);
+            for (int word = 1; word < packed.length; word++) {
+                hash = RowHasher.mix(hash + packed[word][from + i]);
+            }
+            tags[i] = (int) hash;
+        }
+        return tags;
+    }
+
+    private void rebuild(long expectedSize, int capacity) {
+        if (bits <= MAX_ARRAY_BITS && 1L << bits <= FREE_PLACES + PLACES_PER_KEY * expectedSize) {
+            slots = new long[0];
+            places = new int[1 << bits];
+            for (int id = 0; id < size; id++) {
+                places[(int) keys[0][id]] = id + 1;
+            }
+            return;
+        }
+        slots = new long[Math.max(64, Integer.highestOneBit(capacity * 4 - 1))];
+        int mask = slots.length - 1;
+        int shift = Integer.numberOfLeadingZeros(mask);
+        for (int from = 0; from < size; from += KeyTable.STRIDE) {
+            int count = Math.min(KeyTable.STRIDE, size - from);
+            int[] tagOf = tags(keys, from, count);
+            for (int i = 0; i < count; i++) {
+                int place = tagOf[i] >>> shift;
+                while (slots[place] != 0) {
+                    place = (place + 1) & mask;
+                }
+                slots[place] = (long) tagOf[i] << Integer.SIZE | (from + i + 1);
+            }
+        }
+    }
+}

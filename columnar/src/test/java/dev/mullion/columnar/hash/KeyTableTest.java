@@ -1,0 +1,59 @@
+package dev.mullion.columnar.hash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mullion.columnar.RandomBlocks;
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnBuilder;
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.Doubles;
+import dev.mullion.columnar.block.LongColumn;
+import dev.mullion.columnar.sort.SortKey;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class KeyTableTest {
+    @Property(tries = 300, seed = "4")
+    void numbersKeysAsAMapDoes(@ForAll Random random) {
+        List<ColumnType> types = RandomBlocks.types(random);
+        List<SortKey> keys =
+                IntStream.range(0, types.size())
+                        .mapToObj(column -> SortKey.ascending(column, types.get(column)))
+                        .toList();
+        KeyTable table = new KeyTable(keys).expecting(random.nextInt(2) * 1000);
+        Map<String, Integer> ids = new LinkedHashMap<>();
+        for (int i = 0; i < 5; i++) {
+            Block block = RandomBlocks.block(random, types);
+            List<String> rows = RandomBlocks.rows(canonical(block, types));
+
+            assertThat(table.find(block, keys))
+                    .isEqualTo(rows.stream().mapToInt(row -> ids.getOrDefault(row, -1)).toArray());
+            rows.forEach(row -> ids.putIfAbsent(row, ids.size()));
+            assertThat(table.idsOf(block)).isEqualTo(rows.stream().mapToInt(ids::get).toArray());
+        }
+        assertThat(RandomBlocks.rows(table.keys())).isEqualTo(List.copyOf(ids.keySet()));
+    }
+
+    /** With one zero and one NaN. It is copied in two steps, which tests the bulk appends too. */
+    private static Block canonical(Block block, List<ColumnType> types) {
+        Column[] columns = new Column[types.size()];
+        for (int i = 0; i < columns.length; i++) {
+            ColumnBuilder copy = ColumnBuilder.of(types.get(i));
+            copy.appendAll(block.column(i), 0, block.rows() / 3);
+            copy.appendAll(block.column(i), block.rows() / 3, block.rows());
+            columns[i] = copy.build();
+            if (types.get(i).equals(ColumnType.DOUBLE)) {
+                long[] bits = ((LongColumn) columns[i]).values();
+                Arrays.setAll(bits, row -> Doubles.fromOrdered(Doubles.toOrdered(bits[row])));
+            }
+        }
+        return new Block(block.rows(), columns);
+    }
+}
