@@ -5,18 +5,18 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Passes items on in lists of about one weight. */
-final class Batcher<T> {
+public final class Batcher<T> {
     private final long fullWeight;
     private final Consumer<List<T>> consumer;
     private List<T> items = new ArrayList<>();
     private long weight;
 
-    Batcher(long fullWeight, Consumer<List<T>> consumer) {
+    public Batcher(long fullWeight, Consumer<List<T>> consumer) {
         this.fullWeight = fullWeight;
         this.consumer = consumer;
     }
 
-    void add(T item, long itemWeight) {
+    public void add(T item, long itemWeight) {
         if (weight + itemWeight > fullWeight) {
             flush();
         }
@@ -24,7 +24,7 @@ final class Batcher<T> {
         weight += itemWeight;
     }
 
-    void flush() {
+    public void flush() {
         List<T> batch = items;
         items = new ArrayList<>();
         weight = 0;

@@ -15,7 +15,7 @@ import java.util.function.IntPredicate;
  * sends the rows of shared bins on by range. An own bin that is too large for the heap goes through
  * the two later stages here, on this worker alone.
  */
-public final class BinStage implements Stage {
+public final class BinStage implements Stage<Parcel> {
     private final Layout layout;
     private final BlockStore store;
     private final Consumer<Block> results;
@@ -67,8 +67,8 @@ public final class BinStage implements Stage {
 
     private void splitAlone(int bin) {
         Layout alone = layout.alone();
-        Stage chunks = new ChunkStage(alone, 0, store, results);
-        Stage ranges = new RangeStage(alone, store, results, chunks::accept);
+        Stage<Parcel> chunks = new ChunkStage(alone, 0, store, results);
+        Stage<Parcel> ranges = new RangeStage(alone, store, results, chunks::accept);
         sendByRange(alone, slot -> slot == bin, ranges::accept);
         ranges.finish();
         chunks.finish();

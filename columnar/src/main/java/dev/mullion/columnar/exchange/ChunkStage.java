@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * The last stage. It evaluates this worker's chunks of each split partition, and passes on the
  * results that earlier stages have finished.
  */
-public final class ChunkStage implements Stage {
+public final class ChunkStage implements Stage<Parcel> {
     private final Layout layout;
     private final int worker;
     private final Consumer<Block> results;

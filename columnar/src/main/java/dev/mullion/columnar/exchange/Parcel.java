@@ -1,7 +1,7 @@
 package dev.mullion.columnar.exchange;
 
 /**
- * A message from one stage of a window to one worker of the next.
+ * A message from one stage to one worker of the next.
  *
  * @param slot the bin, range or chunk that it belongs to
  * @param partition the number of a split partition, or {@link #WHOLE_PARTITIONS}
@@ -25,7 +25,12 @@ public record Parcel(int worker, Kind kind, int slot, int partition, int weight,
         RESULT
     }
 
-    static Parcel of(int worker, Kind kind, int slot, byte[] bytes) {
+    /** Rows of a bin. */
+    public static Parcel rows(int worker, int bin, int weight, byte[] bytes) {
+        return new Parcel(worker, Kind.ROWS, bin, WHOLE_PARTITIONS, weight, bytes);
+    }
+
+    public static Parcel of(int worker, Kind kind, int slot, byte[] bytes) {
         return new Parcel(worker, kind, slot, WHOLE_PARTITIONS, 0, bytes);
     }
 }

@@ -13,11 +13,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a batch into one encoded block for each bin or range that has rows in it. Every row of a
- * window passes through here, so values go straight to their places in arrays that are reused.
+ * Cuts a batch into one encoded block for each bin or range that has rows in it. Every shuffled row
+ * passes through here, so values go straight to their places in arrays that are reused.
  */
-final class Pieces {
-    interface Receiver {
+public final class Pieces {
+    public interface Receiver {
         void accept(int slot, int rows, byte[] encoded);
     }
 
@@ -27,12 +27,12 @@ final class Pieces {
     private int[] places = {};
     private long[][] values = {};
 
-    Pieces(int slots, Function<Block, int[]> slotsOfRows) {
+    public Pieces(int slots, Function<Block, int[]> slotsOfRows) {
         this.slots = slots;
         this.slotsOfRows = slotsOfRows;
     }
 
-    void cut(List<Block> batch, Receiver receiver) {
+    public void cut(List<Block> batch, Receiver receiver) {
         int rows = batch.stream().mapToInt(Block::rows).sum();
         int width = batch.get(0).width();
         if (places.length < rows) {

@@ -9,16 +9,16 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The parcels that a stage has received, one pile for each slot, held in a {@link BlockStore}. */
-final class Piles {
+public final class Piles {
     private final BlockStore store;
     private final BlockCodec codec = new BlockCodec();
     private final TreeMap<Integer, Pile> piles = new TreeMap<>();
 
-    static final class Pile {
-        final int slot;
+    public static final class Pile {
+        public final int slot;
         final int partition;
         private final int list;
-        long weight;
+        public long weight;
         private long bytes;
 
         private Pile(Parcel first, int list) {
@@ -28,11 +28,11 @@ final class Piles {
         }
     }
 
-    Piles(BlockStore store) {
+    public Piles(BlockStore store) {
         this.store = store;
     }
 
-    void add(Parcel parcel) {
+    public void add(Parcel parcel) {
         Pile pile = piles.computeIfAbsent(parcel.slot(), slot -> new Pile(parcel, store.newList()));
         store.append(pile.list, parcel.bytes());
         pile.weight += parcel.weight();
@@ -40,7 +40,7 @@ final class Piles {
     }
 
     /** In the order of their slots. */
-    Collection<Pile> all() {
+    public Collection<Pile> all() {
         return piles.values();
     }
 
@@ -53,14 +53,14 @@ final class Piles {
     }
 
     /** Reads piles as one block, for the last time. */
-    Block take(List<Pile> taken) {
+    public Block take(List<Pile> taken) {
         Block block = read(taken);
         taken.forEach(pile -> store.release(pile.list));
         return block;
     }
 
     /** Reads piles of any size for the last time, in blocks of about the given weight. */
-    void takeInBatches(List<Pile> taken, long weight, Consumer<Block> consumer) {
+    public void takeInBatches(List<Pile> taken, long weight, Consumer<Block> consumer) {
         Batcher<byte[]> batcher =
                 new Batcher<>(weight, parts -> consumer.accept(codec.decode(parts)));
         for (Pile pile : taken) {

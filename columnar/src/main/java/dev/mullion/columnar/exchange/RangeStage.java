@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  * tail, which the frames of other ranges may reach into, and the body between them. The partition's
  * evaluators all get the summaries, heads and tails; the body goes only to the one that needs it.
  */
-public final class RangeStage implements Stage {
+public final class RangeStage implements Stage<Parcel> {
     static final int CHUNKS_PER_RANGE = 3;
 
     private final Layout layout;

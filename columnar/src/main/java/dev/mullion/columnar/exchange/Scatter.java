@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
  * workers. Once a bin holds too much of this worker's input, its later rows are dealt out to all
  * workers in turn, and they are told that it is shared.
  */
-public final class Scatter {
+public final class Scatter implements Stage<Block> {
 
     private final Layout layout;
     private final int self;
@@ -49,7 +49,8 @@ public final class Scatter {
         self = worker;
     }
 
-    public void add(Block block) {
+    @Override
+    public void accept(Block block) {
         if (block.rows() == 0) {
             return;
         }
@@ -61,6 +62,7 @@ public final class Scatter {
         }
     }
 
+    @Override
     public void finish() {
         batcher.flush();
         if (!samples.isEmpty()) {
@@ -95,14 +97,7 @@ public final class Scatter {
         if (shared[bin]) {
             worker = (self + dealt[bin]++) % layout.workers();
         }
-        out.accept(
-                new Parcel(
-                        worker,
-                        Parcel.Kind.ROWS,
-                        bin,
-                        Parcel.WHOLE_PARTITIONS,
-                        Math.toIntExact(weight),
-                        rows));
+        out.accept(Parcel.rows(worker, bin, Math.toIntExact(weight), rows));
     }
 
     private boolean isHot(int bin) {

@@ -43,9 +43,9 @@ class SharingTest {
     @CsvSource({"90, 1000000", "100, 1000000", "90, 1", "90, 7", "0, 1000000"})
     void everyWorkerGetsItsShare(int hotPercent, int sortValues) {
         int[] evaluated = new int[WORKERS];
-        List<Stage> bins = new ArrayList<>();
-        List<Stage> ranges = new ArrayList<>();
-        List<Stage> chunks = new ArrayList<>();
+        List<Stage<Parcel>> bins = new ArrayList<>();
+        List<Stage<Parcel>> ranges = new ArrayList<>();
+        List<Stage<Parcel>> chunks = new ArrayList<>();
         IntStream.range(0, WORKERS)
                 .forEach(
                         worker -> {
@@ -62,7 +62,7 @@ class SharingTest {
                         });
 
         Scatter scatter = new Scatter(layout, 0, UnaryOperator.identity(), to(bins));
-        scatter.add(rows(hotPercent, sortValues));
+        scatter.accept(rows(hotPercent, sortValues));
         scatter.finish();
         Stream.of(bins, ranges, chunks).flatMap(List::stream).forEach(Stage::finish);
 
@@ -88,7 +88,7 @@ class SharingTest {
                 new LongColumn(random.longs(ROWS, 0, sortValues).toArray(), null));
     }
 
-    private static Consumer<Parcel> to(List<Stage> workers) {
+    private static Consumer<Parcel> to(List<Stage<Parcel>> workers) {
         return parcel -> workers.get(parcel.worker()).accept(parcel);
     }
 

@@ -43,7 +43,7 @@ public class WindowOnClusterTest {
                                         "taskmanager.numberOfTaskSlots", "2",
                                         "restart-strategy.type", "fixed-delay",
                                         "restart-strategy.fixed-delay.delay", "0s",
-                                        "mullion.window.sort-size", "64kb")));
+                                        "mullion.block.heap-size", "64kb")));
         tables.createTemporarySystemFunction("fail_once", FailOnce.class);
 
         // All rows of the hot partition tie, so each attempt is free to number them differently.

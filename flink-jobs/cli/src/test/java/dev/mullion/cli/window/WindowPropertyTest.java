@@ -88,25 +88,25 @@ class WindowPropertyTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "share-partitions",
-                "peek-at-keys",
-                "share-sorts",
-                "prune-top-rows",
-                "push-down",
-                "read-blocks"
+                "window.share-partitions",
+                "window.peek-at-keys",
+                "window.share-sorts",
+                "window.prune-top-rows",
+                "window.push-down",
+                "block.hand-over"
             })
     void agreesWithAFastPathOff(String option) throws SQLException {
         try (Session session = Session.open(warehouse)) {
             splitAndSpill(session);
-            session.execute("SET 'mullion.window." + option + "' = 'false'");
+            session.execute("SET 'mullion." + option + "' = 'false'");
             compare(session, new RandomWindows(SEED + option.hashCode()), QUERIES / 4);
         }
     }
 
     /** Ranges of some fifty rows, and a buffer that holds only a small part of the table. */
     private static void splitAndSpill(Session session) {
-        session.execute("SET 'mullion.window.sort-size' = '32kb'");
-        session.execute("SET 'mullion.window.buffer-size' = '32kb'");
+        session.execute("SET 'mullion.block.heap-size' = '32kb'");
+        session.execute("SET 'mullion.block.buffer-size' = '32kb'");
     }
 
     private static void compare(Session session, RandomWindows windows, int queries)

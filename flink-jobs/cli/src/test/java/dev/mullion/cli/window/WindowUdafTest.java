@@ -59,7 +59,7 @@ public class WindowUdafTest {
     void slidesAcrossTheRangesOfASplitPartition(Class<? extends Plain> function) {
         try (Session session = Session.open(warehouse)) {
             session.tableEnvironment().createTemporarySystemFunction("trail", function);
-            session.execute("SET 'mullion.window.sort-size' = '32kb'");
+            session.execute("SET 'mullion.block.heap-size' = '32kb'");
             ACCUMULATED.set(0);
 
             List<List<Object>> rows =

@@ -2,6 +2,7 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.source.ScanTable;
+import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.runtime.window.WindowOptions;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.InLists;
@@ -58,6 +59,7 @@ final class SetStatement {
                     ConstantRows.class,
                     ThetaOnlyNestedLoopRule.class,
                     CoreOptions.class,
+                    BlockOptions.class,
                     WindowOptions.class,
                     JoinOptions.class,
                     ExecutionOptions.class,

@@ -1,6 +1,7 @@
 package dev.mullion.sql.window;
 
 import dev.mullion.columnar.exchange.TopRows;
+import dev.mullion.sql.block.Renumbering;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,19 +1,19 @@
 package dev.mullion.sql.window;
 
+import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.runtime.window.WindowOptions;
 import dev.mullion.runtime.window.WindowSteps;
+import dev.mullion.sql.block.BlockRel;
 import dev.mullion.sql.explain.SelfExplaining;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.api.TableConfig;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
-import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalRel;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /** A window that asks nothing of its input's order or distribution, as it does both itself. */
-final class PhysicalWindowNode extends WindowNode implements BatchPhysicalRel, SelfExplaining {
+final class PhysicalWindowNode extends WindowNode implements BlockRel, SelfExplaining {
     /**
      * Below this many bytes of sort space for each estimated row, no partition is worth sharing. It
      * is several times a row's real weight, since estimates after a filter are often too low.
@@ -31,13 +31,7 @@ final class PhysicalWindowNode extends WindowNode implements BatchPhysicalRel, S
 
     @Override
     public ExecNode<?> translateToExecNode() {
-        return new WindowExecNode(
-                ShortcutUtils.unwrapTableConfig(this),
-                spec,
-                FlinkTypeFactory.toLogicalRowType(getRowType()),
-                stepIds(),
-                mayShareBins(),
-                getRelDetailedDescription());
+        return new WindowExecNode(this, stepIds(), mayShareBins());
     }
 
     /** Flink's own works only for classes that are named like its nodes. */
@@ -67,6 +61,6 @@ final class PhysicalWindowNode extends WindowNode implements BatchPhysicalRel, S
         return config.get(WindowOptions.SHARE_PARTITIONS)
                 && spec.limit() == null
                 && (spec.partition().isEmpty()
-                        || rows * BYTES_PER_ESTIMATED_ROW > WindowOptions.sortBytes(config, 1));
+                        || rows * BYTES_PER_ESTIMATED_ROW > BlockOptions.heapBytes(config, 1));
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.sql.window;
 
+import dev.mullion.sql.block.Renumbering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;

@@ -1,9 +1,7 @@
 package dev.mullion.sql.window;
 
-import java.util.ArrayList;
+import dev.mullion.sql.block.Rules;
 import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalValues;
@@ -32,9 +30,9 @@ final class TimeIndicators implements FlinkOptimizeProgram<BatchOptimizeContext>
 
     private static RelNode hide(RelNode node, IdentityHashMap<RelNode, RelNode> windows) {
         if (!(node instanceof WindowNode)) {
-            return withInputs(node, input -> hide(input, windows));
+            return Rules.withInputs(node, input -> hide(input, windows));
         }
-        RelNode window = withInputs(node, input -> convert(input, true));
+        RelNode window = Rules.withInputs(node, input -> convert(input, true));
         Values empty = LogicalValues.createEmpty(node.getCluster(), window.getRowType());
         RelNode standIn =
                 new FlinkLogicalValues(
@@ -48,12 +46,6 @@ final class TimeIndicators implements FlinkOptimizeProgram<BatchOptimizeContext>
 
     private static RelNode restore(RelNode node, IdentityHashMap<RelNode, RelNode> windows) {
         RelNode window = windows.get(node);
-        return window != null ? window : withInputs(node, input -> restore(input, windows));
-    }
-
-    private static RelNode withInputs(RelNode node, UnaryOperator<RelNode> change) {
-        List<RelNode> inputs = new ArrayList<>(node.getInputs());
-        inputs.replaceAll(change);
-        return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
+        return window != null ? window : Rules.withInputs(node, input -> restore(input, windows));
     }
 }

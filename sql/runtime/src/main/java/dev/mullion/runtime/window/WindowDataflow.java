@@ -2,18 +2,26 @@ package dev.mullion.runtime.window;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.exchange.BinStage;
+import dev.mullion.columnar.exchange.BlockStore;
 import dev.mullion.columnar.exchange.ChunkStage;
 import dev.mullion.columnar.exchange.Layout;
 import dev.mullion.columnar.exchange.Parcel;
 import dev.mullion.columnar.exchange.RangeStage;
+import dev.mullion.columnar.exchange.Scatter;
 import dev.mullion.columnar.exchange.TopRows;
+import dev.mullion.columnar.window.ForeignAggregate;
+import dev.mullion.runtime.block.BlockOperator;
+import dev.mullion.runtime.block.Parcels;
+import dev.mullion.runtime.block.StageOperator;
+import dev.mullion.runtime.meter.Figure;
 import dev.mullion.udf.rows.ImmutableTypeInfo;
+import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.dag.Transformation;
-import org.apache.flink.core.memory.ManagedMemoryUseCase;
-import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
 import org.apache.flink.streaming.api.transformations.UnionTransformation;
 import org.apache.flink.util.OutputTag;
@@ -29,12 +37,10 @@ import org.jspecify.annotations.Nullable;
  *              └──── results ────┘
  * </pre>
  */
-public record WindowDataflow(Layout layout, long bufferBytes, WindowSteps steps) {
-    /** Weights for managed memory. Flink's own sorts, joins and aggregates ask for 128. */
+public record WindowDataflow(Layout layout, long bufferBytes, WindowSteps steps)
+        implements Serializable {
     private static final int BIN_MEMORY = 384;
-
     private static final int LATER_STAGE_MEMORY = 192;
-
     private static final OutputTag<Parcel> RESULTS = new OutputTag<>("results", Parcels.TYPE);
 
     /**
@@ -43,35 +49,26 @@ public record WindowDataflow(Layout layout, long bufferBytes, WindowSteps steps)
     public Transformation<Block> over(
             Transformation<Block> input, int[] columns, TopRows.@Nullable Limit limit) {
         Transformation<Parcel> scattered =
-                new OneInputTransformation<>(
-                        input,
-                        "WindowScatter",
-                        new ScatterOperator(layout, columns, limit, steps),
-                        Parcels.TYPE,
-                        input.getParallelism(),
-                        false);
+                Parcels.delivered(
+                        new StageOperator<Block, Parcel>(
+                                        steps.shuffle(),
+                                        host ->
+                                                scatter(host, limit)
+                                                        .after(block -> block.project(columns)))
+                                .chainedTo(input, "WindowScatter", Parcels.TYPE));
         if (!layout.sharesBins()) {
             return stage(
-                    "WindowBins",
-                    Parcels.delivered(scattered),
-                    ImmutableTypeInfo.BLOCKS,
-                    BIN_MEMORY,
-                    WindowDataflow::onlyStage);
+                    "WindowBins", scattered, ImmutableTypeInfo.BLOCKS, BIN_MEMORY, this::onlyStage);
         }
         Transformation<Parcel> bins =
-                stage(
-                        "WindowBins",
-                        Parcels.delivered(scattered),
-                        Parcels.TYPE,
-                        BIN_MEMORY,
-                        WindowDataflow::binStage);
+                stage("WindowBins", scattered, Parcels.TYPE, BIN_MEMORY, this::binStage);
         Transformation<Parcel> ranges =
                 stage(
                         "WindowRanges",
                         Parcels.delivered(bins),
                         Parcels.TYPE,
                         LATER_STAGE_MEMORY,
-                        WindowDataflow::rangeStage);
+                        this::rangeStage);
         Transformation<Parcel> both =
                 new UnionTransformation<>(
                         List.of(
@@ -82,7 +79,7 @@ public record WindowDataflow(Layout layout, long bufferBytes, WindowSteps steps)
                 both,
                 ImmutableTypeInfo.BLOCKS,
                 LATER_STAGE_MEMORY,
-                WindowDataflow::chunkStage);
+                this::chunkStage);
     }
 
     private <T> Transformation<T> stage(
@@ -90,44 +87,77 @@ public record WindowDataflow(Layout layout, long bufferBytes, WindowSteps steps)
             Transformation<Parcel> input,
             TypeInformation<T> type,
             int memoryWeight,
-            StageOperator.Factory<T> factory) {
-        Transformation<T> stage =
-                new OneInputTransformation<>(
-                        input,
-                        name,
-                        new StageOperator<>(layout, bufferBytes, steps, factory),
-                        type,
-                        layout.workers(),
-                        true);
-        stage.declareManagedMemoryUseCaseAtOperatorScope(
-                ManagedMemoryUseCase.OPERATOR, memoryWeight);
-        return stage;
+            StageOperator.Factory<Parcel, T> factory) {
+        return StageOperator.withMemory(
+                memoryWeight,
+                new StageOperator<>(steps.evaluation(), factory)
+                        .onWorkers(layout.workers(), input, name, type));
     }
 
-    private static BinStage onlyStage(StageOperator<Block> host) {
+    private Scatter scatter(BlockOperator<Parcel> host, TopRows.@Nullable Limit limit) {
+        LongCounter inputRows = host.counter(Figure.ROWS, steps.input());
+        LongCounter rows = host.counter(Figure.ROWS, steps.shuffle());
+        UnaryOperator<List<Block>> pruner =
+                limit == null ? UnaryOperator.identity() : new TopRows(layout, limit);
+        return new Scatter(
+                layout,
+                host.worker(),
+                batch -> {
+                    List<Block> kept = pruner.apply(batch);
+                    batch.forEach(block -> inputRows.add(block.rows()));
+                    kept.forEach(block -> rows.add(block.rows()));
+                    return kept;
+                },
+                Parcels.sender(host, steps.shuffle()));
+    }
+
+    private BinStage onlyStage(BlockOperator<Block> host) throws Exception {
         return new BinStage(
-                host.layout(),
-                host.store(),
-                StageOperator.results(host),
+                layout,
+                prepare(host),
+                results(host),
                 parcel -> {
                     throw new IllegalStateException(
                             "A bin was shared in a window that shares none");
                 });
     }
 
-    private static BinStage binStage(StageOperator<Parcel> host) {
-        Consumer<Block> results = ChunkStage.resultsVia(host.worker(), host.sideParcels(RESULTS));
-        return new BinStage(host.layout(), host.store(), results, StageOperator.parcels(host));
+    private BinStage binStage(BlockOperator<Parcel> host) throws Exception {
+        Consumer<Block> results =
+                ChunkStage.resultsVia(host.worker(), parcel -> host.emit(RESULTS, parcel));
+        return new BinStage(layout, prepare(host), results, Parcels.sender(host, steps.shuffle()));
     }
 
-    private static RangeStage rangeStage(StageOperator<Parcel> host) {
-        Consumer<Parcel> out = StageOperator.parcels(host);
+    private RangeStage rangeStage(BlockOperator<Parcel> host) throws Exception {
         return new RangeStage(
-                host.layout(), host.store(), ChunkStage.resultsVia(host.worker(), out), out);
+                layout,
+                prepare(host),
+                ChunkStage.resultsVia(host.worker(), host::emit),
+                Parcels.sender(host, steps.shuffle()));
     }
 
-    private static ChunkStage chunkStage(StageOperator<Block> host) {
-        return new ChunkStage(
-                host.layout(), host.worker(), host.store(), StageOperator.results(host));
+    private ChunkStage chunkStage(BlockOperator<Block> host) throws Exception {
+        return new ChunkStage(layout, host.worker(), prepare(host), results(host));
+    }
+
+    /** Opens the users' aggregates, and the stage's store. */
+    private BlockStore prepare(BlockOperator<?> host) throws Exception {
+        for (var call : layout.plan().calls()) {
+            if (call instanceof ForeignAggregate foreign
+                    && foreign.factory() instanceof FlinkAggregate aggregate) {
+                host.closeAtEnd(aggregate.open(host.getRuntimeContext()));
+            }
+        }
+        return host.openStore(bufferBytes, steps.sort());
+    }
+
+    private Consumer<Block> results(BlockOperator<Block> host) {
+        LongCounter sorted = host.counter(Figure.ROWS, steps.sort());
+        LongCounter evaluated = host.counter(Figure.ROWS, steps.evaluation());
+        return block -> {
+            sorted.add(block.rows());
+            evaluated.add(block.rows());
+            host.emit(block);
+        };
     }
 }

@@ -1,4 +1,4 @@
-package dev.mullion.runtime.window;
+package dev.mullion.runtime.block;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.mullion.runtime.window;
+package dev.mullion.runtime.block;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.udf.rows.BlockRow;

@@ -1,4 +1,4 @@
-package dev.mullion.runtime.window;
+package dev.mullion.runtime.block;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.exchange.BlockStore;
@@ -133,7 +133,7 @@ final class ManagedBlockStore implements BlockStore, AutoCloseable {
             return new CancelTaskException(cause);
         }
         return new UserError(
-                "A window could not spill to "
+                "The query could not spill to "
                         + spillPath.getParent()
                         + ": "
                         + cause.getMessage()

@@ -1,4 +1,4 @@
-package dev.mullion.runtime.window;
+package dev.mullion.runtime.block;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;

@@ -1,4 +1,4 @@
-package dev.mullion.sql.window;
+package dev.mullion.sql.block;
 
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rex.RexInputRef;
@@ -6,10 +6,10 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 
 /** Points expressions at columns that have moved. */
-final class Renumbering extends RexShuttle {
+public final class Renumbering extends RexShuttle {
     private final IntUnaryOperator move;
 
-    Renumbering(IntUnaryOperator move) {
+    public Renumbering(IntUnaryOperator move) {
         this.move = move;
     }
 

@@ -1,8 +1,11 @@
-package dev.mullion.runtime.window;
+package dev.mullion.runtime.block;
 
 import dev.mullion.columnar.exchange.Parcel;
+import dev.mullion.runtime.meter.Figure;
 import dev.mullion.udf.rows.ImmutableTypeInfo;
 import java.io.IOException;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.core.memory.DataInputView;
@@ -11,8 +14,8 @@ import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 import org.apache.flink.streaming.runtime.partitioner.CustomPartitionerWrapper;
 
 /** Moves {@link Parcel}s over Flink's network. */
-final class Parcels {
-    static final TypeInformation<Parcel> TYPE =
+public final class Parcels {
+    public static final TypeInformation<Parcel> TYPE =
             new ImmutableTypeInfo<>(Parcel.class, Parcels::write, Parcels::read);
 
     private static final Parcel.Kind[] KINDS = Parcel.Kind.values();
@@ -20,11 +23,20 @@ final class Parcels {
     private Parcels() {}
 
     /** An exchange that takes each parcel to the worker that it names. */
-    static Transformation<Parcel> delivered(Transformation<Parcel> parcels) {
+    public static Transformation<Parcel> delivered(Transformation<Parcel> parcels) {
         return new PartitionTransformation<>(
                 parcels,
                 new CustomPartitionerWrapper<Integer, Parcel>(
                         (worker, channels) -> worker, Parcel::worker));
+    }
+
+    /** Puts parcels out, and counts their bytes for a step of EXPLAIN ANALYZE. */
+    public static Consumer<Parcel> sender(BlockOperator<Parcel> host, String step) {
+        LongCounter bytes = host.counter(Figure.SHUFFLED_BYTES, step);
+        return parcel -> {
+            bytes.add(parcel.bytes().length);
+            host.emit(parcel);
+        };
     }
 
     @SuppressWarnings("EnumOrdinal") // Both ends run the same code, and nothing is stored.

@@ -1,0 +1,73 @@
+package dev.mullion.sql.block;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.plan.RelOptRuleOperand;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.tools.RuleSets;
+import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeProgram;
+
+/** Short ways to write a rule, and to put it into Flink's batch optimizer. */
+@SuppressWarnings("deprecation") // The successor of operand needs a generated class for each rule.
+public final class Rules {
+    private Rules() {}
+
+    public static RelOptRule rule(
+            String name, Class<? extends RelNode> node, Consumer<RelOptRuleCall> action) {
+        return rule(name, RelOptRule.operand(node, RelOptRule.any()), action);
+    }
+
+    public static RelOptRule rule(
+            String name,
+            Class<? extends RelNode> parent,
+            Class<? extends RelNode> child,
+            Consumer<RelOptRuleCall> action) {
+        return rule(
+                name,
+                RelOptRule.operand(parent, RelOptRule.operand(child, RelOptRule.any())),
+                action);
+    }
+
+    /** Adds a rule to one of Flink's phases. */
+    public static void add(
+            FlinkChainedProgram<BatchOptimizeContext> program, String phase, RelOptRule rule) {
+        program.getFlinkRuleSetProgram(phase).get().add(RuleSets.ofList(rule));
+    }
+
+    /** A phase that applies the rules until none matches. */
+    public static FlinkOptimizeProgram<BatchOptimizeContext> rewrite(List<RelOptRule> rules) {
+        return (root, context) -> {
+            HepPlanner planner =
+                    new HepPlanner(
+                            HepProgram.builder().addRuleCollection(new ArrayList<>(rules)).build(),
+                            context);
+            planner.setRoot(root);
+            return planner.findBestExp();
+        };
+    }
+
+    /** The node over changed inputs, or the node itself if none changed. */
+    public static RelNode withInputs(RelNode node, UnaryOperator<RelNode> change) {
+        List<RelNode> inputs = new ArrayList<>(node.getInputs());
+        inputs.replaceAll(change);
+        return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
+    }
+
+    private static RelOptRule rule(
+            String name, RelOptRuleOperand pattern, Consumer<RelOptRuleCall> action) {
+        return new RelOptRule(pattern, name) {
+            @Override
+            public void onMatch(RelOptRuleCall match) {
+                action.accept(match);
+            }
+        };
+    }
+}

@@ -1,0 +1,56 @@
+package dev.mullion.runtime.block;
+
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.ReadableConfig;
+
+/** Settings that windows, grouping and joins share. None of them changes a result. */
+public final class BlockOptions {
+    public static final ConfigOption<MemorySize> BUFFER_SIZE =
+            ConfigOptions.key("mullion.block.buffer-size")
+                    .memoryType()
+                    .defaultValue(MemorySize.MAX_VALUE)
+                    .withDescription(
+                            "The most managed memory that one stage uses on a worker before it spills.");
+
+    public static final ConfigOption<MemorySize> HEAP_SIZE =
+            ConfigOptions.key("mullion.block.heap-size")
+                    .memoryType()
+                    .noDefaultValue()
+                    .withDescription(
+                            "The most heap that one stage works in on a worker; more rows are split."
+                                    + " By default between 8 and 64 MB, by the size of the heap.");
+
+    public static final ConfigOption<Boolean> HAND_OVER =
+            enabled(
+                    "mullion.block.hand-over",
+                    "Take column blocks straight from a scan or another block operator, not rows.");
+
+    private static final long MIN_HEAP_BYTES = 8 << 20;
+    private static final long MAX_HEAP_BYTES = 64 << 20;
+
+    /** A worker's stages may each hold a piece, and a split partition holds several. */
+    private static final int HEAP_PARTS_PER_WORKER = 6;
+
+    private BlockOptions() {}
+
+    /**
+     * {@link #HEAP_SIZE}, or a size that is safe even if all workers share a heap like this one.
+     */
+    public static long heapBytes(ReadableConfig config, int workers) {
+        long share = Runtime.getRuntime().maxMemory() / workers / HEAP_PARTS_PER_WORKER;
+        return config.getOptional(HEAP_SIZE)
+                .map(size -> Math.min(size.getBytes(), Integer.MAX_VALUE))
+                .orElse(Math.max(MIN_HEAP_BYTES, Math.min(MAX_HEAP_BYTES, share)));
+    }
+
+    public static long bufferBytes(ReadableConfig config) {
+        return config.get(BUFFER_SIZE).getBytes();
+    }
+
+    /** The switch of a fast path, which is on by default. */
+    public static ConfigOption<Boolean> enabled(String key, String description) {
+        return ConfigOptions.key(key).booleanType().defaultValue(true).withDescription(description);
+    }
+}
