@@ -54,6 +54,12 @@
         <artifactId>slf4j-api</artifactId>
         <version>1.7.36</version>
       </dependency>
+      <!-- Flink brings an older one, so the jars for Flink's lib folder relocate ours. -->
+      <dependency>
+        <groupId>org.roaringbitmap</groupId>
+        <artifactId>RoaringBitmap</artifactId>
+        <version>1.6.30</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

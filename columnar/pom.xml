@@ -13,4 +13,11 @@
 
   <artifactId>mullion-columnar</artifactId>
   <description>Column blocks and the algorithms on them.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+    </dependency>
+  </dependencies>
 </project>

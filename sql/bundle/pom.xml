@@ -81,6 +81,7 @@
                   <include>org.antlr:antlr4-runtime</include>
                   <include>org.apache.paimon:paimon-bundle</include>
                   <include>org.brotli:dec</include>
+                  <include>org.roaringbitmap:RoaringBitmap</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -96,6 +97,10 @@
                   <pattern>org.brotli</pattern>
                   <shadedPattern>dev.mullion.shaded.brotli</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.roaringbitmap</pattern>
+                  <shadedPattern>dev.mullion.shaded.roaringbitmap</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <!-- Our own list of factories names our planner in place of Flink's. -->
@@ -103,6 +108,12 @@
                   <artifact>org.apache.flink:flink-table-planner_2.12</artifact>
                   <excludes>
                     <exclude>META-INF/services/org.apache.flink.table.factories.Factory</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.roaringbitmap:RoaringBitmap</artifact>
+                  <excludes>
+                    <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

@@ -1,0 +1,148 @@
+package dev.mullion.columnar.bitmap;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects a union. Single members and whole sets wait until they outweigh what has been united so
+ * far, and are then sorted and united in one go. So a member costs the same however large the set,
+ * and a tiny set is only a short array.
+ */
+public final class BitmapBuilder {
+    private static final long[] NO_MEMBERS = {};
+    private static final int OWN_BYTES = 64;
+    private static final int BYTES_PER_SET = 80;
+    private static final int MIN_SORTED_BATCH = 16;
+    private static final int MIN_UNITED_BATCH = 2048;
+    private static final int MAX_BATCH = 1 << 22;
+    private static final int MIN_WAITING_BYTES = 2048;
+
+    /** A set with no more members than this waits as single members. */
+    private static final int FEW_MEMBERS = 16;
+
+    private long[] loose = NO_MEMBERS;
+    private int looseCount;
+    private Containers united = Containers.NONE;
+    private @Nullable List<Containers> waiting;
+    private long waitingBytes;
+
+    public void add(long member) {
+        if (looseCount == loose.length) {
+            makeRoom();
+        }
+        loose[looseCount++] = member;
+    }
+
+    public void addAll(Bitmap64 set) {
+        addAll(set.members());
+    }
+
+    /** Leaves the other builder's members as they are. */
+    public void addAll(BitmapBuilder other) {
+        if (other.waiting != null || other.looseCount > MIN_UNITED_BATCH / 8) {
+            other.unite();
+        }
+        addAll(other.united);
+        for (int i = 0; i < other.looseCount; i++) {
+            add(other.loose[i]);
+        }
+    }
+
+    /** Adds a set in Doris's bytes. Damage is a user error. */
+    public void addEncoded(byte[] data, int start, int length) {
+        if (length == 1 + Integer.BYTES && data[start] == BitmapBytes.SINGLE_32) {
+            add(Integer.toUnsignedLong((int) Wire.INT.get(data, start + 1)));
+            return;
+        }
+        Wire in = new Wire(BitmapBytes.TYPE, data, start, length);
+        Containers.Appender set = new Containers.Appender();
+        BitmapBytes.walk(in, this::add, (group, high) -> group.decodeInto(set, high));
+        in.expectEnd();
+        addAll(set.build());
+    }
+
+    /** The union so far. More may be added afterwards. */
+    public Bitmap64 build() {
+        unite();
+        return new Bitmap64(united);
+    }
+
+    /** Encodes the union so far, and leaves a tiny set as small as it was. */
+    public byte[] toBytes() {
+        if (!isLoose()) {
+            return build().toBytes();
+        }
+        sortLoose();
+        return looseCount == 1
+                ? BitmapBytes.single(loose[0])
+                : BitmapBytes.encode(Containers.ofSorted(loose, looseCount));
+    }
+
+    public long cardinality() {
+        return build().cardinality();
+    }
+
+    public long byteSize() {
+        return OWN_BYTES + (long) Long.BYTES * loose.length + united.byteSize() + waitingBytes;
+    }
+
+    private boolean isLoose() {
+        return waiting == null && united.size() == 0;
+    }
+
+    private void addAll(Containers set) {
+        if (set.cardinality() <= FEW_MEMBERS) {
+            set.iterator().forEachRemaining((long member) -> add(member));
+        } else if (united.size() == 0) {
+            united = set;
+        } else {
+            waiting = waiting == null ? new ArrayList<>() : waiting;
+            waiting.add(set);
+            waitingBytes += BYTES_PER_SET + set.byteSize();
+            if (waitingBytes > MIN_WAITING_BYTES + 3 * united.byteSize()) {
+                unite();
+            }
+        }
+    }
+
+    private void makeRoom() {
+        if (looseCount >= MIN_UNITED_BATCH) {
+            long[] reused = loose;
+            unite();
+            long wanted = Math.min(MAX_BATCH, united.byteSize() / Integer.BYTES);
+            loose = wanted > reused.length ? new long[(int) wanted] : reused;
+            return;
+        }
+        if (looseCount >= MIN_SORTED_BATCH) {
+            sortLoose();
+        }
+        if (2 * looseCount >= loose.length) {
+            loose = Arrays.copyOf(loose, Math.max(2, 2 * loose.length));
+        }
+    }
+
+    private void unite() {
+        if (looseCount == 0 && waiting == null) {
+            return;
+        }
+        List<Containers> sets = waiting == null ? new ArrayList<>(2) : waiting;
+        if (united.size() > 0) {
+            sets.add(united);
+        }
+        if (looseCount > 0) {
+            sortLoose();
+            sets.add(Containers.ofSorted(loose, looseCount));
+        }
+        united = Containers.union(sets);
+        loose = NO_MEMBERS;
+        looseCount = 0;
+        waiting = null;
+        waitingBytes = 0;
+    }
+
+    private void sortLoose() {
+        looseCount = UnsignedSort.distinct(loose, looseCount);
+    }
+}
