@@ -38,12 +38,12 @@ final class FailingFiles extends LocalFileIO {
     }
 
     @Override
-    public boolean tryToWriteAtomic(Path path, String content) throws IOException {
+    public boolean rename(Path draft, Path path) throws IOException {
         if (!path.getName().startsWith("snapshot-") || path.getName().equals("snapshot-1")) {
-            return files.tryToWriteAtomic(path, content);
+            return files.rename(draft, path);
         }
         reach(Moment.BEFORE_COMMIT);
-        boolean published = files.tryToWriteAtomic(path, content);
+        boolean published = files.rename(draft, path);
         reach(Moment.AFTER_COMMIT);
         return published;
     }

@@ -204,8 +204,12 @@ public final class Warehouse {
                 "'%s' is a view or another connector's table, not a stored table.".formatted(name));
     }
 
+    /** Brings a table's partitions up to date. A load calls it before it takes its snapshot. */
+    public void beforeLoad(Table table) {}
+
     public Table table(String id) {
-        return tables.computeIfAbsent(id, key -> new Table(key, directory(key), clock));
+        return tables.computeIfAbsent(
+                id, key -> new Table(key, directory(key), clock, (table, added) -> {}));
     }
 
     /** Drops a table of any kind or a view. Returns false if there is none. */

@@ -4,9 +4,9 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
 import org.apache.paimon.fs.Path;
@@ -29,23 +29,16 @@ public final class DurableFileIO extends LocalFileIO {
         return new SyncedStream(file);
     }
 
-    /** Publishes by hard link, which the kernel refuses if the name is taken. */
+    /** Moves by hard link, which the kernel refuses if the name is taken or the draft is gone. */
     @Override
-    public boolean tryToWriteAtomic(Path path, String content) throws IOException {
+    public boolean rename(Path draft, Path path) throws IOException {
         File target = toFile(path);
-        File draft = toFile(path.createTempPath());
-        createDirectory(parent(target));
         try {
-            try (FileOutputStream out = new FileOutputStream(draft)) {
-                out.write(content.getBytes(StandardCharsets.UTF_8));
-                out.getFD().sync();
-            }
-            Files.createLink(target.toPath(), draft.toPath());
-        } catch (FileAlreadyExistsException taken) {
+            Files.createLink(target.toPath(), toFile(draft).toPath());
+        } catch (FileAlreadyExistsException | NoSuchFileException lost) {
             return false;
-        } finally {
-            Files.deleteIfExists(draft.toPath());
         }
+        Files.deleteIfExists(toFile(draft).toPath());
         sync(parent(target));
         return true;
     }

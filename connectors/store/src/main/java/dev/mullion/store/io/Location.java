@@ -1,7 +1,11 @@
 package dev.mullion.store.io;
 
+import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
+import java.util.function.Function;
 import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
 
 /** A file or directory, with the means to reach it from any process. */
@@ -13,6 +17,39 @@ public record Location(FileIO files, Path path) implements Serializable {
 
     public Location resolve(String child) {
         return new Location(files, new Path(path, child));
+    }
+
+    public boolean exists() {
+        try {
+            return files.exists(path);
+        } catch (IOException e) {
+            throw FileErrors.unreadable(this, e);
+        }
+    }
+
+    /** What a directory holds; nothing if it does not exist. */
+    public List<FileStatus> list() {
+        try {
+            return List.of(files.listStatus(path));
+        } catch (IOException e) {
+            throw FileErrors.unreadable(this, e);
+        }
+    }
+
+    /** Parses a text file that must exist. */
+    public <T> T read(Function<String, T> parser) {
+        try {
+            return parser.apply(files.readFileUtf8(path));
+        } catch (IOException | RuntimeException e) {
+            throw FileErrors.damaged(this, e);
+        }
+    }
+
+    /** Removes a file or an empty directory, if it is there. */
+    public void delete() throws IOException {
+        if (!files.delete(path, false) && exists()) {
+            throw new IOException("Cannot remove " + this);
+        }
     }
 
     /** Removes a file or a whole directory. What cannot be removed only wastes space. */

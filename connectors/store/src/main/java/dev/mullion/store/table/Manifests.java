@@ -3,20 +3,22 @@ package dev.mullion.store.table;
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Location;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.paimon.FileStore;
 import org.apache.paimon.Snapshot;
-import org.apache.paimon.manifest.FileEntry;
+import org.apache.paimon.manifest.FileKind;
 import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.manifest.ManifestFile;
 import org.apache.paimon.manifest.ManifestFileMeta;
 import org.apache.paimon.manifest.ManifestList;
-import org.apache.paimon.operation.ManifestFileMerger;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.CatalogEnvironment;
@@ -27,21 +29,37 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads and writes the Paimon manifests that list a snapshot's files. Paimon's own commit is not
  * used because it moves on to whichever snapshot is newest, and ours must follow the one it read.
+ * Entries are sorted by partition and cut into short manifests, so that a query of one partition
+ * reads few of them.
  */
 final class Manifests {
-    private static final String COMMIT_USER = "mullion";
+    private static final int MAX_ENTRIES = 1000;
+    private static final int MAX_UNSETTLED = 8;
 
     private final Location directory;
-    private final long schemaId;
-    private final FileStore<?> store;
+    private final TableSchema schema;
     private final ManifestList lists;
     private final ManifestFile manifests;
     private final ManifestEntries entries;
 
+    /** Those of the snapshot that was listed last. The next one has nearly the same. */
+    private volatile List<Manifest> recent = List.of();
+
+    /**
+     * The manifests of a snapshot that is not yet published.
+     *
+     * @param written the names of the files that were written for it
+     */
+    record Draft(
+            Pair<String, Long> baseList,
+            Pair<String, Long> deltaList,
+            List<Manifest> listed,
+            List<String> written) {}
+
     Manifests(Location table, TableSchema schema) {
         directory = table.resolve("manifest");
-        schemaId = schema.id();
-        store =
+        this.schema = schema;
+        FileStore<?> store =
                 FileStoreTableFactory.createWithoutFallbackBranch(
                                 table.files(),
                                 table.path(),
@@ -54,78 +72,131 @@ final class Manifests {
         entries = new ManifestEntries(schema);
     }
 
-    /** The live files, oldest first. */
-    List<DataFile> files(Snapshot snapshot) {
-        return live(listed(snapshot)).stream().map(entries::file).toList();
+    TableSchema schema() {
+        return schema;
     }
 
-    /** Writes the manifests of the snapshot after {@code parent}, but does not publish it. */
-    Snapshot prepare(
-            @Nullable Snapshot parent,
-            List<DataFile> added,
-            List<DataFile> removed,
-            Map<String, String> properties,
-            long timeMillis) {
-        long id = parent == null ? Snapshot.FIRST_SNAPSHOT_ID : parent.id() + 1;
-        List<ManifestFileMeta> base = parent == null ? List.of() : listed(parent);
-        List<ManifestEntry> delta = new ArrayList<>();
-        if (!removed.isEmpty()) {
-            Set<String> names = removed.stream().map(DataFile::name).collect(Collectors.toSet());
-            live(base).stream()
-                    .filter(entry -> names.contains(entry.fileName()))
-                    .forEach(entry -> delta.add(ManifestEntries.removed(entry)));
-        }
-        added.forEach(file -> delta.add(entries.added(file, id)));
-        long deltaRows =
-                ManifestEntry.recordCountAdd(delta) - ManifestEntry.recordCountDelete(delta);
-        Pair<String, Long> baseList =
-                lists.write(
-                        ManifestFileMerger.merge(
-                                base, manifests, store.partitionType(), store.options()));
-        Pair<String, Long> deltaList = lists.write(manifests.write(delta));
-        return new Snapshot(
-                id,
-                schemaId,
-                baseList.getLeft(),
-                baseList.getRight(),
-                deltaList.getLeft(),
-                deltaList.getRight(),
-                /* changelog list */ null,
-                /* its size */ null,
-                /* index manifest */ null,
-                COMMIT_USER,
-                /* writer version */ null,
-                /* commit identifier */ id,
-                removed.isEmpty() ? Snapshot.CommitKind.APPEND : Snapshot.CommitKind.OVERWRITE,
-                timeMillis,
-                (parent == null ? 0 : parent.totalRecordCount()) + deltaRows,
-                deltaRows,
-                /* changelog rows */ null,
-                /* watermark */ null,
-                /* statistics */ null,
-                properties,
-                /* next row id */ null,
-                /* operation */ null);
+    ManifestEntries entries() {
+        return entries;
     }
 
-    /** Removes what was written for a snapshot that lost its race. */
-    void discard(Snapshot snapshot) {
-        lists.readDeltaManifests(snapshot).forEach(manifests::delete);
-        lists.delete(snapshot.deltaManifestList());
-        lists.delete(snapshot.baseManifestList());
-    }
-
-    private List<ManifestFileMeta> listed(Snapshot snapshot) {
-        List<ManifestFileMeta> listed =
-                new ArrayList<>(
-                        read(
-                                snapshot.baseManifestList(),
-                                name -> lists.read(name, snapshot.baseManifestListSize())));
-        listed.addAll(
-                read(
-                        snapshot.deltaManifestList(),
-                        name -> lists.read(name, snapshot.deltaManifestListSize())));
+    List<Manifest> listed(Snapshot snapshot) {
+        Map<String, Manifest> known = new HashMap<>();
+        recent.forEach(manifest -> known.put(manifest.meta().fileName(), manifest));
+        List<Manifest> listed =
+                metas(snapshot)
+                        .map(meta -> known.getOrDefault(meta.fileName(), open(meta)))
+                        .toList();
+        recent = listed;
         return listed;
+    }
+
+    /** The names of a snapshot's manifests and manifest lists. */
+    Stream<String> names(Snapshot snapshot) {
+        return Stream.concat(
+                Stream.of(snapshot.baseManifestList(), snapshot.deltaManifestList()),
+                metas(snapshot).map(ManifestFileMeta::fileName));
+    }
+
+    /** The files that a snapshot's commit added, or removed. */
+    List<DataFile> delta(Snapshot snapshot, FileKind kind) {
+        return list(snapshot.deltaManifestList(), snapshot.deltaManifestListSize())
+                .filter(
+                        meta ->
+                                (kind == FileKind.ADD
+                                                ? meta.numAddedFiles()
+                                                : meta.numDeletedFiles())
+                                        > 0)
+                .flatMap(meta -> open(meta).entries().stream())
+                .filter(entry -> entry.kind() == kind)
+                .map(entries::file)
+                .toList();
+    }
+
+    Draft prepare(List<Manifest> parent, List<ManifestEntry> changes) {
+        List<Manifest> base = merged(parent);
+        List<Manifest> delta = write(changes);
+        List<Manifest> listed = Stream.concat(base.stream(), delta.stream()).toList();
+        Pair<String, Long> baseList = lists.write(base.stream().map(Manifest::meta).toList());
+        Pair<String, Long> deltaList = lists.write(delta.stream().map(Manifest::meta).toList());
+        List<String> written = new ArrayList<>(List.of(baseList.getLeft(), deltaList.getLeft()));
+        listed.stream()
+                .filter(manifest -> !parent.contains(manifest))
+                .forEach(manifest -> written.add(manifest.meta().fileName()));
+        recent = listed;
+        return new Draft(baseList, deltaList, listed, written);
+    }
+
+    void delete(Collection<String> names) {
+        names.forEach(name -> directory.resolve(name).deleteQuietly());
+    }
+
+    /** Rewrites the short manifests once they are many, and the long ones that they outdate. */
+    private List<Manifest> merged(List<Manifest> listed) {
+        List<Manifest> unsettled = listed.stream().filter(manifest -> !settled(manifest)).toList();
+        if (unsettled.size() <= MAX_UNSETTLED) {
+            return listed;
+        }
+        Set<Integer> partitions = new HashSet<>();
+        Set<String> removed = new HashSet<>();
+        for (Manifest manifest : unsettled) {
+            for (ManifestEntry entry : manifest.entries()) {
+                if (entry.kind() == FileKind.DELETE) {
+                    partitions.add(Manifest.partition(entry));
+                    removed.add(entry.fileName());
+                }
+            }
+        }
+        List<Manifest> merged = new ArrayList<>();
+        List<ManifestEntry> rewritten = new ArrayList<>();
+        for (Manifest manifest : listed) {
+            if (settled(manifest)
+                    && partitions.stream()
+                            .flatMap(partition -> manifest.entries(partition).stream())
+                            .noneMatch(entry -> removed.contains(entry.fileName()))) {
+                merged.add(manifest);
+            } else {
+                rewritten.addAll(manifest.entries());
+            }
+        }
+        merged.addAll(write(Manifest.live(rewritten)));
+        return merged;
+    }
+
+    private static boolean settled(Manifest manifest) {
+        return manifest.meta().numDeletedFiles() == 0
+                && manifest.meta().numAddedFiles() >= MAX_ENTRIES / 2;
+    }
+
+    private List<Manifest> write(List<ManifestEntry> unsorted) {
+        List<ManifestEntry> sorted =
+                unsorted.stream().sorted(Comparator.comparingInt(Manifest::partition)).toList();
+        List<Manifest> written = new ArrayList<>();
+        long size = sorted.size();
+        long parts = (size + MAX_ENTRIES - 1) / MAX_ENTRIES;
+        for (int part = 0; part < parts; part++) {
+            manifests
+                    .write(
+                            sorted.subList(
+                                    (int) (size * part / parts), (int) (size * (part + 1) / parts)))
+                    .forEach(meta -> written.add(open(meta)));
+        }
+        return written;
+    }
+
+    private Manifest open(ManifestFileMeta meta) {
+        return new Manifest(
+                meta, () -> read(meta.fileName(), name -> manifests.read(name, meta.fileSize())));
+    }
+
+    private Stream<ManifestFileMeta> metas(Snapshot snapshot) {
+        return Stream.concat(
+                list(snapshot.baseManifestList(), snapshot.baseManifestListSize()),
+                list(snapshot.deltaManifestList(), snapshot.deltaManifestListSize()));
+    }
+
+    private Stream<ManifestFileMeta> list(String file, @Nullable Long size) {
+        return read(file, name -> lists.read(name, size)).stream();
     }
 
     private <T> T read(String name, Function<String, T> reader) {
@@ -134,15 +205,5 @@ final class Manifests {
         } catch (RuntimeException e) {
             throw FileErrors.damaged(directory.resolve(name), e);
         }
-    }
-
-    private List<ManifestEntry> live(List<ManifestFileMeta> listed) {
-        Map<FileEntry.Identifier, ManifestEntry> live = new LinkedHashMap<>();
-        for (ManifestFileMeta manifest : listed) {
-            FileEntry.mergeEntries(
-                    read(manifest.fileName(), name -> manifests.read(name, manifest.fileSize())),
-                    live);
-        }
-        return List.copyOf(live.values());
     }
 }

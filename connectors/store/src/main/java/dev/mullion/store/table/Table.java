@@ -2,43 +2,71 @@ package dev.mullion.store.table;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.TableDefinition;
-import dev.mullion.store.io.FileErrors;
-import dev.mullion.store.io.Json;
 import dev.mullion.store.io.Location;
+import dev.mullion.store.io.NumberedFiles;
+import dev.mullion.store.lease.Lease;
+import dev.mullion.store.lease.LeaseScope;
+import dev.mullion.store.lease.Leases;
 import dev.mullion.store.table.TableMetadata.LoadRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.paimon.Snapshot;
-import org.apache.paimon.schema.TableSchema;
-import org.apache.paimon.utils.SnapshotManager;
 import org.jspecify.annotations.Nullable;
 
 /** A stored table: a line of snapshots, each made from the last by one compare-and-set commit. */
 public final class Table {
-    private static final String METADATA_PROPERTY = "mullion.table";
-
     private final String id;
     private final Location directory;
     private final Clock clock;
-    private final SnapshotManager snapshots;
-    private final Map<Long, Manifests> manifestsBySchema = new ConcurrentHashMap<>();
+    private final Listener listener;
+    private final NumberedFiles versions;
+    private final Schemas schemas;
+    private final Leases leases;
     private volatile @Nullable TableSnapshot lastSeen;
 
-    /** What one commit does. */
-    public record Change(TableMetadata metadata, List<DataFile> added, List<DataFile> removed) {}
+    /**
+     * What one commit does. The files of an index or a partition that the change does away with go
+     * by themselves.
+     *
+     * @param ledger null to keep the parent's
+     * @param upkeep whether every query's answer stays the same, as in a compaction
+     */
+    public record Change(
+            TableMetadata metadata,
+            List<DataFile> added,
+            List<DataFile> removed,
+            @Nullable Ledger ledger,
+            boolean upkeep) {
+        public Change(TableMetadata metadata, List<DataFile> added, List<DataFile> removed) {
+            this(metadata, added, removed, null, false);
+        }
 
-    public Table(String id, Location directory, Clock clock) {
+        public static Change of(TableMetadata metadata, Ledger ledger) {
+            return new Change(metadata, List.of(), List.of(), ledger, false);
+        }
+
+        public Change asUpkeep() {
+            return new Change(metadata, added, removed, ledger, true);
+        }
+    }
+
+    /** Hears of the moments at which a table may need upkeep. It must not throw. */
+    public interface Listener {
+        void changed(Table table, List<DataFile> added);
+    }
+
+    public Table(String id, Location directory, Clock clock, Listener listener) {
         this.id = id;
         this.directory = directory;
         this.clock = clock;
-        snapshots = new SnapshotManager(directory.files(), directory.path(), null, null, null);
+        this.listener = listener;
+        versions = new NumberedFiles(directory.resolve("snapshot"), "snapshot-", "");
+        schemas = new Schemas(directory);
+        leases = new Leases(directory, clock);
     }
 
     public String id() {
@@ -49,32 +77,55 @@ public final class Table {
         return directory;
     }
 
-    /** Writes the schema and first snapshot of a table that does not exist yet. */
+    public Clock clock() {
+        return clock;
+    }
+
+    public Leases leases() {
+        return leases;
+    }
+
     public void create(TableDefinition definition) {
-        TableMetadata metadata = TableMetadata.initial(definition);
-        TableSchema schema = PaimonLayout.schema(metadata);
+        create(TableMetadata.initial(definition));
+    }
+
+    /** Writes the first snapshot of a table that does not exist yet. */
+    public void create(TableMetadata metadata) {
+        Change first = new Change(metadata, List.of(), List.of());
         try {
-            directory.files().writeFile(schemaFile(schema.id()).path(), schema.toString(), false);
+            leases.create();
+            lastSeen = new Commit(this, null, first).publish();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        publish(manifests(schema.id()), null, new Change(metadata, List.of(), List.of()));
     }
 
-    /** The newest snapshot. */
+    /**
+     * The newest snapshot. It stays readable until this thread's {@link LeaseScope} closes, or
+     * without a scope for {@link Leases#RESERVATION}.
+     */
     public TableSnapshot snapshot() {
-        Long newest = snapshots.latestSnapshotIdFromFileSystem();
-        if (newest == null) {
-            throw new UserError(
-                    "The table in %s has no snapshots: it was dropped, or its files were removed."
-                            .formatted(directory));
+        while (true) {
+            TableSnapshot known = lastSeen;
+            long newest = versions.newest(known == null ? 0 : known.id());
+            if (newest == 0) {
+                throw new UserError(
+                        "The table in %s has no snapshots: it was dropped, or its files were removed."
+                                .formatted(directory));
+            }
+            if (lease(newest)) {
+                if (known == null || known.id() != newest) {
+                    known = TableSnapshot.read(this, newest);
+                    lastSeen = known;
+                }
+                return known;
+            }
         }
-        TableSnapshot snapshot = lastSeen;
-        if (snapshot == null || snapshot.id() != newest) {
-            snapshot = snapshot(newest);
-            lastSeen = snapshot;
-        }
-        return snapshot;
+    }
+
+    /** An earlier snapshot, which is not older than one that the caller has leased. */
+    public TableSnapshot snapshot(long number) {
+        return TableSnapshot.read(this, number);
     }
 
     /**
@@ -82,22 +133,39 @@ public final class Table {
      * commits first, the plan is asked again.
      */
     public TableSnapshot commit(Function<TableSnapshot, Optional<Change>> plan) {
-        while (true) {
-            TableSnapshot head = snapshot();
-            Optional<Change> change = plan.apply(head);
-            if (change.isEmpty()) {
-                return head;
-            }
-            Snapshot parent = head.stored();
-            TableSnapshot next = publish(manifests(parent.schemaId()), parent, change.get());
-            if (next != null) {
-                return next;
-            }
+        Change change;
+        TableSnapshot next;
+        LeaseScope scope = LeaseScope.open();
+        try (scope) {
+            do {
+                TableSnapshot head = snapshot();
+                change = plan.apply(head).orElse(null);
+                if (change == null) {
+                    return head;
+                }
+                next = new Commit(this, head, change).publish();
+            } while (next == null);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
+        lastSeen = next;
+        if (!change.upkeep()) {
+            listener.changed(this, change.added());
+        }
+        return next;
     }
 
     public void truncate() {
         commit(head -> Optional.of(new Change(head.metadata(), List.of(), head.files())));
+    }
+
+    /** Keeps compaction, in any process, from getting in the way of a read-modify-write. */
+    public Lease holdCompaction() {
+        Lease held = leases.holdCompaction();
+        return () -> {
+            held.close();
+            listener.changed(this, List.of());
+        };
     }
 
     /**
@@ -117,65 +185,42 @@ public final class Table {
             if (earlier <= since) {
                 return Optional.empty();
             }
+            if (!versions.file(earlier).exists()) {
+                throw new UserError(
+                        "The load was stopped for so long that the table no longer records whether it"
+                                + " committed. Look for its rows before you run it again.");
+            }
             loads = snapshot(earlier).metadata().loads();
         }
     }
 
-    Manifests manifests(long schemaId) {
-        return manifestsBySchema.computeIfAbsent(
-                schemaId,
-                key -> new Manifests(directory, read(schemaFile(key), TableSchema::fromJson)));
+    NumberedFiles versions() {
+        return versions;
     }
 
-    private TableSnapshot snapshot(long number) {
-        Location file = new Location(directory.files(), snapshots.snapshotPath(number));
-        Snapshot stored = read(file, Snapshot::fromJson);
-        String metadata =
-                Objects.requireNonNullElse(stored.properties(), Map.<String, String>of())
-                        .get(METADATA_PROPERTY);
-        if (metadata == null) {
-            throw new UserError(
-                    file + " was written by another engine. Only Mullion may write to its tables.");
+    Schemas schemas() {
+        return schemas;
+    }
+
+    Snapshot stored(long number) {
+        return versions.file(number).read(Snapshot::fromJson);
+    }
+
+    /** Returns false if the snapshot expired first. */
+    private boolean lease(long snapshot) {
+        Lease lease = leases.take(snapshot).orElse(null);
+        if (lease == null) {
+            return false;
         }
-        return new TableSnapshot(this, stored, Json.read(metadata, TableMetadata.class, file));
-    }
-
-    /** Returns null if a rival has published a snapshot after {@code parent}. */
-    private @Nullable TableSnapshot publish(
-            Manifests manifests, @Nullable Snapshot parent, Change change) {
-        Map<String, String> properties = Map.of(METADATA_PROPERTY, Json.write(change.metadata()));
-        Snapshot next =
-                manifests.prepare(
-                        parent, change.added(), change.removed(), properties, clock.millis());
-        try {
-            if (!directory
-                    .files()
-                    .tryToWriteAtomic(snapshots.snapshotPath(next.id()), next.toJson())) {
-                manifests.discard(next);
-                return null;
+        if (!versions.file(snapshot).exists()) {
+            lease.close();
+            return false;
+        }
+        if (!LeaseScope.adopt(id, lease)) {
+            try (lease) {
+                leases.reserve(snapshot);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
-        try {
-            snapshots.commitLatestHint(next.id());
-        } catch (IOException | UncheckedIOException ignored) {
-            // The change is committed, and readers look past a stale hint.
-        }
-        TableSnapshot published = new TableSnapshot(this, next, change.metadata());
-        lastSeen = published;
-        return published;
-    }
-
-    private Location schemaFile(long schemaId) {
-        return directory.resolve("schema/schema-" + schemaId);
-    }
-
-    private static <T> T read(Location file, Function<String, T> parser) {
-        try {
-            return parser.apply(file.files().readFileUtf8(file.path()));
-        } catch (IOException | RuntimeException e) {
-            throw FileErrors.damaged(file, e);
-        }
+        return true;
     }
 }

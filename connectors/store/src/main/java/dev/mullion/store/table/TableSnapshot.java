@@ -1,21 +1,67 @@
 package dev.mullion.store.table;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.io.Json;
+import dev.mullion.store.io.Location;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
+import org.apache.paimon.manifest.FileKind;
+import org.apache.paimon.manifest.ManifestEntry;
 import org.jspecify.annotations.Nullable;
 
-/** A table as one commit left it. Later commits do not change what it shows. */
+/**
+ * A table as one commit left it. Later commits do not change what it shows. Files come partition by
+ * partition, each in sequence order, and only the manifests of those partitions are read.
+ */
 public final class TableSnapshot {
+    static final String METADATA_PROPERTY = "mullion.table";
+    static final String SUMMARY_PROPERTY = "mullion.summary";
+
     private final Table table;
     private final Snapshot stored;
     private final TableMetadata metadata;
-    private @Nullable List<DataFile> files;
+    private final Summary summary;
+    private final Map<Integer, List<DataFile>> filesByPartition = new ConcurrentHashMap<>();
+    private @Nullable List<Manifest> listed;
 
-    TableSnapshot(Table table, Snapshot stored, TableMetadata metadata) {
+    TableSnapshot(
+            Table table,
+            Snapshot stored,
+            TableMetadata metadata,
+            Summary summary,
+            @Nullable List<Manifest> listed) {
         this.table = table;
         this.stored = stored;
         this.metadata = metadata;
+        this.summary = summary;
+        this.listed = listed;
+    }
+
+    static TableSnapshot read(Table table, long number) {
+        Snapshot stored = table.stored(number);
+        Location file = table.versions().file(number);
+        Map<String, String> properties = Objects.requireNonNullElse(stored.properties(), Map.of());
+        String metadata = properties.get(METADATA_PROPERTY);
+        String summary = properties.get(SUMMARY_PROPERTY);
+        if (metadata == null || summary == null) {
+            throw new UserError(
+                    file + " was written by another engine. Only Mullion may write to its tables.");
+        }
+        return new TableSnapshot(
+                table,
+                stored,
+                Json.read(metadata, TableMetadata.class, file),
+                Json.read(summary, Summary.class, file),
+                null);
     }
 
     public Table table() {
@@ -26,6 +72,10 @@ public final class TableSnapshot {
         return stored.id();
     }
 
+    public long timeMillis() {
+        return stored.timeMillis();
+    }
+
     public TableMetadata metadata() {
         return metadata;
     }
@@ -34,19 +84,141 @@ public final class TableSnapshot {
         return metadata.definition();
     }
 
-    public long rowCount() {
-        return stored.totalRecordCount();
+    public Ledger ledger() {
+        return summary.ledger();
     }
 
-    /** The live files, oldest first. */
-    public synchronized List<DataFile> files() {
-        if (files == null) {
-            files = rowCount() == 0 ? List.of() : table.manifests(stored.schemaId()).files(stored);
-        }
-        return files;
+    public List<Ledger.Recycled> recycled() {
+        return ledger().recycled();
+    }
+
+    public Claim claim() {
+        return new Claim(table.directory(), id());
+    }
+
+    /** The rows that the base index stores, before any merging. */
+    public long rowCount() {
+        return rowCount(metadata.indexes().get(0).id());
+    }
+
+    public long rowCount(int index) {
+        return summary.rows().getOrDefault(index, 0L);
+    }
+
+    /** The newest snapshot, up to this one, that was not mere upkeep such as a compaction. */
+    public long lastChange() {
+        return summary.lastChange();
+    }
+
+    /** Whether its commit was mere upkeep, which changes no query's answer. */
+    public boolean isCompaction() {
+        return lastChange() != id();
+    }
+
+    /** The files that its commit added. */
+    public List<DataFile> added() {
+        return manifests().delta(stored, FileKind.ADD);
+    }
+
+    /** The files that its commit removed. */
+    public List<DataFile> removed() {
+        return manifests().delta(stored, FileKind.DELETE);
+    }
+
+    /** The files of all indexes in the live partitions. */
+    public List<DataFile> files() {
+        return filesOf(partitionIds(metadata)).toList();
+    }
+
+    public List<DataFile> files(int index) {
+        return ofIndex(index, filesOf(partitionIds(metadata)));
+    }
+
+    public List<DataFile> files(int index, int partition) {
+        return ofIndex(index, partitionFiles(partition).stream());
+    }
+
+    public List<DataFile> files(DataFile.Bucket bucket) {
+        return partitionFiles(bucket.partition()).stream()
+                .filter(file -> file.bucket().equals(bucket))
+                .toList();
+    }
+
+    /** An index's files in the live partitions, and in those of the recycle bin. */
+    public List<DataFile> storedFiles(int index) {
+        return ofIndex(index, filesOf(storedPartitionIds(metadata, ledger())));
+    }
+
+    /** The files of all indexes in one partition, live or recycled. */
+    public List<DataFile> partitionFiles(int partition) {
+        return filesByPartition.computeIfAbsent(
+                partition,
+                id -> liveEntries(id).stream().map(manifests().entries()::file).toList());
+    }
+
+    static Set<Integer> indexIds(TableMetadata metadata) {
+        return metadata.indexes().stream().map(TableMetadata.Index::id).collect(Collectors.toSet());
+    }
+
+    static Set<Integer> partitionIds(TableMetadata metadata) {
+        Set<Integer> ids = new LinkedHashSet<>();
+        metadata.partitions().forEach(partition -> ids.add(partition.id()));
+        return ids;
+    }
+
+    static Set<Integer> storedPartitionIds(TableMetadata metadata, Ledger ledger) {
+        Set<Integer> ids = partitionIds(metadata);
+        ledger.recycled().forEach(dropped -> ids.add(dropped.partition().id()));
+        return ids;
     }
 
     Snapshot stored() {
         return stored;
+    }
+
+    Summary summary() {
+        return summary;
+    }
+
+    Manifests manifests() {
+        return table.schemas().manifests(stored.schemaId());
+    }
+
+    synchronized List<Manifest> listed() {
+        if (listed == null) {
+            listed = stored.totalRecordCount() == 0 ? List.of() : manifests().listed(stored);
+        }
+        return listed;
+    }
+
+    /** The manifest entries of files, all of which must be in this snapshot. */
+    List<ManifestEntry> entries(Collection<DataFile> files) {
+        Set<String> names = files.stream().map(DataFile::name).collect(Collectors.toSet());
+        List<ManifestEntry> entries =
+                files.stream()
+                        .map(file -> file.bucket().partition())
+                        .distinct()
+                        .flatMap(partition -> liveEntries(partition).stream())
+                        .filter(entry -> names.contains(entry.fileName()))
+                        .toList();
+        if (entries.size() != names.size()) {
+            throw new IllegalStateException("Snapshot " + id() + " lacks some of " + names);
+        }
+        return entries;
+    }
+
+    private List<ManifestEntry> liveEntries(int partition) {
+        return Manifest.live(
+                listed().stream()
+                        .flatMap(manifest -> manifest.entries(partition).stream())
+                        .toList());
+    }
+
+    private Stream<DataFile> filesOf(Set<Integer> partitions) {
+        return partitions.stream().flatMap(partition -> partitionFiles(partition).stream());
+    }
+
+    private static List<DataFile> ofIndex(int index, Stream<DataFile> files) {
+        return files.filter(file -> file.bucket().index() == index).toList();
     }
 }
