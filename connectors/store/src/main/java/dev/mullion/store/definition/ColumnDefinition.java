@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param comment empty for none
  * @param collation null for the table's
  * @param unsigned null unless the column was declared UNSIGNED
+ * @param aggregation null unless it is a value column of an AGGREGATE table
  */
 public record ColumnDefinition(
         String name,
@@ -19,8 +20,21 @@ public record ColumnDefinition(
         @Nullable DefaultValue defaultValue,
         String comment,
         @Nullable String collation,
-        @Nullable Unsigned unsigned)
+        @Nullable Unsigned unsigned,
+        @Nullable AggregateWord aggregation)
         implements Serializable {
+
+    /** A column with no aggregation word. */
+    public ColumnDefinition(
+            String name,
+            SqlType type,
+            boolean nullable,
+            @Nullable DefaultValue defaultValue,
+            String comment,
+            @Nullable String collation,
+            @Nullable Unsigned unsigned) {
+        this(name, type, nullable, defaultValue, comment, collation, unsigned, null);
+    }
 
     /** A nullable column with nothing else declared. */
     public static ColumnDefinition of(String name, SqlType type) {
@@ -39,10 +53,22 @@ public record ColumnDefinition(
     }
 
     public ColumnDefinition notNull() {
-        return new ColumnDefinition(name, type, false, defaultValue, comment, collation, unsigned);
+        return new ColumnDefinition(
+                name, type, false, defaultValue, comment, collation, unsigned, aggregation);
     }
 
     public ColumnDefinition withDefault(DefaultValue value) {
-        return new ColumnDefinition(name, type, nullable, value, comment, collation, unsigned);
+        return new ColumnDefinition(
+                name, type, nullable, value, comment, collation, unsigned, aggregation);
+    }
+
+    public ColumnDefinition withName(String value) {
+        return new ColumnDefinition(
+                value, type, nullable, defaultValue, comment, collation, unsigned, aggregation);
+    }
+
+    public ColumnDefinition withAggregation(@Nullable AggregateWord word) {
+        return new ColumnDefinition(
+                name, type, nullable, defaultValue, comment, collation, unsigned, word);
     }
 }

@@ -10,6 +10,9 @@ import java.io.Serializable;
 public record DefaultValue(Kind kind, String text) implements Serializable {
     public static final DefaultValue CURRENT_DATE = new DefaultValue(Kind.CURRENT_DATE, "");
 
+    /** What a BITMAP holds with no DEFAULT clause too. */
+    public static final DefaultValue BITMAP_EMPTY = new DefaultValue(Kind.BITMAP_EMPTY, "");
+
     /** Has as many fraction digits as its column. */
     public static final DefaultValue CURRENT_TIMESTAMP =
             new DefaultValue(Kind.CURRENT_TIMESTAMP, "");
@@ -18,7 +21,8 @@ public record DefaultValue(Kind kind, String text) implements Serializable {
     public enum Kind {
         LITERAL,
         CURRENT_DATE,
-        CURRENT_TIMESTAMP
+        CURRENT_TIMESTAMP,
+        BITMAP_EMPTY
     }
 
     public static DefaultValue literal(String text) {

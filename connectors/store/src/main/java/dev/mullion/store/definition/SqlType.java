@@ -31,6 +31,8 @@ public record SqlType(Kind kind, int size, int scale) implements Serializable {
     public static final SqlType DATE = plain(Kind.DATE);
     public static final SqlType STRING = plain(Kind.STRING);
     public static final SqlType BLOB = plain(Kind.BLOB);
+    public static final SqlType BITMAP = plain(Kind.BLOB);
+    public static final SqlType HLL = plain(Kind.BLOB);
 
     /** The names are part of the stored format. */
     public enum Kind {
@@ -92,6 +94,15 @@ public record SqlType(Kind kind, int size, int scale) implements Serializable {
 
     public boolean holdsText() {
         return kind == Kind.CHAR || kind == Kind.VARCHAR || kind == Kind.STRING;
+    }
+
+    /** Whether values are bitmaps or HLL sketches, which have no order and no text. */
+    public boolean holdsSets() {
+        return false;
+    }
+
+    public boolean approximate() {
+        return kind == Kind.FLOAT || kind == Kind.DOUBLE;
     }
 
     public boolean holdsIntegers() {

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +23,19 @@ public record TableDefinition(
         List<ColumnDefinition> columns,
         TableModel model,
         List<String> key,
+        Partitioning partitioning,
         Distribution distribution,
         String comment,
         @Nullable String collation,
         Map<String, String> properties)
         implements Serializable {
+    /** The hidden column of a UNIQUE table in which 1 deletes the row's key. */
+    public static final String DELETE_SIGN = "__DORIS_DELETE_SIGN__";
+
+    /** The hidden column that {@code function_column.sequence_type} adds. */
+    public static final String SEQUENCE = "__DORIS_SEQUENCE_COL__";
+
+    private static final int MAX_SHORT_KEY_COLUMNS = 3;
 
     public TableDefinition {
         columns = List.copyOf(columns);
@@ -36,6 +45,80 @@ public record TableDefinition(
 
     public static Builder builder(List<ColumnDefinition> columns) {
         return new Builder(columns);
+    }
+
+    /** A builder that starts with all clauses of this table. */
+    public Builder toBuilder() {
+        return builder(columns)
+                .key(model, key)
+                .partitioning(partitioning)
+                .distribution(distribution)
+                .comment(comment)
+                .collation(collation)
+                .properties(properties);
+    }
+
+    public TableDefinition withProperties(Map<String, String> values) {
+        return toBuilder().properties(values).build();
+    }
+
+    /** The declared columns, and after them the hidden ones. */
+    public List<ColumnDefinition> storedColumns() {
+        if (model != TableModel.UNIQUE) {
+            return columns;
+        }
+        List<ColumnDefinition> stored = new ArrayList<>(columns);
+        TableProperties.sequenceType(properties)
+                .ifPresent(type -> stored.add(ColumnDefinition.of(SEQUENCE, type)));
+        stored.add(
+                ColumnDefinition.of(DELETE_SIGN, SqlType.BOOLEAN)
+                        .notNull()
+                        .withDefault(DefaultValue.literal("0")));
+        return stored;
+    }
+
+    /** Like {@link #position}, among the {@link #storedColumns}. */
+    public int storedPosition(String name) {
+        List<ColumnDefinition> stored = storedColumns();
+        return IntStream.range(columns.size(), stored.size())
+                .filter(position -> stored.get(position).name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseGet(() -> position(name));
+    }
+
+    public ColumnDefinition storedColumn(String name) {
+        return storedColumns().get(storedPosition(name));
+    }
+
+    /** The column, declared or hidden, whose greatest value wins in a UNIQUE table. */
+    public Optional<String> sequenceColumn() {
+        return properties.containsKey(TableProperties.SEQUENCE_TYPE)
+                ? Optional.of(SEQUENCE)
+                : Optional.ofNullable(properties.get(TableProperties.SEQUENCE_COLUMN));
+    }
+
+    public boolean inKey(String name) {
+        return key.stream().anyMatch(name::equalsIgnoreCase);
+    }
+
+    /** Doris's short key: up to three leading columns, ending at the first long string. */
+    public static List<String> shortKey(List<ColumnDefinition> columns) {
+        List<String> names = new ArrayList<>();
+        for (ColumnDefinition column : columns) {
+            SqlType.Kind kind = column.type().kind();
+            if (names.size() == MAX_SHORT_KEY_COLUMNS
+                    || kind == SqlType.Kind.STRING
+                    || kind == SqlType.Kind.BLOB
+                    || column.type().holdsSets()
+                    || column.type().approximate()) {
+                break;
+            }
+            names.add(column.name());
+            if (kind == SqlType.Kind.VARCHAR || kind == SqlType.Kind.VARBINARY) {
+                break;
+            }
+        }
+        return names;
     }
 
     public List<String> columnNames() {
@@ -62,10 +145,10 @@ public record TableDefinition(
 
     /** Collects the clauses of CREATE TABLE, and fills in those that were left out. */
     public static final class Builder {
-        private static final int MAX_DEFAULT_KEY_COLUMNS = 3;
-
-        private final List<ColumnDefinition> columns;
+        private List<ColumnDefinition> columns;
+        private TableModel model = TableModel.DUPLICATE;
         private @Nullable List<String> key;
+        private Partitioning partitioning = Partitioning.NONE;
         private Distribution distribution = Distribution.DEFAULT;
         private String comment = "";
         private @Nullable String collation;
@@ -75,8 +158,23 @@ public record TableDefinition(
             this.columns = columns;
         }
 
+        public Builder columns(List<ColumnDefinition> list) {
+            columns = list;
+            return this;
+        }
+
         public Builder duplicateKey(List<String> names) {
+            return key(TableModel.DUPLICATE, names);
+        }
+
+        public Builder key(TableModel kind, List<String> names) {
+            model = kind;
             key = names;
+            return this;
+        }
+
+        public Builder partitioning(Partitioning value) {
+            partitioning = value;
             return this;
         }
 
@@ -100,12 +198,17 @@ public record TableDefinition(
             return this;
         }
 
+        /** With no KEY clause, a table is AGGREGATE if a column has an aggregation word. */
         public TableDefinition build() {
+            boolean aggregates =
+                    key == null
+                            && columns.stream().anyMatch(column -> column.aggregation() != null);
             TableDefinition table =
                     new TableDefinition(
                             columns,
-                            TableModel.DUPLICATE,
-                            key == null ? defaultKey() : key,
+                            aggregates ? TableModel.AGGREGATE : model,
+                            key == null ? defaultKey(aggregates) : key,
+                            partitioning,
                             distribution,
                             comment,
                             collation,
@@ -114,26 +217,16 @@ public record TableDefinition(
             return table;
         }
 
-        /** Doris's short key: up to three leading columns, ending at the first long string. */
-        private List<String> defaultKey() {
-            List<String> names = new ArrayList<>();
-            if (Boolean.parseBoolean(properties.get(TableProperties.NO_DEFAULT_KEY))) {
-                return names;
+        private List<String> defaultKey(boolean aggregates) {
+            if (aggregates) {
+                return columns.stream()
+                        .takeWhile(column -> column.aggregation() == null)
+                        .map(ColumnDefinition::name)
+                        .toList();
             }
-            for (ColumnDefinition column : columns) {
-                SqlType.Kind kind = column.type().kind();
-                if (names.size() == MAX_DEFAULT_KEY_COLUMNS
-                        || kind == SqlType.Kind.STRING
-                        || kind == SqlType.Kind.BLOB
-                        || DefinitionCheck.approximate(column)) {
-                    break;
-                }
-                names.add(column.name());
-                if (kind == SqlType.Kind.VARCHAR || kind == SqlType.Kind.VARBINARY) {
-                    break;
-                }
-            }
-            return names;
+            return Boolean.parseBoolean(properties.get(TableProperties.NO_DEFAULT_KEY))
+                    ? List.of()
+                    : shortKey(columns);
         }
     }
 }

@@ -56,14 +56,14 @@ final class BucketWriter {
         this.memory = memory;
         TableDefinition table = plan.table().definition();
         partition = plan.table().partitions().get(0);
-        fields = PaimonLayout.fields(plan.table());
+        fields = PaimonLayout.fields(plan.table(), plan.table().base());
         key =
                 IntStream.range(0, table.key().size())
                         .mapToObj(at -> SortKey.ascending(at, fields.get(at).type().columnType()))
                         .toList();
         hash =
                 table.distribution().hashed() && partition.buckets() > 1
-                        ? new BucketHash(table)
+                        ? BucketHash.of(plan.table())
                         : null;
         turn = plan.snapshot() + worker;
     }
@@ -74,7 +74,15 @@ final class BucketWriter {
             add(bucket, block, Columns.sequence(0, block.rows()), 0, block.rows());
         } else {
             int count = partition.buckets();
-            Buckets rows = Buckets.of(hash.buckets(block, count), count);
+            Buckets rows =
+                    Buckets.of(
+                            hash.buckets(
+                                    block.project(
+                                            plan.table().bucketColumns().stream()
+                                                    .mapToInt(at -> at)
+                                                    .toArray()),
+                                    count),
+                            count);
             for (int bucket = 0; bucket < count; bucket++) {
                 add(bucket, block, rows.rows(), rows.start(bucket), rows.end(bucket));
             }
@@ -136,7 +144,7 @@ final class BucketWriter {
         Location location = plan.tableDirectory().resolve(PaimonLayout.path(bucket, name));
         written.add(location);
         ParquetWriter.Written file = ParquetWriter.write(location, fields, block, order);
-        files.add(new DataFile(bucket, name, file.bytes(), block.rows(), file.statistics()));
+        files.add(new DataFile(bucket, name, file.bytes(), block.rows(), file.statistics(), 0, 0));
         turn++;
     }
 

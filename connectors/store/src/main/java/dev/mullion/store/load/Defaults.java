@@ -55,6 +55,7 @@ public final class Defaults {
         SqlType type = column.type();
         return switch (value.kind()) {
             case LITERAL -> value.text();
+            case BITMAP_EMPTY -> null;
             case CURRENT_DATE -> LocalDate.ofInstant(now, zone).toString();
             case CURRENT_TIMESTAMP ->
                     TimeText.formatDateTime(

@@ -51,7 +51,8 @@ public final class LoadCommit {
                         head.id() + 1,
                         earlier.map(LoadRecord::rows).orElse(0L)
                                 + files.stream().mapToLong(DataFile::rows).sum(),
-                        earlier.map(LoadRecord::skipped).orElse(0L) + skipped);
+                        earlier.map(LoadRecord::skipped).orElse(0L) + skipped,
+                        false);
         checkTolerance(load);
         checkLayout(head.metadata());
         boolean replaces = plan.options().overwrite() && earlier.isEmpty();
@@ -64,7 +65,7 @@ public final class LoadCommit {
         return Optional.of(
                 new Table.Change(
                         head.metadata().withLoad(load),
-                        files,
+                        DataFile.inSnapshot(head.id() + 1, files),
                         replaces ? head.files() : List.of()));
     }
 
@@ -91,8 +92,7 @@ public final class LoadCommit {
 
     private void checkLayout(TableMetadata now) {
         TableMetadata then = plan.table();
-        if (!now.columnIds().equals(then.columnIds())
-                || !now.indexes().equals(then.indexes())
+        if (!now.indexes().equals(then.indexes())
                 || !now.partitions().containsAll(then.partitions())) {
             throw refuse(
                     "Table '%s' was altered during the load, so nothing was loaded. Run it again."

@@ -6,11 +6,11 @@ import java.math.BigInteger;
 import java.time.LocalDate;
 
 /** The values that a type held in 64 bits allows: the multiples of a step between two bounds. */
-record LongRange(long min, long max, long step) {
+public record LongRange(long min, long max, long step) {
     private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
-    static LongRange of(SqlType type) {
+    public static LongRange of(SqlType type) {
         return switch (type.kind()) {
             case BOOLEAN -> new LongRange(0, 1, 1);
             case TINYINT -> new LongRange(Byte.MIN_VALUE, Byte.MAX_VALUE, 1);

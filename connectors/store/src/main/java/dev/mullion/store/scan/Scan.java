@@ -17,6 +17,15 @@ public interface Scan extends Serializable {
 
     long rows();
 
+    /**
+     * Whether the order of the splits is the user's, as with the lines of a file. Worker 0 must
+     * then read the first stretch of them, worker 1 the next, and so on, so that a load can tell
+     * which row came later.
+     */
+    default boolean ordered() {
+        return true;
+    }
+
     List<Split> splits(int workers);
 
     /** The first block of a few splits, at even distances through the rows. */

@@ -1,45 +1,137 @@
 package dev.mullion.store.table;
 
 import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.store.definition.SqlType;
-import dev.mullion.store.definition.TableDefinition;
-import dev.mullion.store.scan.Scalars;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.paimon.bucket.DefaultBucketFunction;
+import org.apache.paimon.data.BinaryRow;
 import org.jspecify.annotations.Nullable;
 
-/** Paimon's bucket function over a table's distribution columns. It belongs to one thread. */
+/** Paimon's bucket function: Murmur3 over the key as a binary row. It belongs to one thread. */
 public final class BucketHash {
-    private final DefaultBucketFunction function = new DefaultBucketFunction();
-    private final int[] positions;
+    private static final int SEED = 42;
+
+    /** Up to here, a binary row's NULL flags fit in its first word. */
+    private static final int MAX_PLAIN_COLUMNS = 56;
+
     private final ColumnType[] types;
     private final PaimonRow key;
+    private final boolean plain;
 
-    public BucketHash(TableDefinition table) {
-        positions = table.distribution().columns().stream().mapToInt(table::position).toArray();
-        List<SqlType> declared =
-                Arrays.stream(positions).mapToObj(at -> table.columns().get(at).type()).toList();
+    /**
+     * @param declared the types of the bucket columns
+     */
+    public BucketHash(List<SqlType> declared) {
         types = declared.stream().map(SqlType::columnType).toArray(ColumnType[]::new);
         key = new PaimonRow(declared.stream().map(PaimonLayout::physicalType).toList());
+        plain =
+                types.length <= MAX_PLAIN_COLUMNS
+                        && Arrays.stream(types)
+                                .allMatch(
+                                        type ->
+                                                type.isLong()
+                                                        && type.kind()
+                                                                != ColumnType.Kind.TIMESTAMP);
     }
 
-    /** The bucket of a key, given as one scalar for each distribution column. */
+    public static BucketHash of(TableMetadata table) {
+        return new BucketHash(
+                table.bucketColumns().stream()
+                        .map(at -> table.definition().columns().get(at).type())
+                        .toList());
+    }
+
+    /** The bucket of a key, given as one scalar for each bucket column. */
     public int bucket(@Nullable Object[] values, int buckets) {
-        return function.bucket(key.of(values), buckets);
+        return bucketOf(key.of(values).hashCode(), buckets);
     }
 
-    /** The bucket of each row of a block that has all the table's columns. */
-    public int[] buckets(Block block, int buckets) {
-        int[] result = new int[block.rows()];
-        @Nullable Object[] values = new Object[positions.length];
+    /** The bucket of each row of a block that has just the bucket columns. */
+    public int[] buckets(Block keys, int buckets) {
+        int[] result = hashes(keys);
         for (int row = 0; row < result.length; row++) {
-            for (int part = 0; part < positions.length; part++) {
-                values[part] = Scalars.get(block.column(positions[part]), row, types[part]);
-            }
-            result[row] = bucket(values, buckets);
+            result[row] = bucketOf(result[row], buckets);
         }
         return result;
+    }
+
+    public static int bucketOf(int hash, int buckets) {
+        return Math.abs(hash % buckets);
+    }
+
+    /** The hash of each row, for {@link #bucketOf}. */
+    public int[] hashes(Block keys) {
+        if (plain) {
+            return hashWords(keys);
+        }
+        if (keys.width() == 1
+                && keys.column(0) instanceof BytesColumn bytes
+                && bytes.dictionary().size() < keys.rows()) {
+            return hashEntries(bytes);
+        }
+        int[] hashes = new int[keys.rows()];
+        for (int row = 0; row < hashes.length; row++) {
+            hashes[row] = key.of(keys, row).hashCode();
+        }
+        return hashes;
+    }
+
+    private int[] hashEntries(BytesColumn column) {
+        Block block = new Block(column.size(), column);
+        int[] known = new int[column.dictionary().size() + 1];
+        int[] hashes = new int[column.size()];
+        for (int row = 0; row < hashes.length; row++) {
+            int entry = column.isNull(row) ? known.length - 1 : column.ids()[row];
+            if (known[entry] == 0) {
+                known[entry] = key.of(block, row).hashCode();
+            }
+            hashes[row] = known[entry];
+        }
+        return hashes;
+    }
+
+    /** A row of plain numbers is a word of NULL flags and a word for each value. */
+    private int[] hashWords(Block keys) {
+        long[] flags = new long[keys.rows()];
+        for (int part = 0; part < types.length; part++) {
+            boolean[] nulls = keys.column(part).nulls();
+            for (int row = 0; nulls != null && row < flags.length; row++) {
+                flags[row] |= (nulls[row] ? 1L : 0) << (BinaryRow.HEADER_SIZE_IN_BITS + part);
+            }
+        }
+        int[] hashes = new int[flags.length];
+        Arrays.fill(hashes, SEED);
+        mix(hashes, flags, null, -1);
+        for (int part = 0; part < types.length; part++) {
+            LongColumn column = (LongColumn) keys.column(part);
+            mix(
+                    hashes,
+                    column.values(),
+                    column.nulls(),
+                    types[part].kind() == ColumnType.Kind.DATE ? 0xFFFF_FFFFL : -1);
+        }
+        int bytes = Long.BYTES * (1 + types.length);
+        for (int row = 0; row < hashes.length; row++) {
+            int hash = hashes[row] ^ bytes;
+            hash = (hash ^ (hash >>> 16)) * 0x85EBCA6B;
+            hash = (hash ^ (hash >>> 13)) * 0xC2B2AE35;
+            hashes[row] = hash ^ (hash >>> 16);
+        }
+        return hashes;
+    }
+
+    private static void mix(int[] hashes, long[] values, boolean @Nullable [] nulls, long mask) {
+        for (int row = 0; row < hashes.length; row++) {
+            long word = nulls != null && nulls[row] ? 0 : values[row] & mask;
+            hashes[row] = mix(mix(hashes[row], (int) word), (int) (word >>> Integer.SIZE));
+        }
+    }
+
+    private static int mix(int hash, int half) {
+        int scrambled = Integer.rotateLeft(half * 0xCC9E2D51, 15) * 0x1B873593;
+        return Integer.rotateLeft(hash ^ scrambled, 13) * 5 + 0xE6546B64;
     }
 }

@@ -64,7 +64,7 @@ final class Commit {
             parent.entries(removed.values())
                     .forEach(entry -> delta.add(ManifestEntries.removed(entry)));
         }
-        added.forEach(file -> delta.add(manifests.entries().added(file, id)));
+        added.forEach(file -> delta.add(manifests.entries().added(file)));
         Manifests.Draft draft =
                 manifests.prepare(parent == null ? List.of() : parent.listed(), delta);
         long lastChange = parent != null && change.upkeep() ? parent.lastChange() : id;

@@ -123,7 +123,8 @@ public final class History {
         head.listed()
                 .forEach(
                         manifest ->
-                                manifest.entries().forEach(entry -> used.add(entry.fileName())));
+                                manifest.entries()
+                                        .forEach(entry -> used.add(ManifestEntries.name(entry))));
         for (long number = oldest; number <= head.id(); number++) {
             Snapshot snapshot = table.stored(number);
             head.manifests().names(snapshot).forEach(used::add);

@@ -31,8 +31,7 @@ final class ManifestEntries {
         rowType = schema.logicalRowType();
     }
 
-    /** The snapshot id is the file's sequence number, which gives loads an order. */
-    ManifestEntry added(DataFile file, long snapshot) {
+    ManifestEntry added(DataFile file) {
         List<DataField> fields =
                 rowType.getFields().stream()
                         .filter(field -> file.statistics().containsKey(field.name()))
@@ -49,12 +48,12 @@ final class ManifestEntries {
                                         .toArray(Long[]::new)));
         DataFileMeta meta =
                 DataFileMeta.forAppend(
-                        file.name(),
+                        PaimonLayout.listedName(file.name()),
                         file.bytes(),
                         file.rows(),
                         statistics,
-                        snapshot,
-                        snapshot,
+                        file.first(),
+                        file.last(),
                         schemaId,
                         List.of(),
                         null,
@@ -101,7 +100,19 @@ final class ManifestEntries {
                         partition.getInt(1),
                         entry.bucket(),
                         entry.totalBuckets());
-        return new DataFile(bucket, meta.fileName(), meta.fileSize(), meta.rowCount(), statistics);
+        return new DataFile(
+                bucket,
+                name(entry),
+                meta.fileSize(),
+                meta.rowCount(),
+                statistics,
+                meta.minSequenceNumber(),
+                meta.maxSequenceNumber());
+    }
+
+    /** The {@link DataFile#name} of an entry's file. */
+    static String name(ManifestEntry entry) {
+        return entry.fileName().substring(entry.fileName().lastIndexOf('/') + 1);
     }
 
     private static BinaryRow row(

@@ -2,7 +2,6 @@ package dev.mullion.store.table;
 
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Int128;
-import dev.mullion.store.definition.Distribution;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.parquet.ParquetField;
 import java.math.BigDecimal;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.Decimal;
@@ -26,29 +26,26 @@ import org.apache.paimon.types.DecimalType;
  * one needs no rewrite and equal keys hash alike whatever their declared width.
  */
 public final class PaimonLayout {
-    /** Ids 0 and 1 are the hidden index id and partition id. */
-    static final int FIRST_COLUMN_ID = 2;
-
     private static final String INDEX = "_index";
     private static final String PARTITION = "_partition";
 
+    /**
+     * Where the files of a partition that did not exist yet are written, since its id is known only
+     * at the commit. Their names start with this word too.
+     */
+    private static final String NEW = "new";
+
     private PaimonLayout() {}
 
-    /** The columns of a data file, in the order of the table's definition. */
-    public static List<ParquetField> fields(TableMetadata table) {
-        List<ParquetField> fields = new ArrayList<>();
-        for (int id : table.columnIds()) {
-            SqlType type = table.definition().columns().get(fields.size()).type();
-            fields.add(new ParquetField(columnName(id), type));
-        }
-        return fields;
-    }
-
-    private static String columnName(int id) {
-        return "c" + id;
+    /** A name for a file. A negative partition id stands for one that the commit will create. */
+    public static String newFileName(DataFile.Bucket bucket) {
+        return (bucket.partition() < 0 ? NEW : "data") + "-" + UUID.randomUUID() + ".parquet";
     }
 
     public static String path(DataFile.Bucket bucket, String fileName) {
+        if (fileName.startsWith(NEW)) {
+            return NEW + "/" + fileName;
+        }
         return INDEX
                 + "="
                 + bucket.index()
@@ -62,31 +59,43 @@ public final class PaimonLayout {
                 + fileName;
     }
 
+    /** The name in a manifest, which Paimon resolves against the bucket's directory. */
+    static String listedName(String fileName) {
+        return fileName.startsWith(NEW) ? "../../../" + NEW + "/" + fileName : fileName;
+    }
+
     static TableSchema schema(TableMetadata table) {
+        Indexing indexing = table.indexing();
         List<DataField> fields = new ArrayList<>();
         fields.add(new DataField(0, INDEX, DataTypes.INT()));
         fields.add(new DataField(1, PARTITION, DataTypes.INT()));
-        List<Integer> ids = table.columnIds();
-        for (int position = 0; position < ids.size(); position++) {
-            int id = ids.get(position);
-            SqlType type = table.definition().columns().get(position).type();
-            fields.add(new DataField(id, columnName(id), physicalType(type)));
+        for (PhysicalColumn column : indexing.columns()) {
+            fields.add(new DataField(column.id(), column.name(), physicalType(column.type())));
         }
         Map<String, String> options = new TreeMap<>();
         options.put("write-only", "true");
-        Distribution distribution = table.definition().distribution();
-        if (distribution.hashed()) {
-            options.put("bucket", Integer.toString(distribution.buckets()));
+        if (!indexing.bucketKey().isEmpty()) {
+            options.put("bucket", Integer.toString(table.definition().distribution().buckets()));
             options.put("bucket-append-ordered", "false");
             options.put(
                     "bucket-key",
-                    distribution.columns().stream()
-                            .map(name -> columnName(ids.get(table.definition().position(name))))
+                    indexing.bucketKey().stream()
+                            .map(id -> indexing.column(id).name())
                             .collect(Collectors.joining(",")));
         }
-        int highestId = ids.get(ids.size() - 1);
         return new TableSchema(
-                0, fields, highestId, List.of(INDEX, PARTITION), List.of(), options, "");
+                0, fields, fields.size() - 1, List.of(INDEX, PARTITION), List.of(), options, "");
+    }
+
+    /** The columns of an index's files: its own, then a carry for each exact sum. */
+    public static List<ParquetField> fields(TableMetadata table, TableMetadata.Index index) {
+        List<Integer> ids = new ArrayList<>(index.columnIds());
+        for (int position = 0; position < index.columnIds().size(); position++) {
+            if (PhysicalColumn.hasCarry(index.definition().columns().get(position))) {
+                ids.add(ids.get(position) + 1);
+            }
+        }
+        return ids.stream().map(id -> table.indexing().column(id).field()).toList();
     }
 
     static DataType physicalType(SqlType type) {

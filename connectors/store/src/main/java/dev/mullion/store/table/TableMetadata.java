@@ -1,55 +1,189 @@
 package dev.mullion.store.table;
 
+import dev.mullion.columnar.UserError;
+import dev.mullion.store.definition.Bounds;
+import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.io.Json;
 import java.io.Serializable;
+import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
  * What a table is, apart from its files. Each commit carries all of it.
  *
- * @param columnIds the physical column behind each column of the definition
- * @param indexes the live indexes, the base first
+ * @param partitions those of a RANGE table are in the order of their ranges
+ * @param nextPartitionId none is used twice
  * @param loads the most recent loads, the newest first
+ * @param alterations the most recent changes of columns, the newest first
  */
 public record TableMetadata(
         int formatVersion,
         TableDefinition definition,
-        List<Integer> columnIds,
-        List<Index> indexes,
+        Indexing indexing,
         List<Partition> partitions,
-        List<LoadRecord> loads)
+        int nextPartitionId,
+        List<LoadRecord> loads,
+        List<Alteration> alterations)
         implements Serializable {
-
+    private static final int ALTERATIONS_KEPT = 10;
     static final int LOADS_KEPT = 32;
 
-    /** A copy of the table's rows, in an order of its own. */
-    public record Index(int id) implements Serializable {}
+    /**
+     * A stored index. The base has id 0.
+     *
+     * @param columnIds the physical column behind each column of the definition
+     * @param createdMillis when its build began
+     */
+    public record Index(
+            int id,
+            IndexDefinition definition,
+            List<Integer> columnIds,
+            long createdMillis,
+            long finishedMillis)
+            implements Serializable {}
 
-    /** A set of rows that is dropped as one. An unpartitioned table has exactly one. */
-    public record Partition(int id, int buckets) implements Serializable {}
+    /** A set of rows that is dropped as one. An unpartitioned table has one, with no name. */
+    public record Partition(int id, String name, int buckets, Bounds bounds)
+            implements Serializable {}
 
     /**
      * What a load has committed so far.
      *
      * @param checkpoint the last of its checkpoints that was committed
      * @param snapshot the snapshot of that commit
+     * @param derived whether its rows were derived from the table's own, as by UPDATE or DELETE
      */
-    public record LoadRecord(String id, long checkpoint, long snapshot, long rows, long skipped)
+    public record LoadRecord(
+            String id, long checkpoint, long snapshot, long rows, long skipped, boolean derived)
             implements Serializable {}
 
-    static TableMetadata initial(TableDefinition definition) {
+    /** A change of columns, as SHOW ALTER TABLE lists it. */
+    public record Alteration(long millis, String text) implements Serializable {}
+
+    /** A table with only its base index and, if it is partitioned, no partitions yet. */
+    public static TableMetadata initial(TableDefinition definition) {
+        TableMetadata table =
+                new TableMetadata(
+                        Json.FORMAT_VERSION,
+                        definition,
+                        Indexing.initial(definition),
+                        List.of(),
+                        0,
+                        List.of(),
+                        List.of());
+        return definition.partitioning().partitioned()
+                ? table
+                : table.withPartitions(
+                        List.of(
+                                new Partition(
+                                        0, "", definition.distribution().buckets(), Bounds.REST)));
+    }
+
+    /** The indexes that queries may read, the base first. */
+    public List<Index> indexes() {
+        return indexing.ready();
+    }
+
+    public Index base() {
+        return indexes().get(0);
+    }
+
+    /** The readable index with this name, in any case. */
+    public Optional<Index> findIndex(String name) {
+        return indexes().stream()
+                .filter(index -> index.definition().name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    /** Like {@link #findIndex}, for a name that must exist. */
+    public Index index(String name) {
+        return findIndex(name)
+                .orElseThrow(
+                        () ->
+                                new UserError(
+                                        "The rollup or materialized view '%s' does not exist. DESC ... ALL lists the table's."
+                                                .formatted(name)));
+    }
+
+    /** The positions of the base columns whose hash gives a row's bucket; none if any will do. */
+    public List<Integer> bucketColumns() {
+        return indexing.bucketKey().stream().map(base().columnIds()::indexOf).toList();
+    }
+
+    /** The partition with this name, in any case. */
+    public Optional<Partition> findPartition(String name) {
+        return partitions.stream()
+                .filter(partition -> partition.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    /** The ids of partitions that must exist. An unpartitioned table's goes by the table's name. */
+    public Set<Integer> partitionIds(String table, List<String> names) {
+        Set<Integer> ids = new TreeSet<>();
+        for (String name : names) {
+            boolean whole =
+                    !definition.partitioning().partitioned() && name.equalsIgnoreCase(table);
+            ids.add(
+                    findPartition(whole ? "" : name)
+                            .orElseThrow(
+                                    () ->
+                                            new UserError(
+                                                    "Unknown partition '%s' in table '%s'. SHOW PARTITIONS lists them."
+                                                            .formatted(name, table)))
+                            .id());
+        }
+        return ids;
+    }
+
+    /** Changes what leaves the columns as they are, such as properties or the comment. */
+    public TableMetadata withDefinition(TableDefinition table) {
+        return with(table, indexing);
+    }
+
+    public TableMetadata with(TableDefinition table, Indexing indexes) {
         return new TableMetadata(
-                Json.FORMAT_VERSION,
-                definition,
-                IntStream.range(0, definition.columns().size())
-                        .mapToObj(position -> PaimonLayout.FIRST_COLUMN_ID + position)
-                        .toList(),
-                List.of(new Index(0)),
-                List.of(new Partition(0, definition.distribution().buckets())),
-                List.of());
+                formatVersion, table, indexes, partitions, nextPartitionId, loads, alterations);
+    }
+
+    /** Adds an index to a table that has no rows. */
+    public TableMetadata withIndex(IndexDefinition index, long millis) {
+        checkFree(index.name());
+        return with(definition, indexing.begin(index, millis).finish(indexing.nextId(), millis));
+    }
+
+    /** Fails if a readable index has this name. */
+    public void checkFree(String index) {
+        if (findIndex(index).isPresent()) {
+            throw new UserError(
+                    "A rollup or materialized view named '%s' already exists. Drop it, or choose another name."
+                            .formatted(index));
+        }
+    }
+
+    /** Replaces the partitions. New ones take their ids from {@link #nextPartitionId} on. */
+    public TableMetadata withPartitions(List<Partition> all) {
+        if (all.size() > Bounds.MAX_PARTITIONS) {
+            throw new UserError(
+                    "A table may have up to %d partitions, not %d. Use wider ones."
+                            .formatted(Bounds.MAX_PARTITIONS, all.size()));
+        }
+        int next =
+                all.stream()
+                        .mapToInt(partition -> partition.id() + 1)
+                        .reduce(nextPartitionId, Math::max);
+        List<Partition> ordered =
+                all.stream()
+                        .sorted(
+                                Comparator.comparing(
+                                        partition -> partition.bounds().lower(), Bounds::compare))
+                        .toList();
+        return new TableMetadata(
+                formatVersion, definition, indexing, ordered, next, loads, alterations);
     }
 
     public TableMetadata withLoad(LoadRecord load) {
@@ -57,9 +191,23 @@ public record TableMetadata(
         return new TableMetadata(
                 formatVersion,
                 definition,
-                columnIds,
-                indexes,
+                indexing,
                 partitions,
-                Stream.concat(Stream.of(load), others).limit(LOADS_KEPT).toList());
+                nextPartitionId,
+                Stream.concat(Stream.of(load), others).limit(LOADS_KEPT).toList(),
+                alterations);
+    }
+
+    public TableMetadata withAlteration(Alteration alteration) {
+        return new TableMetadata(
+                formatVersion,
+                definition,
+                indexing,
+                partitions,
+                nextPartitionId,
+                loads,
+                Stream.concat(Stream.of(alteration), alterations.stream())
+                        .limit(ALTERATIONS_KEPT)
+                        .toList());
     }
 }

@@ -25,11 +25,9 @@ public record TableScan(Scan scan, int partitions, int bucketsRead, int buckets)
         TableMetadata table = snapshot.metadata();
         Map<Integer, BitSet> wanted = new HashMap<>();
         for (TableMetadata.Partition partition : table.partitions()) {
-            wanted.put(
-                    partition.id(),
-                    buckets(table.definition(), request.filter(), partition.buckets()));
+            wanted.put(partition.id(), buckets(table, request.filter(), partition.buckets()));
         }
-        List<ParquetField> fields = PaimonLayout.fields(table);
+        List<ParquetField> fields = PaimonLayout.fields(table, table.base());
         int index = table.indexes().get(0).id();
         List<ParquetScan.File> files = new ArrayList<>();
         for (DataFile file : snapshot.files()) {
@@ -57,13 +55,13 @@ public record TableScan(Scan scan, int partitions, int bucketsRead, int buckets)
                                 .getOrDefault(fields.get(at).name(), ColumnStatistics.UNKNOWN));
     }
 
-    private static BitSet buckets(TableDefinition table, Filter filter, int count) {
+    private static BitSet buckets(TableMetadata table, Filter filter, int count) {
         BitSet buckets = new BitSet(count);
-        Optional<List<List<@Nullable Object>>> keys = keys(table, filter);
+        Optional<List<List<@Nullable Object>>> keys = keys(table.definition(), filter);
         if (keys.isEmpty()) {
             buckets.set(0, count);
         } else {
-            BucketHash hash = new BucketHash(table);
+            BucketHash hash = BucketHash.of(table);
             keys.get().forEach(key -> buckets.set(hash.bucket(key.toArray(), count)));
         }
         return buckets;

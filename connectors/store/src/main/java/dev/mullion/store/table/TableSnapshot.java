@@ -153,11 +153,17 @@ public final class TableSnapshot {
     public List<DataFile> partitionFiles(int partition) {
         return filesByPartition.computeIfAbsent(
                 partition,
-                id -> liveEntries(id).stream().map(manifests().entries()::file).toList());
+                id ->
+                        liveEntries(id).stream()
+                                .map(manifests().entries()::file)
+                                .sorted(DataFile.OLDEST_FIRST)
+                                .toList());
     }
 
     static Set<Integer> indexIds(TableMetadata metadata) {
-        return metadata.indexes().stream().map(TableMetadata.Index::id).collect(Collectors.toSet());
+        return metadata.indexing().all().stream()
+                .map(TableMetadata.Index::id)
+                .collect(Collectors.toSet());
     }
 
     static Set<Integer> partitionIds(TableMetadata metadata) {
@@ -199,7 +205,7 @@ public final class TableSnapshot {
                         .map(file -> file.bucket().partition())
                         .distinct()
                         .flatMap(partition -> liveEntries(partition).stream())
-                        .filter(entry -> names.contains(entry.fileName()))
+                        .filter(entry -> names.contains(ManifestEntries.name(entry)))
                         .toList();
         if (entries.size() != names.size()) {
             throw new IllegalStateException("Snapshot " + id() + " lacks some of " + names);
