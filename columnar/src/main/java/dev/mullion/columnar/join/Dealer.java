@@ -1,0 +1,56 @@
+package dev.mullion.columnar.join;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.Columns;
+import dev.mullion.columnar.exchange.Batcher;
+import dev.mullion.columnar.exchange.Pieces;
+import dev.mullion.columnar.exchange.Stage;
+import dev.mullion.columnar.hash.RowHasher;
+import dev.mullion.columnar.sort.SortKey;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
+/** Deals rows out to numbered slots, in encoded pieces that are large enough to handle. */
+public final class Dealer implements Stage<Block> {
+    private final Batcher<Block> batches;
+
+    public Dealer(
+            int slots, Function<Block, int[]> slotsOfRows, long batchBytes, Pieces.Receiver to) {
+        Pieces pieces = new Pieces(slots, slotsOfRows);
+        batches = new Batcher<>(batchBytes, batch -> pieces.cut(batch, to));
+    }
+
+    /** Chooses slots by a hash of the keys. Each round's choice is independent of the others'. */
+    public static Function<Block, int[]> byHash(List<SortKey> keys, int round, int slots) {
+        return block -> {
+            long[] hashes = RowHasher.hash(block, keys);
+            int[] chosen = new int[hashes.length];
+            for (int row = 0; row < hashes.length; row++) {
+                long hash = round == 0 ? hashes[row] : RowHasher.mix(hashes[row] + round);
+                chosen[row] = RowHasher.choose(hash, slots);
+            }
+            return chosen;
+        };
+    }
+
+    /** The same rows, fit to be kept: they hold on to no text but about their own. */
+    static Block compact(Block block) {
+        return new Block(
+                block.rows(),
+                Arrays.stream(block.columns()).map(Columns::compact).toArray(Column[]::new));
+    }
+
+    @Override
+    public void accept(Block block) {
+        if (block.rows() > 0) {
+            batches.add(compact(block), block.byteSize());
+        }
+    }
+
+    @Override
+    public void finish() {
+        batches.flush();
+    }
+}
