@@ -3,6 +3,7 @@ package dev.mullion.connector;
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.SqlType;
+import dev.mullion.udf.rows.ObjectTypes;
 import java.util.List;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.catalog.Column;
@@ -42,6 +43,9 @@ public final class FlinkTypes {
 
     /** The column type that best holds a Flink type. A bare NULL gets a string column. */
     public static SqlType toSql(LogicalType type) {
+        if (ObjectTypes.isObject(type)) {
+            return ObjectTypes.isBitmap(type) ? SqlType.BITMAP : SqlType.HLL;
+        }
         return switch (type.getTypeRoot()) {
             case BOOLEAN -> SqlType.BOOLEAN;
             case TINYINT -> SqlType.TINYINT;

@@ -52,15 +52,16 @@ public final class CheckedArithmetic {
                         + " is out of range. CAST an operand to DECIMAL(38, 0) or DOUBLE.");
     }
 
-    /** Calls the methods above without reflection, so that the JIT can inline them into a query. */
-    public static final class Fast extends Kernel {
+    /** Calls the methods above directly, so that the JIT can inline them into a query. */
+    public static final class Fast extends BoundKernel {
         private static final long serialVersionUID = 1;
 
         private final int operation;
 
-        Fast(String name, List<LogicalType> arguments) {
-            super(CheckedArithmetic.class, name, ValueType.BIGINT.sqlType(), arguments);
-            this.operation = List.of("add", "subtract", "multiply", "quotient").indexOf(name);
+        Fast(Kernel kernel, LogicalType result, List<LogicalType> arguments) {
+            super(kernel, result, arguments);
+            this.operation =
+                    List.of("add", "subtract", "multiply", "quotient").indexOf(kernel.name());
         }
 
         public @Nullable Long eval(@Nullable Long left, @Nullable Long right) {

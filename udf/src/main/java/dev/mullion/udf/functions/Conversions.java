@@ -1,8 +1,10 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.text.NumberText;
 import dev.mullion.columnar.text.TimeText;
+import dev.mullion.udf.rows.ObjectTypes;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
@@ -156,6 +158,14 @@ public final class Conversions {
 
     public static LocalDateTime roundDatetime(LocalDateTime time, int precision) {
         return datetime(TimeText.round(micros(time), precision));
+    }
+
+    public static byte @Nullable [] shownBitmap(BitmapData bitmap, boolean asBinary) {
+        return asBinary ? ObjectTypes.bitmap(bitmap.raw()).toBytes() : null;
+    }
+
+    public static byte @Nullable [] shownHll(Hll sketch, boolean asBinary) {
+        return asBinary ? sketch.toBytes() : null;
     }
 
     /** Fails a strict CAST. */

@@ -24,12 +24,12 @@ public final class FloatOrder {
         return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
     }
 
-    /** Calls the methods above without reflection, so that the JIT can inline them into a query. */
-    public static final class Fast extends Kernel {
+    /** Calls the methods above directly, so that the JIT can inline them into a query. */
+    public static final class Fast extends BoundKernel {
         private static final long serialVersionUID = 1;
 
-        Fast(String name, LogicalType result, List<LogicalType> arguments) {
-            super(FloatOrder.class, name, result, arguments);
+        Fast(Kernel kernel, LogicalType result, List<LogicalType> arguments) {
+            super(kernel, result, arguments);
         }
 
         public @Nullable Long eval(@Nullable Double value) {

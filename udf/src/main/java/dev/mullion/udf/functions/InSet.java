@@ -5,11 +5,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.types.inference.TypeInference;
-import org.apache.flink.table.types.inference.TypeStrategies;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +31,7 @@ public final class InSet extends ScalarFunction {
 
     @Override
     public TypeInference getTypeInference(DataTypeFactory types) {
-        return TypeInference.newBuilder()
-                .inputTypeStrategy(InternalArgument.sequence(List.of(type)))
-                .outputTypeStrategy(TypeStrategies.explicit(DataTypes.BOOLEAN()))
-                .build();
+        return InternalArgument.inference(List.of(type), ValueType.BOOLEAN.sqlType());
     }
 
     /** A serialisable form that is equal just when SQL's values are. Adding 0 turns -0 into 0. */

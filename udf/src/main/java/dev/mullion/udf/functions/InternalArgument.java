@@ -1,5 +1,6 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.rows.ObjectTypes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -10,8 +11,11 @@ import org.apache.flink.table.types.inference.CallContext;
 import org.apache.flink.table.types.inference.InputTypeStrategies;
 import org.apache.flink.table.types.inference.InputTypeStrategy;
 import org.apache.flink.table.types.inference.Signature;
+import org.apache.flink.table.types.inference.TypeInference;
+import org.apache.flink.table.types.inference.TypeStrategies;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.utils.DataTypeUtils;
 
 /**
@@ -19,6 +23,15 @@ import org.apache.flink.table.types.utils.DataTypeUtils;
  * because the optimizer replaces a column by the constant that a filter pins it to.
  */
 record InternalArgument(LogicalType planned) implements ArgumentTypeStrategy {
+    /** The signature of a function whose types the planner has settled. */
+    static TypeInference inference(List<LogicalType> arguments, LogicalType result) {
+        return TypeInference.newBuilder()
+                .inputTypeStrategy(sequence(arguments))
+                .outputTypeStrategy(
+                        TypeStrategies.explicit(DataTypeUtils.toInternalDataType(result)))
+                .build();
+    }
+
     static InputTypeStrategy sequence(List<LogicalType> types) {
         return InputTypeStrategies.sequence(
                 types.stream().map(InternalArgument::new).toArray(ArgumentTypeStrategy[]::new));
@@ -29,7 +42,8 @@ record InternalArgument(LogicalType planned) implements ArgumentTypeStrategy {
             CallContext call, int index, boolean throwOnFailure) {
         LogicalType actual = call.getArgumentDataTypes().get(index).getLogicalType();
         boolean sameKind =
-                actual.is(planned.getTypeRoot())
+                (actual.is(planned.getTypeRoot())
+                                && !actual.isAnyOf(LogicalTypeRoot.RAW, LogicalTypeRoot.ARRAY))
                         || Stream.of(
                                         LogicalTypeFamily.CHARACTER_STRING,
                                         LogicalTypeFamily.BINARY_STRING)
@@ -40,6 +54,6 @@ record InternalArgument(LogicalType planned) implements ArgumentTypeStrategy {
 
     @Override
     public Signature.Argument getExpectedArgument(FunctionDefinition function, int index) {
-        return Signature.Argument.of(planned);
+        return Signature.Argument.of(ObjectTypes.name(planned));
     }
 }

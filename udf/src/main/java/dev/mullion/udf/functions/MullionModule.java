@@ -17,6 +17,10 @@ public final class MullionModule implements Module {
     public static final Map<String, Kernel> FUNCTIONS =
             Collections.unmodifiableMap(
                     Kernel.allOf(
+                            BitmapConversions.class,
+                            BitmapFunctions.class,
+                            HllFunctions.class,
+                            Encodings.class,
                             StringFunctions.class,
                             PatternFunctions.class,
                             MathFunctions.class,

@@ -54,20 +54,20 @@ public final class PatternFunctions {
         return p == pattern.length;
     }
 
-    public static boolean regexp(String text, String pattern) {
-        return PATTERNS.get(pattern).matcher(text).find();
+    public static boolean regexp(String text, Pattern pattern) {
+        return pattern.matcher(text).find();
     }
 
-    public static String regexpExtract(String text, String pattern, long group) {
-        Matcher match = PATTERNS.get(pattern).matcher(text);
+    public static String regexpExtract(String text, Pattern pattern, long group) {
+        Matcher match = pattern.matcher(text);
         return group >= 0 && group <= match.groupCount() && match.find()
                 ? Objects.requireNonNullElse(match.group((int) group), "")
                 : "";
     }
 
     /** In the replacement, {@code \1} is the first group and {@code $} is just a dollar sign. */
-    public static String regexpReplace(String text, String pattern, String replacement) {
-        Matcher match = PATTERNS.get(pattern).matcher(text);
+    public static String regexpReplace(String text, Pattern pattern, String replacement) {
+        Matcher match = pattern.matcher(text);
         String template =
                 REPLACEMENT_PART
                         .matcher(replacement)
@@ -76,6 +76,10 @@ public final class PatternFunctions {
                                         Matcher.quoteReplacement(
                                                 inJava(part.group(), match.groupCount())));
         return match.replaceAll(template);
+    }
+
+    static Pattern pattern(String text) {
+        return PATTERNS.get(text);
     }
 
     private static String inJava(String part, int groups) {

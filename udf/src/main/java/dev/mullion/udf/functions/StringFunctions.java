@@ -3,7 +3,6 @@ package dev.mullion.udf.functions;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.NumberText;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import org.apache.flink.table.data.binary.BinaryStringData;
 import org.jspecify.annotations.Nullable;
@@ -155,16 +154,6 @@ public final class StringFunctions {
 
     public static int ascii(BinaryStringData text) {
         return text.getSizeInBytes() == 0 ? 0 : Byte.toUnsignedInt(text.byteAt(0));
-    }
-
-    public static String hex(byte[] bytes) {
-        return HexFormat.of().withUpperCase().formatHex(bytes);
-    }
-
-    /** Text that is not pairs of hexadecimal digits gives the empty string. */
-    public static String unhex(String digits) {
-        boolean valid = digits.length() % 2 == 0 && digits.chars().allMatch(HexFormat::isHexDigit);
-        return valid ? Conversions.bytesToText(HexFormat.of().parseHex(digits)) : "";
     }
 
     private static String[] split(String text, String separator) {

@@ -18,6 +18,7 @@ import org.apache.flink.table.data.RawValueData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.data.binary.BinaryRawValueData;
 import org.apache.flink.table.runtime.typeutils.InternalSerializers;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.RowKind;
@@ -157,9 +158,9 @@ public final class BlockRow implements RowData {
     }
 
     @Override
-    @SuppressWarnings("unchecked")
     public <T> RawValueData<T> getRawValue(int pos) {
-        return (RawValueData<T>) deserialise(pos);
+        BytesColumn column = bytes(pos);
+        return BinaryRawValueData.fromBytes(column.data(), column.start(row), column.length(row));
     }
 
     @Override

@@ -13,12 +13,14 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.table.data.RawValueData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.binary.BinarySegmentUtils;
 import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.runtime.typeutils.InternalSerializers;
+import org.apache.flink.table.runtime.typeutils.RawValueDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
@@ -69,6 +71,7 @@ public final class RowCollector {
         private final LogicalTypeRoot root;
         private final ColumnType columnType;
         private final int precision;
+        private final boolean isObject;
         private final ColumnBuilder builder;
         private final RowData.FieldGetter getter;
         private final TypeSerializer<Object> serializer;
@@ -77,6 +80,7 @@ public final class RowCollector {
         Field(LogicalType type, int pos) {
             this.pos = pos;
             root = type.getTypeRoot();
+            isObject = ObjectTypes.isObject(type);
             columnType = ColumnTypes.of(type);
             precision =
                     switch (columnType.kind()) {
@@ -127,8 +131,23 @@ public final class RowCollector {
                                 row.getDecimal(pos, precision, columnType.scale()).toBigDecimal());
                 case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
                         bytes.append(Int128.toBytes(nanos(row.getTimestamp(pos, precision))));
+                case RAW -> addRaw(row.getRawValue(pos), bytes);
                 default -> addSerialised(row, bytes);
             }
+        }
+
+        /** Takes the inner serialiser's bytes, with no length before them. */
+        @SuppressWarnings("unchecked")
+        private void addRaw(RawValueData<Object> value, BytesColumnBuilder bytes) {
+            Slice raw =
+                    isObject
+                            ? ObjectTypes.bytes(value)
+                            : Slice.of(
+                                    value.toBytes(
+                                            ((RawValueDataSerializer<Object>)
+                                                            (TypeSerializer<?>) serializer)
+                                                    .getInnerSerializer()));
+            bytes.append(raw.data(), raw.start(), raw.length());
         }
 
         private void addSerialised(RowData row, BytesColumnBuilder bytes) {

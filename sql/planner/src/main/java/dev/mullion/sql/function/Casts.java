@@ -27,6 +27,9 @@ record Casts(Calls calls) {
         if (Family.of(value) == Family.NULL || RexUtil.isNull(value)) {
             return calls.constant(null, type);
         }
+        if (Family.of(value) == Family.OBJECT || Family.of(type) == Family.OBJECT) {
+            throw ObjectRules.mismatch(value.getType(), type);
+        }
         if (Family.of(value) == Family.OTHER || Family.of(type) == Family.OTHER) {
             return nested(value, type);
         }
@@ -52,14 +55,16 @@ record Casts(Calls calls) {
                             value,
                             calls.integer(type.getPrecision()));
             case DATETIME -> toDatetime(value, type);
-            case NULL, OTHER -> throw impossible(value, type);
+            case NULL, OBJECT, OTHER -> throw impossible(value, type);
         };
     }
 
     /** Fails where {@link #cast} would turn a value into NULL. */
     RexNode strict(RexNode value, RelDataType type) {
         RexNode lenient = cast(value, type);
-        if (!lenient.getType().isNullable() || Family.of(value) == Family.OTHER) {
+        if (!lenient.getType().isNullable()
+                || calls.types.same(value.getType(), type)
+                || Family.of(value) == Family.OTHER) {
             return lenient;
         }
         RexNode failure = calls.kernel("invalid_cast", type, value, calls.text(Types.name(type)));
@@ -78,6 +83,8 @@ record Casts(Calls calls) {
             case DATE -> calls.kernel("date_to_number", value);
             case TIME -> calls.kernel("time_to_number", value);
             case DATETIME -> calls.kernel("datetime_to_number", value);
+            case OBJECT ->
+                    throw ObjectRules.mismatch(value.getType(), calls.types.of(SqlTypeName.BIGINT));
             case OTHER ->
                     throw new UserError(
                             "A number is needed here, not " + Types.name(value.getType()) + ".");

@@ -119,6 +119,7 @@ record Comparisons(Calls calls) {
 
     /** Bytes that sort as the value does. */
     RexNode sortableBytes(RexNode value) {
+        ObjectRules.refuse(value.getType(), "sorted");
         LogicalType type = FlinkTypeFactory.toLogicalType(value.getType());
         if (!SortableBytes.supports(type)) {
             throw new UserError(

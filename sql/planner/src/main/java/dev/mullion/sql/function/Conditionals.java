@@ -66,27 +66,37 @@ record Conditionals(Calls calls) {
     private List<RexNode> unify(
             List<RexNode> values,
             BiFunction<RelDataType, RelDataType, Optional<RelDataType>> meet) {
+        RelDataType type = commonType(RexUtil.types(values), meet);
+        return values.stream().map(value -> calls.cast(value, type)).toList();
+    }
+
+    RelDataType commonType(
+            List<RelDataType> types,
+            BiFunction<RelDataType, RelDataType, Optional<RelDataType>> meet) {
         RelDataType type =
-                values.stream()
-                        .map(RexNode::getType)
+                types.stream()
                         .reduce(
                                 calls.types.of(SqlTypeName.NULL),
                                 (left, right) ->
                                         meet.apply(left, right)
-                                                .orElseThrow(
-                                                        () ->
-                                                                new UserError(
-                                                                        Types.name(left)
-                                                                                + " and "
-                                                                                + Types.name(right)
-                                                                                + " have no common type. CAST one of them.")));
-        RelDataType result =
-                switch (Family.of(type)) {
-                    case NULL -> calls.types.of(SqlTypeName.TINYINT);
-                    case STRING -> calls.types.string();
-                    default -> type;
-                };
-        return values.stream().map(value -> calls.cast(value, result)).toList();
+                                                .orElseThrow(() -> noCommonType(left, right)));
+        return switch (Family.of(type)) {
+            case NULL -> calls.types.of(SqlTypeName.TINYINT);
+            case STRING -> calls.types.string();
+            default -> type;
+        };
+    }
+
+    private static UserError noCommonType(RelDataType left, RelDataType right) {
+        return Family.of(left) == Family.OBJECT || Family.of(right) == Family.OBJECT
+                ? ObjectRules.mismatch(
+                        Family.of(left) == Family.OBJECT ? right : left,
+                        Family.of(left) == Family.OBJECT ? left : right)
+                : new UserError(
+                        Types.name(left)
+                                + " and "
+                                + Types.name(right)
+                                + " have no common type. CAST one of them.");
     }
 
     /** The operands are conditions and results in turn, and last the result of ELSE. */

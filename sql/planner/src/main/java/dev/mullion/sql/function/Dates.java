@@ -198,6 +198,7 @@ record Dates(Calls calls) {
     /** A batch statement sees one instant throughout; a stream reads the clock for each row. */
     private RexNode now(int precision) {
         if (!calls.session().isBatchMode()) {
+            calls.noteSession();
             RexNode clock = calls.flink(FlinkSqlOperatorTable.CURRENT_ROW_TIMESTAMP);
             return precision == 0
                     ? calls.kernel(

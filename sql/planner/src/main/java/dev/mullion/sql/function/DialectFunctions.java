@@ -18,6 +18,7 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
@@ -104,6 +105,15 @@ public final class DialectFunctions implements SqlRexConvertletTable {
         return plan.accept(new PlanFinisher(calls));
     }
 
+    public void noteSession() {
+        calls.noteSession();
+    }
+
+    /** Whether planning has read the clock, a variable or the current database. */
+    public boolean readSession() {
+        return calls.readSession();
+    }
+
     public Types types() {
         return calls.types;
     }
@@ -113,6 +123,15 @@ public final class DialectFunctions implements SqlRexConvertletTable {
         return own(name)
                 .orElseThrow(() -> Positions.error(position, name + " is not supported."))
                 .createCall(position, operands);
+    }
+
+    /** The same on a plan's expressions, for a rule. */
+    public static RexNode call(RelOptCluster cluster, String name, List<RexNode> operands) {
+        return FunctionTable.ALL
+                .find(name)
+                .orElseThrow()
+                .expansion()
+                .expand(new Calls(cluster), operands);
     }
 
     public SqlOperator cast(LogicalType type, boolean neverStrict) {

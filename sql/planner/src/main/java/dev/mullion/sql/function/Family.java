@@ -1,7 +1,9 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.udf.rows.ObjectTypes;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 
 /** The kinds of type that the typing rules tell apart. */
 enum Family {
@@ -15,6 +17,8 @@ enum Family {
     DATE,
     TIME,
     DATETIME,
+    /** A BITMAP or an HLL, which only its own functions can look into. */
+    OBJECT,
     OTHER;
 
     static Family of(RexNode value) {
@@ -33,6 +37,8 @@ enum Family {
             case DATE -> DATE;
             case TIME -> TIME;
             case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> DATETIME;
+            case OTHER ->
+                    ObjectTypes.isObject(FlinkTypeFactory.toLogicalType(type)) ? OBJECT : OTHER;
             default -> OTHER;
         };
     }

@@ -16,6 +16,7 @@ final class PlanFinisher extends RelHomogeneousShuttle {
     @Override
     public RelNode visit(RelNode node) {
         RelNode visited = super.visit(node);
+        ObjectRules.checkKeys(visited);
         visited =
                 new ComparedKeys(calls)
                         .apply(

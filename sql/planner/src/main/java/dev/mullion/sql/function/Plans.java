@@ -29,18 +29,18 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Shorthand for building and searching logical plans. */
-final class Plans {
+public final class Plans {
     private Plans() {}
 
-    static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
+    public static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
         return Stream.<T>concat(first.stream(), second.stream()).toList();
     }
 
-    static int width(RelNode node) {
+    public static int width(RelNode node) {
         return node.getRowType().getFieldCount();
     }
 
-    static List<RexNode> columns(RelNode node) {
+    public static List<RexNode> columns(RelNode node) {
         return node.getCluster().getRexBuilder().identityProjects(node.getRowType());
     }
 
@@ -49,7 +49,7 @@ final class Plans {
     }
 
     /** A column that is passed on keeps its name. */
-    static RelNode project(RelNode input, List<RexNode> columns) {
+    public static RelNode project(RelNode input, List<RexNode> columns) {
         List<@Nullable String> names = new ArrayList<>();
         columns.forEach(
                 column ->
@@ -62,7 +62,7 @@ final class Plans {
         return LogicalProject.create(input, List.of(), columns, names, Set.of());
     }
 
-    static RelNode filter(RelNode input, List<RexNode> conditions) {
+    public static RelNode filter(RelNode input, List<RexNode> conditions) {
         return conditions.isEmpty()
                 ? input
                 : LogicalFilter.create(
@@ -116,7 +116,7 @@ final class Plans {
     }
 
     /** Changes only whether the value is declared nullable. */
-    static RexNode declared(RexBuilder builder, RexNode value, RelDataType type) {
+    public static RexNode declared(RexBuilder builder, RexNode value, RelDataType type) {
         return value.getType().equals(type) ? value : builder.makeAbstractCast(type, value, false);
     }
 

@@ -1,11 +1,10 @@
 package dev.mullion.sql.function;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.statement.Variables;
-import dev.mullion.udf.functions.MullionModule;
-import dev.mullion.udf.functions.ValueType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,38 +19,29 @@ import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 /** Our kernels under their SQL names, and Flink's functions with Doris's implicit casts. */
 final class Scalars {
     private static final Map<String, String> SYNONYMS =
-            Map.of(
-                    "substr",
-                    "substring mid",
-                    "left",
-                    "strleft",
-                    "right",
-                    "strright",
-                    "length",
-                    "octet_length",
-                    "char_length",
-                    "character_length",
-                    "day",
-                    "dayofmonth",
-                    "pow",
-                    "power",
-                    "regexp",
-                    "regexp_like",
-                    "locate",
-                    "position");
+            Map.ofEntries(
+                    entry("substr", "substring mid"),
+                    entry("left", "strleft"),
+                    entry("right", "strright"),
+                    entry("length", "octet_length"),
+                    entry("char_length", "character_length"),
+                    entry("day", "dayofmonth"),
+                    entry("pow", "power"),
+                    entry("regexp", "regexp_like"),
+                    entry("locate", "position"),
+                    entry("bitmap_and_not", "bitmap_andnot bitmap_not"),
+                    entry("bitmap_and_not_count", "bitmap_andnot_count"));
 
     private Scalars() {}
 
     static void register(FunctionTable table) {
-        MullionModule.FUNCTIONS.forEach(
-                (name, kernel) -> {
-                    List<List<ValueType>> signatures = kernel.signatures();
-                    table.add(
-                            name + " " + SYNONYMS.getOrDefault(name, ""),
-                            signatures.get(0).size(),
-                            signatures.get(signatures.size() - 1).size(),
-                            (calls, all) -> calls.kernel(name, all.toArray(RexNode[]::new)));
-                });
+        Kernels.PUBLIC.forEach(
+                (name, kernel) ->
+                        table.add(
+                                name + " " + SYNONYMS.getOrDefault(name, ""),
+                                kernel.leastArguments(),
+                                kernel.mostArguments(),
+                                (calls, all) -> calls.kernel(name, all.toArray(RexNode[]::new))));
         for (SqlOperator operator :
                 List.of(
                         SqlStdOperatorTable.EXP,
@@ -88,10 +78,12 @@ final class Scalars {
                 "database schema",
                 0,
                 0,
-                (calls, none) ->
-                        calls.constant(
-                                calls.session().getCatalogManager().getCurrentDatabase(),
-                                calls.types.string()));
+                (calls, none) -> {
+                    calls.noteSession();
+                    return calls.constant(
+                            calls.session().getCatalogManager().getCurrentDatabase(),
+                            calls.types.string());
+                });
         table.add(
                 "version",
                 0,

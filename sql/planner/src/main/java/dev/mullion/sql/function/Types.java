@@ -1,7 +1,11 @@
 package dev.mullion.sql.function;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.udf.functions.ValueType;
+import dev.mullion.udf.rows.ObjectTypes;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +39,12 @@ public final class Types {
         if (a == Family.NULL || b == Family.NULL) {
             return Optional.of(a == Family.NULL ? right : left);
         }
+        if (a == Family.OBJECT || b == Family.OBJECT) {
+            return Optional.of(left).filter(type -> same(left, right));
+        }
+        if (SqlTypeUtil.isArray(left) && SqlTypeUtil.isArray(right)) {
+            return common(element(left), element(right)).map(this::array);
+        }
         if (a == Family.OTHER || b == Family.OTHER) {
             return a == b
                     ? Optional.ofNullable(factory.leastRestrictive(List.of(left, right)))
@@ -62,6 +72,8 @@ public final class Types {
      * The type in which two values are compared: a string becomes the number or date that it meets.
      */
     Optional<RelDataType> compared(RelDataType left, RelDataType right) {
+        ObjectRules.refuse(left, "compared");
+        ObjectRules.refuse(right, "compared");
         return asCompared(left, right)
                 .or(() -> asCompared(right, left))
                 .or(
@@ -141,6 +153,18 @@ public final class Types {
         return factory.createSqlType(SqlTypeName.VARCHAR, Integer.MAX_VALUE);
     }
 
+    /** An array whose elements may be NULL. */
+    RelDataType array(RelDataType element) {
+        return factory.createArrayType(nullable(element, true), -1);
+    }
+
+    static RelDataType element(RelDataType array) {
+        if (!SqlTypeUtil.isArray(array)) {
+            throw new UserError("An array is needed here, not " + name(array) + ".");
+        }
+        return requireNonNull(array.getComponentType());
+    }
+
     RelDataType datetime(int precision) {
         return factory.createSqlType(SqlTypeName.TIMESTAMP, precision);
     }
@@ -190,9 +214,8 @@ public final class Types {
 
     /** The type as our SQL spells it. */
     static String name(RelDataType type) {
-        return FlinkTypeFactory.toLogicalType(type)
-                .copy(true)
-                .asSummaryString()
+        return ObjectTypes.name(FlinkTypeFactory.toLogicalType(type))
+                .replace(" NOT NULL", "")
                 .replace("TIMESTAMP(", "DATETIME(");
     }
 }

@@ -231,6 +231,7 @@ final class Unnesting {
             Family family = Family.of(Plans.columns(results).get(0));
             boolean ordered =
                     family != Family.OTHER
+                            && family != Family.OBJECT
                             && family != Family.BINARY
                             && !results.getRowType()
                                     .getFieldList()

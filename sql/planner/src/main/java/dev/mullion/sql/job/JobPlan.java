@@ -1,6 +1,7 @@
 package dev.mullion.sql.job;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.function.ShownObjects;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -66,8 +67,9 @@ public final class JobPlan {
                 });
     }
 
-    /** Plans a query whose rows go to a sink that belongs to no table. */
-    public static JobPlan of(Planner planner, QueryOperation query, DynamicTableSink sink) {
+    /** Plans a query whose rows go to a client, through a sink that belongs to no table. */
+    public static JobPlan of(Planner planner, QueryOperation written, DynamicTableSink sink) {
+        QueryOperation query = ShownObjects.in(written);
         ResolvedSchema result = query.getResolvedSchema();
         ResolvedSchema schema =
                 ResolvedSchema.physical(

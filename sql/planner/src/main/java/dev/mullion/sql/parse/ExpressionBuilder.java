@@ -158,6 +158,7 @@ public final class ExpressionBuilder {
     }
 
     SqlNode variable(Token variable) {
+        functions().noteSession();
         String signs = variable.getType() == MullionLexer.SYSTEM_VARIABLE ? "@@" : "@";
         return literal(
                 queries.resolver().variable(signs + Names.text(variable)), Positions.of(variable));

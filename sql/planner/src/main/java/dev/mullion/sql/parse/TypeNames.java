@@ -3,6 +3,7 @@ package dev.mullion.sql.parse;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.DataTypeContext;
+import dev.mullion.udf.rows.ObjectTypes;
 import java.util.List;
 import org.antlr.v4.runtime.Token;
 import org.apache.flink.table.types.logical.ArrayType;
@@ -90,6 +91,8 @@ final class TypeNames {
             case "time" -> new TimeType(bounded(type.size, 0, 0, MAX_TIME_PRECISION));
             case "datetime", "datetimev2", "timestamp" ->
                     new TimestampType(bounded(type.size, 0, 0, TimeText.MAX_PRECISION));
+            case "bitmap" -> ObjectTypes.BITMAP.getLogicalType();
+            case "hll" -> ObjectTypes.HLL.getLogicalType();
             case "timestamp_ltz" ->
                     new LocalZonedTimestampType(
                             bounded(type.size, TimeText.MAX_PRECISION, 0, TimeText.MAX_PRECISION));

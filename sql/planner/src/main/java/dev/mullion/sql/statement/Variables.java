@@ -4,6 +4,7 @@ import static dev.mullion.sql.statement.Variable.require;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.function.ShownObjects;
 import dev.mullion.sql.join.JoinOptions;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Suggestions;
@@ -131,6 +132,7 @@ public final class Variables {
                 Variable.flag("disable_colocate_plan", JoinOptions.DISABLE_COLOCATE),
                 Variable.flag("unique_checks", UNIQUE_CHECKS),
                 Variable.flag("foreign_key_checks", FOREIGN_KEY_CHECKS),
+                Variable.flag("return_object_data_as_binary", ShownObjects.AS_BINARY),
                 Variable.flag("enable_strict_cast", DialectFunctions.STRICT_CAST),
                 new Variable(
                         "insert_max_filter_ratio",

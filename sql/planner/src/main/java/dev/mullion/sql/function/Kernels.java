@@ -1,0 +1,139 @@
+package dev.mullion.sql.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.TimeText;
+import dev.mullion.udf.functions.*;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the call of a kernel: picks its method, casts its arguments, and folds constants. */
+record Kernels(Calls calls) {
+    /** The kernels that users call by name. */
+    static final Map<String, Kernel> PUBLIC = MullionModule.FUNCTIONS;
+
+    private static final Map<String, Kernel> INTERNAL =
+            Kernel.allOf(
+                    CheckedArithmetic.class,
+                    ExactMath.class,
+                    Conversions.class,
+                    CodePointOrder.class,
+                    FloatOrder.class,
+                    TimeZones.class);
+
+    /** With no type given for the result, it has the method's own. */
+    RexNode call(String name, @Nullable RelDataType wanted, List<RexNode> arguments) {
+        Kernel kernel = requireNonNull(INTERNAL.getOrDefault(name, PUBLIC.get(name)), name);
+        Overload method =
+                kernel.overload(logicalTypes(arguments))
+                        .orElseThrow(
+                                () ->
+                                        new UserError(
+                                                "%s() does not take %d arguments."
+                                                        .formatted(name, arguments.size())));
+        RelDataType element = elementType(method, arguments);
+        List<RexNode> operands =
+                IntStream.range(0, arguments.size())
+                        .mapToObj(i -> argument(arguments.get(i), method.parameter(i), element))
+                        .toList();
+        RelDataType result = wanted != null ? wanted : type(method.result(), element);
+        if (!method.takesNull() && operands.stream().anyMatch(RexUtil::isNull)) {
+            return calls.constant(null, result);
+        }
+        BoundKernel bound =
+                kernel.bind(FlinkTypeFactory.toLogicalType(result), logicalTypes(operands));
+        if (Family.of(result) == Family.OBJECT || Family.of(result) == Family.OTHER) {
+            boolean constant = operands.stream().allMatch(RexUtil::isConstant);
+            return calls.function(
+                    name, constant ? new ConstantKernel(bound) : bound, result, operands);
+        }
+        return fold(bound, result, operands)
+                .orElseGet(() -> calls.function(name, bound, result, operands));
+    }
+
+    static List<LogicalType> logicalTypes(List<RexNode> values) {
+        return values.stream()
+                .map(value -> FlinkTypeFactory.toLogicalType(value.getType()))
+                .toList();
+    }
+
+    private Optional<RexNode> fold(BoundKernel kernel, RelDataType result, List<RexNode> operands) {
+        if (!operands.stream().allMatch(RexLiteral.class::isInstance)) {
+            return Optional.empty();
+        }
+        try {
+            return Constants.literal(
+                    calls.builder,
+                    kernel.eval(
+                            operands.stream()
+                                    .map(operand -> Constants.value((RexLiteral) operand))
+                                    .toArray()),
+                    result);
+        } catch (UserError onlyIfReached) {
+            // The call may lie in a branch of CASE that no row takes.
+            return Optional.empty();
+        }
+    }
+
+    /** The type in which the elements of all the arrays and all the single elements meet. */
+    private RelDataType elementType(Overload method, List<RexNode> arguments) {
+        List<RelDataType> types = new ArrayList<>();
+        for (int i = 0; i < arguments.size(); i++) {
+            RelDataType type = arguments.get(i).getType();
+            if (method.parameter(i) == ValueType.ELEMENT) {
+                types.add(type);
+            } else if (method.parameter(i) == ValueType.ARRAY && Family.of(type) != Family.NULL) {
+                types.add(Types.element(type));
+            }
+        }
+        return new Conditionals(calls).commonType(types, calls.types::common);
+    }
+
+    private RelDataType type(ValueType kind, RelDataType element) {
+        return switch (kind) {
+            case ARRAY -> calls.types.array(element);
+            case ELEMENT -> element;
+            default -> calls.types.of(kind.sqlType());
+        };
+    }
+
+    private RexNode argument(RexNode value, ValueType parameter, RelDataType element) {
+        Types types = calls.types;
+        RelDataType type = value.getType();
+        Family family = Family.of(value);
+        if (parameter.isText()) {
+            return calls.toText(value);
+        }
+        return switch (parameter) {
+            case DECIMAL ->
+                    family == Family.DECIMAL
+                            ? value
+                            : calls.cast(
+                                    value,
+                                    family == Family.INTEGER
+                                            ? types.decimal(Types.digits(type), 0)
+                                            : type(parameter, element));
+            case DATETIME ->
+                    calls.cast(
+                            value,
+                            types.datetime(
+                                    family.hasDate()
+                                            ? Types.fractionDigits(type)
+                                            : TimeText.MAX_PRECISION));
+            case TIME ->
+                    family == Family.TIME ? value : calls.cast(value, type(parameter, element));
+            default -> calls.cast(value, type(parameter, element));
+        };
+    }
+}

@@ -1,0 +1,83 @@
+package dev.mullion.udf.functions;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.udf.rows.Slice;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.table.data.ArrayData;
+import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.binary.BinaryStringData;
+import org.apache.flink.table.types.logical.ArrayType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How kernels see an array: as a list that is theirs to change. A string in it is a {@link Slice},
+ * an array is another list, and anything else is in Flink's form.
+ */
+final class Elements {
+    /** The most elements that a function will make from a short input. */
+    private static final long MAX_MADE = 1 << 24;
+
+    private Elements() {}
+
+    static ValueType.Converter reader(LogicalType type) {
+        if (!(type instanceof ArrayType arrays)) {
+            return type.is(LogicalTypeFamily.CHARACTER_STRING)
+                    ? value -> Slice.of((BinaryStringData) value)
+                    : value -> value;
+        }
+        ArrayData.ElementGetter getter =
+                ArrayData.createElementGetter(arrays.getElementType().copy(true));
+        ValueType.Converter reader = reader(arrays.getElementType());
+        return value -> {
+            ArrayData array = (ArrayData) value;
+            List<@Nullable Object> elements = new ArrayList<>(array.size());
+            for (int i = 0; i < array.size(); i++) {
+                elements.add(Overload.convert(reader, getter.getElementOrNull(array, i)));
+            }
+            return elements;
+        };
+    }
+
+    static @Nullable Object toFlink(@Nullable Object value) {
+        if (value instanceof List<?> list) {
+            @Nullable Object[] elements = new Object[list.size()];
+            Arrays.setAll(elements, i -> toFlink(list.get(i)));
+            return new GenericArrayData(elements);
+        }
+        return value instanceof Slice text ? text.toStringData() : value;
+    }
+
+    /** SQL's order of two elements of one type, with NULL lowest. */
+    @SuppressWarnings("unchecked")
+    static int compare(@Nullable Object left, @Nullable Object right) {
+        if (left == null || right == null) {
+            return Boolean.compare(left != null, right != null);
+        } else if (left instanceof Slice text) {
+            return text.compare((Slice) right);
+        } else if (left instanceof Double || left instanceof Float) {
+            return Double.compare(
+                    ((Number) left).doubleValue() + 0.0, ((Number) right).doubleValue() + 0.0);
+        } else if (left instanceof byte[] bytes) {
+            return Arrays.compareUnsigned(bytes, (byte[]) right);
+        } else if (left instanceof List<?> list) {
+            return Arrays.compare(list.toArray(), ((List<?>) right).toArray(), Elements::compare);
+        } else if (left instanceof Comparable<?> value) {
+            return ((Comparable<Object>) value).compareTo(right);
+        }
+        throw new UserError(
+                "The elements of this array cannot be compared. Use an array of numbers, strings or dates.");
+    }
+
+    static int checkedSize(long size) {
+        if (size > MAX_MADE) {
+            throw new UserError(
+                    "A list of %d elements is too long for one value. The most is %d; LATERAL VIEW gives any number of rows."
+                            .formatted(size, MAX_MADE));
+        }
+        return (int) Math.max(0, size);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.mullion.udf.rows;
+
+import java.io.IOException;
+import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** What the serialisers of {@link ObjectTypes} share. Doris's bytes tell their own length. */
+abstract class ObjectSerializer<T> extends TypeSerializerSingleton<T> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public T copy(T value, T reuse) {
+        return copy(value);
+    }
+
+    @Override
+    public T deserialize(T reuse, DataInputView in) throws IOException {
+        return deserialize(in);
+    }
+
+    @Override
+    public void copy(DataInputView in, DataOutputView out) throws IOException {
+        serialize(deserialize(in), out);
+    }
+
+    @Override
+    public int getLength() {
+        return -1;
+    }
+}
