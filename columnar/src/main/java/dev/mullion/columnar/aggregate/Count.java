@@ -1,18 +1,28 @@
 package dev.mullion.columnar.aggregate;
 
+import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.LongColumn;
 
-/** COUNT of the values that are not NULL. */
+/** COUNT of the rows that have no NULL argument. */
 final class Count extends LongSlots {
     Count() {
         super(1);
     }
 
     @Override
-    public void load(Column input, int from, int to) {
+    public void add(int[] targets, Block arguments) {
+        long[] into = state;
+        boolean[] nulls = NullRows.of(arguments);
+        for (int row = 0; row < arguments.rows(); row++) {
+            into[targets[row]] += countOf(nulls, row);
+        }
+    }
+
+    @Override
+    public void load(Block arguments, int from, int to) {
         resize(to - from);
-        boolean[] nulls = input.nulls();
+        boolean[] nulls = NullRows.of(arguments);
         for (int row = from; row < to; row++) {
             state[row - from] = countOf(nulls, row);
         }

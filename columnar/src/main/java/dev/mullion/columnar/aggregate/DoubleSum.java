@@ -3,6 +3,7 @@ package dev.mullion.columnar.aggregate;
 import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
+import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.LongColumn;
 
@@ -18,7 +19,20 @@ final class DoubleSum extends LongSlots {
     }
 
     @Override
-    public void load(Column input, int from, int to) {
+    public void add(int[] targets, Block arguments) {
+        long[] values = ((LongColumn) arguments.column(0)).values();
+        boolean[] nulls = arguments.column(0).nulls();
+        for (int row = 0; row < values.length; row++) {
+            long count = countOf(nulls, row);
+            int at = targets[row] * WIDTH;
+            state[at] += count;
+            addDouble(at + 1, longBitsToDouble(values[row] & -count));
+        }
+    }
+
+    @Override
+    public void load(Block arguments, int from, int to) {
+        Column input = arguments.column(0);
         resize(to - from);
         long[] values = ((LongColumn) input).values();
         boolean[] nulls = input.nulls();
@@ -37,9 +51,7 @@ final class DoubleSum extends LongSlots {
             int to = targets[i] * WIDTH;
             int from = sources[i] * WIDTH;
             into[to] += other[from];
-            into[to + 1] =
-                    doubleToRawLongBits(
-                            longBitsToDouble(into[to + 1]) + longBitsToDouble(other[from + 1]));
+            addDouble(to + 1, longBitsToDouble(other[from + 1]));
         }
     }
 

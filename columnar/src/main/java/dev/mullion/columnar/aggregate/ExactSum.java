@@ -1,10 +1,13 @@
 package dev.mullion.columnar.aggregate;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.BytesColumnBuilder;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.Columns;
+import dev.mullion.columnar.block.Dictionary;
 import dev.mullion.columnar.block.Int128;
 import dev.mullion.columnar.block.LongColumn;
 import java.math.BigDecimal;
@@ -30,9 +33,59 @@ final class ExactSum extends LongSlots {
     }
 
     @Override
-    public void load(Column column, int from, int to) {
-        if (column instanceof BytesColumn wide) {
-            loadWide(wide, from, to);
+    public void add(int[] targets, Block arguments) {
+        if (arguments.column(0) instanceof BytesColumn wide) {
+            addWide(targets, wide);
+            return;
+        }
+        long[] into = state;
+        long[] values = ((LongColumn) arguments.column(0)).values();
+        boolean[] nulls = arguments.column(0).nulls();
+        for (int row = 0; row < values.length; row++) {
+            long count = countOf(nulls, row);
+            long value = values[row] & -count;
+            // No count of 64-bit values overflows 128 bits.
+            addTo(into, targets[row] * WIDTH, count, value >> 63, value);
+        }
+    }
+
+    private void addWide(int[] targets, BytesColumn column) {
+        long overflow = 0;
+        for (int row = 0; row < column.size(); row++) {
+            if (!column.isNull(row)) {
+                int start = column.start(row);
+                overflow |=
+                        addTo(
+                                state,
+                                targets[row] * WIDTH,
+                                1,
+                                Int128.high(column.data(), start),
+                                Int128.low(column.data(), start));
+            }
+        }
+        if (overflow < 0) {
+            throw tooManyDigits();
+        }
+    }
+
+    /** Returns a negative number if the sum overflowed. */
+    private static long addTo(long[] into, int at, long count, long high, long low) {
+        long oldLow = into[at + LOW];
+        long oldHigh = into[at + HIGH];
+        long newLow = oldLow + low;
+        long carry = ((oldLow & low) | ((oldLow | low) & ~newLow)) >>> 63;
+        long newHigh = oldHigh + high + carry;
+        into[at] += count;
+        into[at + LOW] = newLow;
+        into[at + HIGH] = newHigh;
+        return (oldHigh ^ newHigh) & (high ^ newHigh);
+    }
+
+    @Override
+    public void load(Block arguments, int from, int to) {
+        Column column = arguments.column(0);
+        if (column instanceof BytesColumn) {
+            super.load(arguments, from, to);
             return;
         }
         resize(to - from);
@@ -48,35 +101,20 @@ final class ExactSum extends LongSlots {
         }
     }
 
-    private void loadWide(BytesColumn column, int from, int to) {
-        reset(to - from);
-        for (int row = from; row < to; row++) {
-            if (!column.isNull(row)) {
-                int at = (row - from) * WIDTH;
-                state[at] = 1;
-                state[at + LOW] = Int128.low(column.data(), column.start(row));
-                state[at + HIGH] = Int128.high(column.data(), column.start(row));
-            }
-        }
-    }
-
     @Override
     public void merge(int[] targets, Accumulator source, int[] sources, int count) {
         long[] into = state;
         long[] other = ((ExactSum) source).state;
         long overflow = 0;
         for (int i = 0; i < count; i++) {
-            int to = targets[i] * WIDTH;
             int from = sources[i] * WIDTH;
-            long left = into[to + LOW];
-            long right = other[from + LOW];
-            long low = left + right;
-            long carry = ((left & right) | ((left | right) & ~low)) >>> 63;
-            long high = into[to + HIGH] + other[from + HIGH] + carry;
-            overflow |= (into[to + HIGH] ^ high) & (other[from + HIGH] ^ high);
-            into[to] += other[from];
-            into[to + LOW] = low;
-            into[to + HIGH] = high;
+            overflow |=
+                    addTo(
+                            into,
+                            targets[i] * WIDTH,
+                            other[from],
+                            other[from + HIGH],
+                            other[from + LOW]);
         }
         if (overflow < 0) {
             throw tooManyDigits();
@@ -85,11 +123,26 @@ final class ExactSum extends LongSlots {
 
     @Override
     public Column finish() {
-        if (input.kind() != ColumnType.Kind.INTEGER) {
+        if (kind == AggregateKind.WIDE_SUM) {
+            return wideSums();
+        }
+        if (input.kind() != ColumnType.Kind.INTEGER && kind != AggregateKind.NARROW_SUM) {
             return decimals();
         }
-        long[] values = kind == AggregateKind.SUM ? integerSums() : integerAverages();
+        long[] values = kind == AggregateKind.AVG ? integerAverages() : integerSums();
         return new LongColumn(values, slotsWithFewerThan(1));
+    }
+
+    private Column wideSums() {
+        byte[] data = new byte[slots * Int128.BYTES];
+        int[] offsets = new int[slots + 1];
+        for (int slot = 0; slot < slots; slot++) {
+            Int128.write(
+                    state[slot * WIDTH + HIGH], state[slot * WIDTH + LOW], data, offsets[slot]);
+            offsets[slot + 1] = offsets[slot] + Int128.BYTES;
+        }
+        return new BytesColumn(
+                new Dictionary(data, offsets), Columns.sequence(0, slots), slotsWithFewerThan(1));
     }
 
     private long[] integerSums() {
@@ -152,6 +205,7 @@ final class ExactSum extends LongSlots {
 
     private UserError tooManyDigits() {
         return new UserError(
-                kind + " needs more than the 38 digits of DECIMAL. Cast its argument to DOUBLE.");
+                (kind == AggregateKind.AVG ? "AVG" : "SUM")
+                        + " needs more than the 38 digits of DECIMAL. Cast its argument to DOUBLE.");
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.columnar.aggregate;
 
+import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Doubles;
@@ -13,13 +14,15 @@ import dev.mullion.columnar.block.LongColumn;
 final class LongFold extends LongSlots {
     private static final int WIDTH = 2;
 
-    private final AggregateKind kind;
+    private final boolean isExtreme;
+    private final boolean isXor;
     private final boolean isDouble;
     private final long identity;
 
     LongFold(AggregateKind kind, ColumnType input) {
         super(WIDTH);
-        this.kind = kind;
+        isExtreme = kind == AggregateKind.MIN || kind == AggregateKind.MAX;
+        isXor = kind == AggregateKind.BIT_XOR;
         isDouble = input.kind() == ColumnType.Kind.DOUBLE;
         identity =
                 switch (kind) {
@@ -31,15 +34,37 @@ final class LongFold extends LongSlots {
     }
 
     @Override
-    public void load(Column input, int from, int to) {
+    public void add(int[] targets, Block arguments) {
+        long[] into = state;
+        long[] values = ((LongColumn) arguments.column(0)).values();
+        boolean[] nulls = arguments.column(0).nulls();
+        for (int row = 0; row < values.length; row++) {
+            long count = countOf(nulls, row);
+            int at = targets[row] * WIDTH;
+            into[at] += count;
+            into[at + 1] = fold(into[at + 1], encode(values[row]) & -count);
+        }
+    }
+
+    private long encode(long value) {
+        return (isDouble ? Doubles.toOrdered(value) : value) ^ identity;
+    }
+
+    private long fold(long left, long right) {
+        return isExtreme ? unsignedMax(left, right) : isXor ? left ^ right : left | right;
+    }
+
+    @Override
+    public void load(Block arguments, int from, int to) {
+        Column input = arguments.column(0);
         resize(to - from);
         long[] values = ((LongColumn) input).values();
         boolean[] nulls = input.nulls();
         for (int row = from; row < to; row++) {
             long count = countOf(nulls, row);
-            long value = isDouble ? Doubles.toOrdered(values[row]) : values[row];
+
             state[(row - from) * WIDTH] = count;
-            state[(row - from) * WIDTH + 1] = (value ^ identity) & -count;
+            state[(row - from) * WIDTH + 1] = encode(values[row]) & -count;
         }
     }
 
@@ -47,15 +72,12 @@ final class LongFold extends LongSlots {
     public void merge(int[] targets, Accumulator source, int[] sources, int count) {
         long[] into = state;
         long[] other = ((LongFold) source).state;
-        boolean extreme = kind == AggregateKind.MIN || kind == AggregateKind.MAX;
-        boolean xor = kind == AggregateKind.BIT_XOR;
+
         for (int i = 0; i < count; i++) {
             int to = targets[i] * WIDTH;
             int from = sources[i] * WIDTH;
-            long left = into[to + 1];
-            long right = other[from + 1];
             into[to] += other[from];
-            into[to + 1] = extreme ? unsignedMax(left, right) : xor ? left ^ right : left | right;
+            into[to + 1] = fold(into[to + 1], other[from + 1]);
         }
     }
 

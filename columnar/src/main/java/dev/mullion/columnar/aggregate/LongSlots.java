@@ -1,12 +1,15 @@
 package dev.mullion.columnar.aggregate;
 
+import static java.lang.Double.doubleToRawLongBits;
+import static java.lang.Double.longBitsToDouble;
+
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.LongColumn;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** An accumulator whose slot is a few longs, the count of values first. Empty is all zeros. */
+/** An accumulator whose slot is a few longs, mostly with a count first. Empty is all zeros. */
 abstract class LongSlots implements Accumulator {
     private final int width;
     long[] state = {};
@@ -20,6 +23,22 @@ abstract class LongSlots implements Accumulator {
     public final void reset(int count) {
         resize(count);
         Arrays.fill(state, 0, count * width, 0);
+    }
+
+    @Override
+    public final void grow(int count) {
+        if (count > slots) {
+            if (state.length < count * width) {
+                state = Arrays.copyOf(state, (count + count / 2) * width);
+            }
+            Arrays.fill(state, slots * width, count * width, 0);
+            slots = count;
+        }
+    }
+
+    @Override
+    public final long byteSize() {
+        return (long) Long.BYTES * state.length;
     }
 
     /** Makes room for slots that the caller will write in full. */
@@ -65,6 +84,18 @@ abstract class LongSlots implements Accumulator {
                 state[slot * width + lane] = values[slot];
             }
         }
+    }
+
+    final double doubleAt(int index) {
+        return longBitsToDouble(state[index]);
+    }
+
+    final void addDouble(int index, double amount) {
+        state[index] = doubleToRawLongBits(doubleAt(index) + amount);
+    }
+
+    static double doubleOf(Column column, int row) {
+        return longBitsToDouble(((LongColumn) column).values()[row]);
     }
 
     static long countOf(boolean @Nullable [] nulls, int row) {

@@ -3,6 +3,7 @@ package dev.mullion.columnar.aggregate;
 import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
+import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
@@ -30,12 +31,11 @@ final class Variance extends LongSlots {
     }
 
     @Override
-    public void load(Column column, int from, int to) {
-        reset(to - from);
-        for (int row = from; row < to; row++) {
+    public void add(int[] targets, Block arguments) {
+        Column column = arguments.column(0);
+        for (int row = 0; row < arguments.rows(); row++) {
             if (!column.isNull(row)) {
-                state[(row - from) * WIDTH] = 1;
-                state[(row - from) * WIDTH + MEAN] = doubleToRawLongBits(valueOf(column, row));
+                combine(targets[row] * WIDTH, 1, valueOf(column, row), 0);
             }
         }
     }
@@ -50,27 +50,26 @@ final class Variance extends LongSlots {
 
     @Override
     public void merge(int[] targets, Accumulator source, int[] sources, int count) {
-        long[] into = state;
-        long[] other = ((Variance) source).state;
+        Variance other = (Variance) source;
         for (int i = 0; i < count; i++) {
-            int to = targets[i] * WIDTH;
             int from = sources[i] * WIDTH;
-            if (into[to] == 0) {
-                into[to] = other[from];
-                into[to + MEAN] = other[from + MEAN];
-                into[to + SQUARES] = other[from + SQUARES];
-            } else if (other[from] > 0) {
-                double mean = longBitsToDouble(into[to + MEAN]);
-                double distance = longBitsToDouble(other[from + MEAN]) - mean;
-                double step = distance * ((double) other[from] / (into[to] + other[from]));
-                double squares =
-                        longBitsToDouble(into[to + SQUARES])
-                                + longBitsToDouble(other[from + SQUARES]);
-                into[to + SQUARES] = doubleToRawLongBits(squares + distance * step * into[to]);
-                into[to + MEAN] = doubleToRawLongBits(mean + step);
-                into[to] += other[from];
+            if (other.state[from] > 0) {
+                combine(
+                        targets[i] * WIDTH,
+                        other.state[from],
+                        other.doubleAt(from + MEAN),
+                        other.doubleAt(from + SQUARES));
             }
         }
+    }
+
+    private void combine(int at, long count, double mean, double squares) {
+        long held = state[at];
+        double distance = mean - doubleAt(at + MEAN);
+        double step = distance * ((double) count / (held + count));
+        addDouble(at + SQUARES, held == 0 ? squares : squares + distance * step * held);
+        addDouble(at + MEAN, step);
+        state[at] += count;
     }
 
     @Override

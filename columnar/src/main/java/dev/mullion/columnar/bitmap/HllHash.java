@@ -1,5 +1,9 @@
 package dev.mullion.columnar.bitmap;
 
+import dev.mullion.columnar.block.BytesColumn;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.LongColumn;
+
 /** The hash of {@code hll_hash}: MurmurHash64A with Doris's seed. An instance has one thread. */
 public final class HllHash {
     private static final long SEED = 0xadc83b19L;
@@ -23,6 +27,13 @@ public final class HllHash {
             hash *= MULTIPLIER;
         }
         return spread(spread(hash) * MULTIPLIER);
+    }
+
+    /** The hash of an integer or a string that is not NULL. */
+    public long of(Column column, int row) {
+        return column instanceof BytesColumn text
+                ? of(text.data(), text.start(row), text.length(row))
+                : ofInteger(((LongColumn) column).values()[row]);
     }
 
     /** An integer is hashed as its decimal text. */

@@ -1,5 +1,6 @@
 package dev.mullion.columnar.window;
 
+import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.block.LongColumn;
@@ -25,6 +26,13 @@ public record AggregateInput(List<Integer> arguments, boolean distinct, int filt
             flags[row] = condition.isNull(row) || condition.values()[row] == 0;
         }
         return flags;
+    }
+
+    /** The arguments, as {@link #values} and the others. */
+    Block block(Chunk chunk) {
+        Block block = chunk.columns(arguments);
+        block.columns()[0] = values(chunk);
+        return block;
     }
 
     /** The first argument, and NULL in each row that is filtered out or has any NULL argument. */

@@ -2,6 +2,7 @@ package dev.mullion.columnar.window;
 
 import dev.mullion.columnar.aggregate.Accumulator;
 import dev.mullion.columnar.aggregate.Merges;
+import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnBuilder;
 import dev.mullion.columnar.block.ColumnType;
@@ -65,7 +66,7 @@ final class DistinctFold implements DistinctRows.Values {
     @Override
     public Column finish() {
         Column stays = stayValues.build();
-        values.load(stays, 0, stays.size());
+        values.load(new Block(stays.size(), stays), 0, stays.size());
         tree.reset(2 * results);
         for (int stay = 0; stay < stays.size(); stay++) {
             cover(stay, firstResult[stay], Math.min(endResult[stay], results));

@@ -47,14 +47,14 @@ final class MergingKernel implements Kernel {
     @Override
     public Block summarise(Chunk chunk) {
         int rows = chunk.rows();
-        results.load(call.input().values(chunk), 0, rows);
+        results.load(call.input().block(chunk), 0, rows);
         total.reset(1);
         total.merge(new int[rows], results, Columns.sequence(0, rows), rows);
         return total.save();
     }
 
     private void slide(SortedRows rows, int chunk, Spans spans) {
-        sliding.merge(call.input().values(rows.chunk(chunk)), rows.start(chunk), spans, results);
+        sliding.merge(call.input().block(rows.chunk(chunk)), rows.start(chunk), spans, results);
     }
 
     private void mergeAcrossChunks(SortedRows rows, Spans spans) {

@@ -2,14 +2,14 @@ package dev.mullion.columnar.window;
 
 import dev.mullion.columnar.aggregate.Accumulator;
 import dev.mullion.columnar.aggregate.Merges;
-import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.Block;
 import java.util.function.Supplier;
 
 /**
- * Aggregates moving spans of one column at O(1) a row, whatever their width, by the two-stack
- * method (Tangwongsan, Hirzel and Schneider). Each span is a suffix that ends at a pivot plus a
- * prefix that starts there. When a span's start passes the pivot, the pivot jumps to the span's
- * end, so no row is in more than one suffix and one prefix.
+ * Aggregates moving spans of one block at O(1) a row, whatever their width, by the two-stack method
+ * (Tangwongsan, Hirzel and Schneider). Each span is a suffix that ends at a pivot plus a prefix
+ * that starts there. When a span's start passes the pivot, the pivot jumps to the span's end, so no
+ * row is in more than one suffix and one prefix.
  */
 final class SlidingMerger {
     /** Partial results for about this many rows stay in the cache. */
@@ -24,11 +24,11 @@ final class SlidingMerger {
     }
 
     /**
-     * Merges into each row's slot of {@code results} the part of its span that lies in the column.
+     * Merges into each row's slot of {@code results} the part of its span that lies in the block.
      *
-     * @param base the position of the column's first row
+     * @param base the position of the block's first row
      */
-    void merge(Column values, int base, Spans spans, Accumulator results) {
+    void merge(Block values, int base, Spans spans, Accumulator results) {
         suffixes.reserve(spans.starts().length);
         prefixes.reserve(spans.starts().length);
         for (int row = 0; row < spans.starts().length; ) {
@@ -38,11 +38,11 @@ final class SlidingMerger {
 
     /** Returns the row at which to start afresh: its span steps back, or shares no earlier row. */
     private int mergeWhileAdvancing(
-            Column values, int base, Spans spans, int firstRow, Accumulator results) {
+            Block values, int base, Spans spans, int firstRow, Accumulator results) {
         int[] starts = spans.starts();
         int[] ends = spans.ends();
         int origin = Math.max(base, starts[firstRow]);
-        int limit = base + values.size() - origin;
+        int limit = base + values.rows() - origin;
         int pivot = 0;
         int lastStart = 0;
         int reached = 0;
@@ -98,7 +98,7 @@ final class SlidingMerger {
             }
         }
 
-        void mergeInto(Accumulator results, Column values, int from, int rows, int picks) {
+        void mergeInto(Accumulator results, Block values, int from, int rows, int picks) {
             if (picks > 0) {
                 slots.load(values, from, from + rows);
                 links.apply(slots, slots);

@@ -1,0 +1,71 @@
+package dev.mullion.columnar.aggregate;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BytesColumn;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.sort.BlockSorter;
+import dev.mullion.columnar.sort.SortKey;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+
+/**
+ * {@code group_concat}. The arguments are a text, the separator that goes before it, and a key by
+ * whose bytes the texts are ordered.
+ */
+public record Concatenation(boolean dropsRepeats) implements Aggregation {
+    private static final List<SortKey> BY_KEY = List.of(SortKey.ascending(2, ColumnType.BYTES));
+
+    @Override
+    public Accumulator accumulator(List<ColumnType> arguments) {
+        BlockSorter sorter = new BlockSorter();
+        return new RowSlots(arguments, dropsRepeats) {
+            @Override
+            public Column finish() {
+                return bytesOf(
+                        state -> {
+                            Block rows = rowsOf(state);
+                            boolean hasKeys = ((BytesColumn) rows.column(2)).data().length > 0;
+                            Block ordered =
+                                    hasKeys
+                                            ? rows.gather(
+                                                    sorter.sort(rows, List.of(), BY_KEY).rows())
+                                            : rows;
+                            return join(
+                                    dropsRepeats
+                                            ? distinct(ordered, List.of(ColumnType.BYTES))
+                                            : ordered);
+                        });
+            }
+        };
+    }
+
+    private static byte[] join(Block rows) {
+        BytesColumn texts = (BytesColumn) rows.column(0);
+        BytesColumn separators = (BytesColumn) rows.column(1);
+        ByteArrayOutputStream joined = new ByteArrayOutputStream();
+        for (int row = 0; row < rows.rows(); row++) {
+            joined.write(
+                    separators.data(),
+                    separators.start(row),
+                    row == 0 ? 0 : separators.length(row));
+            joined.write(texts.data(), texts.start(row), texts.length(row));
+        }
+        return joined.toByteArray();
+    }
+
+    @Override
+    public boolean ignoresRepeats() {
+        return dropsRepeats;
+    }
+
+    @Override
+    public boolean isOrdered() {
+        return true;
+    }
+
+    @Override
+    public String toString() {
+        return dropsRepeats ? "GROUP_CONCAT_DISTINCT" : "GROUP_CONCAT";
+    }
+}

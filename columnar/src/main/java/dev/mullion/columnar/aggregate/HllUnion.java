@@ -1,0 +1,56 @@
+package dev.mullion.columnar.aggregate;
+
+import dev.mullion.columnar.bitmap.Hll;
+import dev.mullion.columnar.bitmap.HllHash;
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BytesColumn;
+
+/** The union of sketches, or the sketch of integers or strings. */
+final class HllUnion extends SetSlots<Hll> {
+    private final boolean takesSketches;
+    private final HllHash hash = new HllHash();
+
+    HllUnion(AggregateKind kind) {
+        takesSketches = kind == AggregateKind.HLL_UNION;
+    }
+
+    @Override
+    Hll empty() {
+        return new Hll();
+    }
+
+    @Override
+    void addRow(Hll state, Block arguments, int row) {
+        if (takesSketches) {
+            BytesColumn sketches = (BytesColumn) arguments.column(0);
+            state.addEncoded(sketches.data(), sketches.start(row), sketches.length(row));
+        } else {
+            state.add(hash.of(arguments.column(0), row));
+        }
+    }
+
+    @Override
+    void mergeState(Hll state, Hll other) {
+        state.addAll(other);
+    }
+
+    @Override
+    byte[] saveState(Hll state) {
+        return state.toBytes();
+    }
+
+    @Override
+    void restoreState(Hll state, byte[] data, int start, int length) {
+        state.addEncoded(data, start, length);
+    }
+
+    @Override
+    long sizeOf(Hll state) {
+        return state.byteSize();
+    }
+
+    @Override
+    long cardinality(Hll state) {
+        return state.cardinality();
+    }
+}
