@@ -5,6 +5,8 @@ import dev.mullion.store.CatalogEntry;
 import dev.mullion.store.StoredFunction;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.TableName;
+import dev.mullion.store.lease.Lease;
+import dev.mullion.store.upkeep.Caretaker;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +29,7 @@ import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 /** Shows a warehouse to Flink. */
 public final class MullionCatalog extends UnpartitionedCatalog {
     private final Warehouse warehouse;
+    private Lease caretaker = Lease.NONE;
 
     public MullionCatalog(String name, Warehouse warehouse) {
         super(name, Warehouse.DEFAULT_DATABASE);
@@ -35,6 +38,18 @@ public final class MullionCatalog extends UnpartitionedCatalog {
 
     public Warehouse warehouse() {
         return warehouse;
+    }
+
+    /** While the catalog is open, this process looks after the warehouse in the background. */
+    @Override
+    public void open() {
+        close();
+        caretaker = Caretaker.start(warehouse);
+    }
+
+    @Override
+    public void close() {
+        caretaker.close();
     }
 
     @Override

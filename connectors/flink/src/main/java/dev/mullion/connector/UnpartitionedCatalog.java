@@ -19,12 +19,6 @@ abstract class UnpartitionedCatalog extends AbstractCatalog {
     }
 
     @Override
-    public void open() {}
-
-    @Override
-    public void close() {}
-
-    @Override
     public List<CatalogPartitionSpec> listPartitions(ObjectPath table)
             throws TableNotPartitionedException {
         throw new TableNotPartitionedException(getName(), table);

@@ -6,6 +6,7 @@ import java.util.TreeMap;
 
 /** The names in one database. Each instance has maps of its own, which ignore case. */
 record Database(
+        long id,
         String comment,
         Map<String, String> properties,
         SortedMap<String, CatalogEntry> entries,
@@ -15,12 +16,12 @@ record Database(
         functions = ignoringCase(functions);
     }
 
-    static Database empty(String comment, Map<String, String> properties) {
-        return new Database(comment, properties, new TreeMap<>(), new TreeMap<>());
+    static Database empty(long id, String comment, Map<String, String> properties) {
+        return new Database(id, comment, properties, new TreeMap<>(), new TreeMap<>());
     }
 
     Database copy() {
-        return new Database(comment, properties, entries, functions);
+        return new Database(id, comment, properties, entries, functions);
     }
 
     static <V> SortedMap<String, V> ignoringCase(Map<String, V> values) {

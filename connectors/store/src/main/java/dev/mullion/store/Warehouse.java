@@ -2,17 +2,22 @@ package dev.mullion.store;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.CatalogEntry.StoredTable;
-import dev.mullion.store.CatalogState.DroppedTable;
+import dev.mullion.store.colocation.Replicas;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.load.Defaults;
+import dev.mullion.store.partition.DynamicPass;
+import dev.mullion.store.table.DataFile;
+import dev.mullion.store.table.Ledger;
 import dev.mullion.store.table.Table;
+import dev.mullion.store.table.TableMetadata;
+import dev.mullion.store.upkeep.Settings;
+import dev.mullion.store.upkeep.Upkeep;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
-import java.util.ArrayList;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +26,7 @@ import java.util.SortedMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A directory of databases and tables, which any number of threads and processes may use at once.
@@ -29,11 +35,10 @@ import java.util.function.Function;
 public final class Warehouse {
     public static final String DEFAULT_DATABASE = "default";
 
-    private static final Duration DROPPED_TABLES_KEPT = Duration.ofDays(3);
-
     private final Location root;
     private final Clock clock;
     private final CatalogLog catalog;
+    private final Settings settings;
     private final Map<String, Table> tables = new ConcurrentHashMap<>();
 
     /** What a database was created with. */
@@ -46,18 +51,27 @@ public final class Warehouse {
         this.root = root;
         this.clock = clock;
         catalog = new CatalogLog(root.resolve("catalog"));
+        settings = new Settings(root);
     }
 
     /** Opens a local directory, which is created by the first change. */
     public static Warehouse open(String directory) {
+        return open(directory, Clock.system(ZoneId.systemDefault()));
+    }
+
+    /**
+     * @param clock tells the time, and the zone of a dynamic table that names none
+     */
+    public static Warehouse open(String directory, Clock clock) {
         String local = directory.replaceFirst("^file:(//)?", "");
         if (local.matches("[A-Za-z][A-Za-z0-9+.-]*://.*") || Files.isRegularFile(Path.of(local))) {
             throw new UserError(
                     "The warehouse '%s' must be a directory on a local or mounted disk."
                             .formatted(directory));
         }
-        Warehouse warehouse = new Warehouse(Location.local(Path.of(local)), Clock.systemUTC());
+        Warehouse warehouse = new Warehouse(Location.local(Path.of(local)), clock);
         warehouse.catalog.read();
+        warehouse.settings.list();
         return warehouse;
     }
 
@@ -67,6 +81,22 @@ public final class Warehouse {
 
     public Clock clock() {
         return clock;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public RecycleBin recycleBin() {
+        return new RecycleBin(this, catalog);
+    }
+
+    public ColocationGroups colocation() {
+        return new ColocationGroups(this, catalog);
+    }
+
+    public Upkeep upkeep() {
+        return new Upkeep(this);
     }
 
     public List<String> databases() {
@@ -90,7 +120,7 @@ public final class Warehouse {
 
     public boolean createDatabase(String name, DatabaseInfo info) {
         checkName(name);
-        Database database = Database.empty(info.comment(), info.properties());
+        Database database = Database.empty(Ids.next(), info.comment(), info.properties());
         return catalog.update(state -> state.databases().putIfAbsent(name, database) == null);
     }
 
@@ -102,6 +132,7 @@ public final class Warehouse {
                             .put(
                                     name,
                                     new Database(
+                                            old.id(),
                                             info.comment(),
                                             info.properties(),
                                             old.entries(),
@@ -109,24 +140,16 @@ public final class Warehouse {
                 });
     }
 
-    /** Drops a database with all that it holds. Returns false if there is none. */
+    /**
+     * Moves a database and all that it holds to the recycle bin. Returns false if there is none.
+     */
     public boolean dropDatabase(String name) {
-        if (name.equalsIgnoreCase(DEFAULT_DATABASE)) {
-            throw new UserError(
-                    "The database 'default' is where sessions start, and cannot be dropped."
-                            + " Drop its tables instead.");
-        }
-        return remove(
-                state -> {
-                    Database database = state.databases().remove(name);
-                    if (database == null) {
-                        return false;
-                    }
-                    database.entries()
-                            .forEach(
-                                    (key, entry) -> retire(state, new TableName(name, key), entry));
-                    return true;
-                });
+        return recycleBin().dropDatabase(name, false);
+    }
+
+    /** Like {@link #dropDatabase}, with no way back. */
+    public boolean purgeDatabase(String name) {
+        return recycleBin().dropDatabase(name, true);
     }
 
     public SortedMap<String, CatalogEntry> entries(String database) {
@@ -140,7 +163,7 @@ public final class Warehouse {
     /** Adds a view or a connector table. Returns false if the name is taken. */
     public boolean create(TableName name, CatalogEntry entry) {
         checkName(name.name());
-        return catalog.update(state -> add(state, name, entry));
+        return catalog.update(state -> state.add(name, entry));
     }
 
     /** Redefines a view or a connector table. Returns false if there is none of that kind. */
@@ -156,11 +179,15 @@ public final class Warehouse {
 
     /** Returns false if the name is taken. */
     public boolean createTable(TableName name, TableDefinition definition) {
+        return createTable(name, TableMetadata.initial(definition));
+    }
+
+    public boolean createTable(TableName name, TableMetadata metadata) {
         checkName(name.name());
         if (entries(name.database()).containsKey(name.name())) {
             return false;
         }
-        String id = stageTable(definition).id();
+        String id = stageTable(name, metadata).id();
         try {
             return publishTable(id, name);
         } finally {
@@ -168,14 +195,28 @@ public final class Warehouse {
         }
     }
 
-    /** Creates a table with no name, for a load to fill before anyone can see it. */
     public Table stageTable(TableDefinition definition) {
-        Defaults.check(definition);
+        return stageTable(new TableName(DEFAULT_DATABASE, ""), TableMetadata.initial(definition));
+    }
+
+    /**
+     * Creates a table that does not have its name yet, for a load to fill before anyone sees it.
+     */
+    public Table stageTable(TableName name, TableMetadata metadata) {
+        Defaults.check(metadata.definition());
+        Replicas.of(metadata.definition().properties());
+        Table.Change first = DynamicPass.define(metadata, Ledger.EMPTY, clock, settings);
         String id = UUID.randomUUID().toString();
         catalog.update(state -> state.staged().put(id, clock.millis()));
-        Table table = table(id);
-        table.create(definition);
-        return table;
+        try {
+            Ledger.Membership membership =
+                    colocation().admit(id, name.database(), first.metadata());
+            table(id).create(first.withMembership(membership));
+        } catch (RuntimeException e) {
+            discardStaged(id);
+            throw e;
+        }
+        return table(id);
     }
 
     /** Names a staged table. Returns false if the name is taken. A repeated call does nothing. */
@@ -185,13 +226,22 @@ public final class Warehouse {
         return catalog.update(
                 state ->
                         state.staged().containsKey(id)
-                                ? add(state, name, entry) && state.staged().remove(id) != null
+                                ? state.add(name, entry) && state.staged().remove(id) != null
                                 : entry.equals(state.siblings(name).get(name.name())));
     }
 
     /** Removes a staged table, unless it has been published. */
     public void discardStaged(String id) {
-        if (catalog.update(state -> state.staged().remove(id) != null)) {
+        boolean discarded =
+                catalog.update(
+                        state -> {
+                            boolean staged = state.staged().remove(id) != null;
+                            if (staged) {
+                                state.leaveGroups(id);
+                            }
+                            return staged;
+                        });
+        if (discarded) {
             deleteFiles(id);
         }
     }
@@ -205,38 +255,40 @@ public final class Warehouse {
     }
 
     /** Brings a table's partitions up to date. A load calls it before it takes its snapshot. */
-    public void beforeLoad(Table table) {}
+    public void beforeLoad(Table table) {
+        DynamicPass.run(table, settings);
+    }
+
+    /** ALTER TABLE SET. An empty {@code colocate_with} takes the table out of its group. */
+    public void setProperties(TableName name, Map<String, String> properties) {
+        new PropertyChange(this, name, properties).commit();
+    }
+
+    public List<Table> storedTables() {
+        return catalog.read().storedTables().keySet().stream().map(this::table).toList();
+    }
+
+    public boolean isDropped(Table table) {
+        return catalog.read().hasDropped(table.id());
+    }
 
     public Table table(String id) {
         return tables.computeIfAbsent(
-                id, key -> new Table(key, directory(key), clock, (table, added) -> {}));
+                id, key -> new Table(key, directory(key), clock, new Changes()));
     }
 
-    /** Drops a table of any kind or a view. Returns false if there is none. */
+    /** Drops a view or a table, a stored one to the recycle bin. Returns false if there is none. */
     public boolean drop(TableName name) {
-        return remove(
-                state -> {
-                    CatalogEntry entry = state.siblings(name).remove(name.name());
-                    if (entry != null) {
-                        retire(state, name, entry);
-                    }
-                    return entry != null;
-                });
+        return recycleBin().drop(name, false);
     }
 
-    /** Like {@link #drop}, but removes a table's files at once, even under a running query. */
+    /** Like {@link #drop}, but a table's files go as soon as nobody reads them. */
     public boolean purge(TableName name) {
-        Optional<CatalogEntry> entry =
-                catalog.update(
-                        state -> Optional.ofNullable(state.siblings(name).remove(name.name())));
-        if (entry.orElse(null) instanceof StoredTable stored) {
-            deleteFiles(stored.id());
-        }
-        return entry.isPresent();
+        return recycleBin().drop(name, true);
     }
 
-    /** Takes the steps in order, and publishes all of them at once. */
-    public void rename(List<Renaming> steps) {
+    /** Takes the steps in order, and publishes all of them at once. Returns warnings. */
+    public List<String> rename(List<Renaming> steps) {
         steps.forEach(step -> checkName(step.to().name()));
         catalog.update(
                 state -> {
@@ -245,12 +297,23 @@ public final class Warehouse {
                         if (entry == null) {
                             throw unknown(step.from());
                         }
-                        if (!add(state, step.to(), entry)) {
+                        if (!state.add(step.to(), entry)) {
                             throw taken(step.to());
                         }
                     }
                     return steps;
                 });
+        return colocation()
+                .rejoin(
+                        steps.stream()
+                                .filter(
+                                        step ->
+                                                !step.from()
+                                                        .database()
+                                                        .equalsIgnoreCase(step.to().database()))
+                                .map(Renaming::to)
+                                .filter(name -> find(name).orElse(null) instanceof StoredTable)
+                                .toList());
     }
 
     public SortedMap<String, StoredFunction> functions(String database) {
@@ -272,44 +335,35 @@ public final class Warehouse {
                 "Unknown table '%s'. SHOW TABLES lists those that exist.".formatted(name));
     }
 
-    private static boolean add(CatalogState state, TableName name, CatalogEntry entry) {
-        return state.database(name.database()).entries().putIfAbsent(name.name(), entry) == null;
-    }
-
-    private void retire(CatalogState state, TableName name, CatalogEntry entry) {
-        if (entry instanceof StoredTable stored) {
-            state.dropped().add(new DroppedTable(name, stored.id(), clock.millis()));
-            tables.remove(stored.id());
-        }
-    }
-
-    /** Makes a change that drops something, and with it lets go of what has long had no name. */
-    private boolean remove(Function<CatalogState, Boolean> edit) {
-        long cutoff = clock.millis() - DROPPED_TABLES_KEPT.toMillis();
-        List<String> expired = new ArrayList<>();
-        boolean removed =
-                catalog.update(
-                        state -> {
-                            expired.clear();
-                            expired.addAll(state.forgetBefore(cutoff));
-                            return edit.apply(state);
-                        });
-        expired.forEach(this::deleteFiles);
-        return removed;
-    }
-
-    private void deleteFiles(String id) {
+    /** Returns whether all are gone. */
+    boolean deleteFiles(String id) {
         tables.remove(id);
         directory(id).deleteQuietly();
+        return !directory(id).exists();
     }
 
     private Location directory(String id) {
         return root.resolve("tables").resolve(UUID.fromString(id).toString());
     }
 
-    private static void checkName(String name) {
+    static void checkName(String name) {
         if (name.isBlank()) {
             throw new UserError("A name cannot be blank.");
+        }
+    }
+
+    private final class Changes implements Table.Listener {
+        @Override
+        public void changing(Table table) {
+            if (isDropped(table)) {
+                throw new UserError(
+                        "The table was dropped while this statement ran, so nothing was changed.");
+            }
+        }
+
+        @Override
+        public void changed(Table table, @Nullable List<DataFile> added) {
+            upkeep().afterChange(table, added);
         }
     }
 }

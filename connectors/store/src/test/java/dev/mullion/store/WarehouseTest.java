@@ -18,6 +18,7 @@ import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.load.Load;
+import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.table.TableSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -232,12 +233,12 @@ class WarehouseTest {
     }
 
     @Test
-    void theTableOfAKilledLoadGoesAfterThreeDays() throws IOException {
-        warehouse.stageTable(ONE_INT);
+    void theTableOfAKilledLoadGoesAfterADay() throws IOException {
+        warehouse.stageTable(T, TableMetadata.initial(ONE_INT));
 
-        later(Duration.ofDays(2)).drop(T);
+        later(Duration.ofHours(23)).drop(T);
         assertThat(list(root.resolve("tables"))).hasSize(1);
-        later(Duration.ofDays(4)).drop(T);
+        later(Duration.ofHours(25)).drop(T);
         assertThat(list(root.resolve("tables"))).isEmpty();
     }
 

@@ -7,8 +7,11 @@ import dev.mullion.sql.statement.Answer;
 import dev.mullion.sql.statement.Loads;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.TableName;
+import dev.mullion.store.lease.Lease;
+import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
+import dev.mullion.store.upkeep.Caretaker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -93,6 +96,17 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        Warehouse store = Warehouse.open(warehouse.directory);
+        Lease caretaker = Caretaker.start(store);
+        LeaseScope leases = LeaseScope.open();
+        try (caretaker;
+                leases) {
+            load(store);
+        }
+        return 0;
+    }
+
+    private void load(Warehouse store) throws Exception {
         long start = System.nanoTime();
         EmbeddedEnvironment jobs = new EmbeddedEnvironment();
         jobs.getConfig().enableObjectReuse();
@@ -102,7 +116,7 @@ final class LoadCommand implements Callable<Integer> {
         TableName name = tableName();
         FileLoad input =
                 FileLoad.prepare(
-                        Warehouse.open(warehouse.directory),
+                        store,
                         name,
                         paths(),
                         fileOptions,
@@ -130,7 +144,6 @@ final class LoadCommand implements Callable<Integer> {
                                     (System.nanoTime() - start) / 1e9))
                     .flush();
         }
-        return 0;
     }
 
     private TableName tableName() {

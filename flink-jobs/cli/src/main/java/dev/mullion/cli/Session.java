@@ -10,7 +10,9 @@ import dev.mullion.sql.planner.MullionEnvironment;
 import dev.mullion.sql.statement.Answer;
 import dev.mullion.sql.statement.Variables;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.lease.LeaseScope;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,11 +36,13 @@ public final class Session implements AutoCloseable {
 
     private final EmbeddedEnvironment jobs = new EmbeddedEnvironment();
     private final MullionEnvironment tables = MullionEnvironment.create(jobs);
+    private final MullionCatalog catalog;
     private final Operations operations;
     private @Nullable Cursor latest;
 
-    Session(String warehouse) {
-        tables.registerCatalog(CATALOG, new MullionCatalog(CATALOG, Warehouse.open(warehouse)));
+    Session(Warehouse warehouse) {
+        catalog = new MullionCatalog(CATALOG, warehouse);
+        tables.registerCatalog(CATALOG, catalog);
         tables.useCatalog(CATALOG);
         tables.getConfig().set(Variables.MAX_WORKERS, MAX_WORKERS);
         operations = new Operations(tables);
@@ -46,7 +50,14 @@ public final class Session implements AutoCloseable {
 
     /** Opens the warehouse in a directory, or starts a new one there. */
     public static Session open(Path warehouse) {
-        return new Session(warehouse.toString());
+        return new Session(Warehouse.open(warehouse.toString()));
+    }
+
+    /**
+     * Like {@link #open(Path)}, with the clock that dynamic partitions and the recycle bin follow.
+     */
+    public static Session open(Path warehouse, Clock clock) {
+        return new Session(Warehouse.open(warehouse.toString(), clock));
     }
 
     /** Runs one statement and holds its whole result. */
@@ -76,8 +87,17 @@ public final class Session implements AutoCloseable {
         return tables;
     }
 
+    /**
+     * The last session of a warehouse in this process waits for the compaction that its loads
+     * began.
+     */
     @Override
     public void close() {
+        closeCursor();
+        catalog.close();
+    }
+
+    private void closeCursor() {
         if (latest != null) {
             latest.close();
             latest = null;
@@ -86,21 +106,33 @@ public final class Session implements AutoCloseable {
 
     Cursor stream(Statement statement) {
         long start = System.nanoTime();
-        close();
+        closeCursor();
         jobs.beginStatement();
-        latest =
-                explaining(
-                        statement,
-                        () -> {
-                            Operation operation = tables.getParser().parse(statement.sql()).get(0);
-                            return operation instanceof QueryOperation query
-                                    ? query(statement, query, start)
-                                    : Cursor.over(start, operations.run(operation));
-                        });
-        return latest;
+        LeaseScope leases = LeaseScope.open();
+        try {
+            latest =
+                    explaining(
+                            statement,
+                            () -> {
+                                Operation operation =
+                                        tables.getParser().parse(statement.sql()).get(0);
+                                if (operation instanceof QueryOperation query) {
+                                    return query(statement, query, start, leases);
+                                }
+                                try (leases) {
+                                    return Cursor.over(start, operations.run(operation));
+                                }
+                            });
+            return latest;
+        } catch (RuntimeException e) {
+            leases.close();
+            throw e;
+        } finally {
+            leases.detach();
+        }
     }
 
-    private Cursor query(Statement statement, QueryOperation query, long start) {
+    private Cursor query(Statement statement, QueryOperation query, long start, LeaseScope leases) {
         List<ResultColumn> columns = ResultColumn.of(query);
         ResultChannel channel = new ResultChannel();
         JobPlan plan =
@@ -109,7 +141,9 @@ public final class Session implements AutoCloseable {
                         query,
                         channel.sink(tables.getConfig().getLocalTimeZone()));
         if (plan.isConstant()) {
-            return Cursor.over(start, new Answer.Rows(columns, plan.constantRows()));
+            try (leases) {
+                return Cursor.over(start, new Answer.Rows(columns, plan.constantRows()));
+            }
         }
         operations.shipJars();
         channel.open(plan::start);
@@ -130,7 +164,9 @@ public final class Session implements AutoCloseable {
 
                     @Override
                     public void close() {
-                        channel.close();
+                        try (leases) {
+                            channel.close();
+                        }
                     }
                 });
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.cli.output.Format;
 import dev.mullion.columnar.UserError;
+import dev.mullion.store.Warehouse;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -60,7 +61,7 @@ final class SqlCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (Reader input = input();
-                Session session = new Session(warehouse.directory)) {
+                Session session = new Session(Warehouse.open(warehouse.directory))) {
             boolean interactive = streams.terminal() && script.text == null && script.file == null;
             ScriptRunner runner = new ScriptRunner(session, format, streams, interactive);
             if (interactive) {

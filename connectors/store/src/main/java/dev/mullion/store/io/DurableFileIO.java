@@ -43,6 +43,15 @@ public final class DurableFileIO extends LocalFileIO {
         return true;
     }
 
+    /** Replaces a file in one step. */
+    @Override
+    public void overwriteFileUtf8(Path path, String content) throws IOException {
+        Path draft = path.createTempPath();
+        writeFile(draft, content, false);
+        Files.move(toFile(draft).toPath(), toFile(path).toPath(), StandardCopyOption.ATOMIC_MOVE);
+        sync(parent(toFile(path)));
+    }
+
     /** Replaces a file in one step. It is not synced, so it must hold nothing that is needed. */
     @Override
     public void overwriteHintFile(Path path, String content) throws IOException {

@@ -1,7 +1,9 @@
 package dev.mullion.store.io;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.paimon.fs.FileIO;
@@ -27,6 +29,14 @@ public record Location(FileIO files, Path path) implements Serializable {
         }
     }
 
+    public long modifiedMillis() {
+        try {
+            return files.getFileStatus(path).getModificationTime();
+        } catch (IOException e) {
+            throw FileErrors.unreadable(this, e);
+        }
+    }
+
     /** What a directory holds; nothing if it does not exist. */
     public List<FileStatus> list() {
         try {
@@ -38,8 +48,8 @@ public record Location(FileIO files, Path path) implements Serializable {
 
     /** Parses a text file that must exist. */
     public <T> T read(Function<String, T> parser) {
-        try {
-            return parser.apply(files.readFileUtf8(path));
+        try (InputStream in = files.newInputStream(path)) {
+            return parser.apply(new String(in.readAllBytes(), StandardCharsets.UTF_8));
         } catch (IOException | RuntimeException e) {
             throw FileErrors.damaged(this, e);
         }

@@ -95,6 +95,11 @@ public final class Leases {
         return held;
     }
 
+    /** Whether this process may look after the table, and not only read it. */
+    public boolean writable() {
+        return LockFile.writable(lock);
+    }
+
     /** Whether anyone needs any snapshot. */
     public boolean inUse() {
         return lock.exists()

@@ -31,6 +31,10 @@ final class LockFile {
         channel = new RandomAccessFile(file, file.canWrite() ? "rw" : "r").getChannel();
     }
 
+    static boolean writable(Location location) {
+        return LocalFileIO.INSTANCE.toFile(location.path()).canWrite();
+    }
+
     /** Empty if this process or another has a lock in the way. Never waits. */
     static Optional<Lease> tryLock(Location location, long from, long size, boolean shared) {
         synchronized (OPEN) {

@@ -52,6 +52,11 @@ final class Commit {
 
     /** Returns null if a rival has published first. */
     @Nullable TableSnapshot publish() throws IOException {
+        Set<Integer> partitions = TableSnapshot.storedPartitionIds(change.metadata(), ledger);
+        if (!added.stream().allMatch(file -> partitions.contains(file.bucket().partition()))) {
+            throw new UserError(
+                    "A partition was dropped while this statement wrote to it, so nothing was changed. Run it again.");
+        }
         added.forEach(this::checkExists);
         long schemaId =
                 table.schemas()

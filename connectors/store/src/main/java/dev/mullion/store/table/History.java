@@ -60,9 +60,9 @@ public final class History {
     }
 
     /** Whether a day has passed since {@link #removeOrphans} last ran. */
-    public boolean orphansDue() throws IOException {
+    public boolean orphansDue() {
         Location last = sweepMark().exists() ? sweepMark() : directory.resolve("schema/schema-0");
-        return directory.files().getFileStatus(last.path()).getModificationTime() < orphanCutoff();
+        return last.modifiedMillis() < orphanCutoff();
     }
 
     /** Removes the files that no snapshot refers to and that no running work can have written. */

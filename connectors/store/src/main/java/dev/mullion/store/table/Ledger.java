@@ -1,6 +1,8 @@
 package dev.mullion.store.table;
 
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Ledger(
         List<Recycled> recycled, @Nullable Membership membership, @Nullable Pass lastPass) {
-    static final Ledger EMPTY = new Ledger(List.of(), null, null);
+    public static final Ledger EMPTY = new Ledger(List.of(), null, null);
 
     /** A partition in the recycle bin. */
     public record Recycled(TableMetadata.Partition partition, long droppedAtMillis) {}
@@ -24,13 +26,19 @@ public record Ledger(
     public record Membership(String ticket, long database, String group) {}
 
     /**
-     * @param updatedAtMillis when the dynamic properties were last set
+     * @param updatedAtMillis when the properties were last set
+     * @param ranAtMillis when a pass last had something to record, or 0
      * @param problem why a partition could not be created; empty if all were
      */
     public record Pass(long updatedAtMillis, long ranAtMillis, String problem) {}
 
-    public Ledger withRecycled(List<Recycled> partitions) {
-        return new Ledger(List.copyOf(partitions), membership, lastPass);
+    public Ledger recycling(List<TableMetadata.Partition> dropped, long millis) {
+        Stream<Recycled> added = dropped.stream().map(partition -> new Recycled(partition, millis));
+        return new Ledger(Stream.concat(recycled.stream(), added).toList(), membership, lastPass);
+    }
+
+    public Ledger withoutRecycled(Predicate<Recycled> gone) {
+        return new Ledger(recycled.stream().filter(gone.negate()).toList(), membership, lastPass);
     }
 
     public Ledger withMembership(@Nullable Membership next) {

@@ -1,7 +1,6 @@
 package dev.mullion.store.table;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.io.NumberedFiles;
 import dev.mullion.store.lease.Lease;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.paimon.Snapshot;
@@ -49,14 +49,31 @@ public final class Table {
             return new Change(metadata, List.of(), List.of(), ledger, false);
         }
 
+        public Change withMembership(Ledger.@Nullable Membership membership) {
+            return new Change(
+                    metadata,
+                    added,
+                    removed,
+                    Objects.requireNonNull(ledger).withMembership(membership),
+                    upkeep);
+        }
+
         public Change asUpkeep() {
             return new Change(metadata, added, removed, ledger, true);
         }
     }
 
-    /** Hears of the moments at which a table may need upkeep. It must not throw. */
+    /** The table's warehouse, as the table sees it. Commits that are mere upkeep bypass it. */
     public interface Listener {
-        void changed(Table table, List<DataFile> added);
+        /** Throws if the table may no longer be changed. */
+        void changing(Table table);
+
+        /**
+         * Must not throw.
+         *
+         * @param added the files of the commit, or null if any bucket may need compaction
+         */
+        void changed(Table table, @Nullable List<DataFile> added);
     }
 
     public Table(String id, Location directory, Clock clock, Listener listener) {
@@ -85,13 +102,8 @@ public final class Table {
         return leases;
     }
 
-    public void create(TableDefinition definition) {
-        create(TableMetadata.initial(definition));
-    }
-
     /** Writes the first snapshot of a table that does not exist yet. */
-    public void create(TableMetadata metadata) {
-        Change first = new Change(metadata, List.of(), List.of());
+    public void create(Change first) {
         try {
             leases.create();
             lastSeen = new Commit(this, null, first).publish();
@@ -143,6 +155,9 @@ public final class Table {
                 if (change == null) {
                     return head;
                 }
+                if (!change.upkeep()) {
+                    listener.changing(this);
+                }
                 next = new Commit(this, head, change).publish();
             } while (next == null);
         } catch (IOException e) {
@@ -164,7 +179,7 @@ public final class Table {
         Lease held = leases.holdCompaction();
         return () -> {
             held.close();
-            listener.changed(this, List.of());
+            listener.changed(this, null);
         };
     }
 

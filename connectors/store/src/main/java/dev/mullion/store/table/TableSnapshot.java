@@ -160,6 +160,19 @@ public final class TableSnapshot {
                                 .toList());
     }
 
+    /** The size of one partition's files, live or recycled. */
+    public long bytes(int partition) {
+        return partitionFiles(partition).stream().mapToLong(DataFile::bytes).sum();
+    }
+
+    /** Shows some of its files under other metadata, to read them before a change is made. */
+    public TableSnapshot preview(TableMetadata other, List<DataFile> files) {
+        TableSnapshot preview = new TableSnapshot(table, stored, other, summary, List.of());
+        preview.filesByPartition.putAll(
+                files.stream().collect(Collectors.groupingBy(file -> file.bucket().partition())));
+        return preview;
+    }
+
     static Set<Integer> indexIds(TableMetadata metadata) {
         return metadata.indexing().all().stream()
                 .map(TableMetadata.Index::id)

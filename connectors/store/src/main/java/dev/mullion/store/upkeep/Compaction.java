@@ -1,0 +1,176 @@
+package dev.mullion.store.upkeep;
+
+import dev.mullion.store.lease.LeaseScope;
+import dev.mullion.store.table.DataFile;
+import dev.mullion.store.table.Table;
+import dev.mullion.store.table.TableMetadata;
+import dev.mullion.store.table.TableSnapshot;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Merges runs of one table, round after round, until its budget is spent or nothing is worth
+ * merging. Each round is one commit, which leaves out the merges that a rival has overtaken.
+ */
+final class Compaction {
+    /** A round ends once it has done this much, so that a process that stops loses little. */
+    private static final long ROUND_COST = 64 << 20;
+
+    private final Table table;
+    private final Function<TableSnapshot, Stream<DataFile.Bucket>> buckets;
+    private final boolean thorough;
+    private final BooleanSupplier stopped;
+    private long budget;
+
+    private record Merge(List<DataFile> inputs, boolean oldest, List<DataFile> outputs) {
+        DataFile.Bucket bucket() {
+            return inputs.get(0).bucket();
+        }
+    }
+
+    /**
+     * @param thorough whether it was asked for, and so merges all that it can
+     */
+    Compaction(
+            Table table,
+            Function<TableSnapshot, Stream<DataFile.Bucket>> buckets,
+            boolean thorough,
+            long budget,
+            BooleanSupplier stopped) {
+        this.table = table;
+        this.buckets = buckets;
+        this.thorough = thorough;
+        this.budget = budget;
+        this.stopped = stopped;
+    }
+
+    /** Returns whether there is work that the budget did not allow. */
+    boolean run() {
+        while (!stopped.getAsBoolean() && (thorough || !table.leases().compactionHeld())) {
+            LeaseScope scope = LeaseScope.open();
+            try (scope) {
+                TableSnapshot read = table.snapshot();
+                List<List<DataFile>> crowded = crowded(read);
+                List<Merge> merges = merge(read, crowded);
+                if (merges.isEmpty()) {
+                    return crowded.stream()
+                            .anyMatch(runs -> !choose(read, runs, Long.MAX_VALUE).isEmpty());
+                }
+                commit(read, merges);
+            }
+        }
+        return false;
+    }
+
+    /** The runs of each bucket that has several, those with the most first. */
+    private List<List<DataFile>> crowded(TableSnapshot read) {
+        Set<DataFile.Bucket> wanted = buckets.apply(read).collect(Collectors.toSet());
+        return wanted.stream()
+                .map(DataFile.Bucket::partition)
+                .distinct()
+                .flatMap(partition -> read.partitionFiles(partition).stream())
+                .filter(file -> wanted.contains(file.bucket()))
+                .collect(Collectors.groupingBy(DataFile::bucket))
+                .values()
+                .stream()
+                .filter(runs -> runs.size() > 1)
+                .sorted(Comparator.comparingInt(runs -> -runs.size()))
+                .toList();
+    }
+
+    private List<DataFile> choose(TableSnapshot read, List<DataFile> runs, long limit) {
+        return index(read, runs.get(0).bucket())
+                .map(index -> Tiers.choose(runs, index.definition().groups(), thorough, limit))
+                .orElse(List.of());
+    }
+
+    private List<Merge> merge(TableSnapshot read, List<List<DataFile>> crowded) {
+        List<Merge> merges = new ArrayList<>();
+        long before = budget;
+        try {
+            for (List<DataFile> runs : crowded) {
+                if (before - budget >= ROUND_COST || stopped.getAsBoolean()) {
+                    break;
+                }
+                List<DataFile> inputs = choose(read, runs, budget);
+                if (!inputs.isEmpty()) {
+                    budget -= Tiers.cost(inputs);
+                    boolean oldest = inputs.get(0).name().equals(runs.get(0).name());
+                    merges.add(new Merge(inputs, oldest, merged(read, inputs, oldest)));
+                }
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            merges.forEach(this::discard);
+            throw e;
+        }
+        return merges;
+    }
+
+    /** If the commit throws, it may yet have been published, so its files are left to clean-up. */
+    private void commit(TableSnapshot read, List<Merge> merges) {
+        List<Merge> published = new ArrayList<>();
+        table.commit(
+                head -> {
+                    published.clear();
+                    if (thorough || !table.leases().compactionHeld()) {
+                        merges.stream()
+                                .filter(merge -> stillValid(merge, read, head))
+                                .forEach(published::add);
+                    }
+                    if (published.isEmpty()) {
+                        return Optional.empty();
+                    }
+                    return Optional.of(
+                            new Table.Change(
+                                            head.metadata(),
+                                            published.stream()
+                                                    .flatMap(merge -> merge.outputs().stream())
+                                                    .toList(),
+                                            published.stream()
+                                                    .flatMap(merge -> merge.inputs().stream())
+                                                    .toList())
+                                    .asUpkeep());
+                });
+        Set<DataFile.Bucket> done =
+                published.stream().map(Merge::bucket).collect(Collectors.toSet());
+        merges.stream().filter(merge -> !done.contains(merge.bucket())).forEach(this::discard);
+    }
+
+    /** An UPDATE may have put a run between the inputs, and a DELETE may have replaced them. */
+    private static boolean stillValid(Merge merge, TableSnapshot read, TableSnapshot head) {
+        int place =
+                Collections.indexOfSubList(
+                        names(head.files(merge.bucket())), names(merge.inputs()));
+        return (merge.oldest() ? place == 0 : place >= 0)
+                && index(head, merge.bucket()).equals(index(read, merge.bucket()));
+    }
+
+    /** Empty for an index that is still being built, whose oldest runs are yet to come. */
+    private static Optional<TableMetadata.Index> index(
+            TableSnapshot snapshot, DataFile.Bucket bucket) {
+        return snapshot.metadata().indexes().stream()
+                .filter(index -> index.id() == bucket.index())
+                .findFirst();
+    }
+
+    private static List<DataFile> merged(
+            TableSnapshot read, List<DataFile> inputs, boolean oldest) {
+        throw new UnsupportedOperationException(read.id() + " " + inputs.size() + oldest);
+    }
+
+    private static List<String> names(List<DataFile> files) {
+        return files.stream().map(DataFile::name).toList();
+    }
+
+    private void discard(Merge merge) {
+        merge.outputs().forEach(file -> table.directory().resolve(file.path()).deleteQuietly());
+    }
+}

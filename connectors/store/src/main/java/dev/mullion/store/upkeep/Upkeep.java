@@ -1,0 +1,246 @@
+package dev.mullion.store.upkeep;
+
+import dev.mullion.store.Warehouse;
+import dev.mullion.store.definition.TableName;
+import dev.mullion.store.lease.LeaseScope;
+import dev.mullion.store.partition.DynamicPass;
+import dev.mullion.store.table.DataFile;
+import dev.mullion.store.table.History;
+import dev.mullion.store.table.Ledger;
+import dev.mullion.store.table.Table;
+import dev.mullion.store.table.TableSnapshot;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Compacts and cleans a warehouse's tables. Each commit pays for a little of that on the spot, and
+ * earns more in proportion to what it wrote, which a {@link Caretaker} takes off its hands.
+ */
+public final class Upkeep {
+    private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+
+    /** In the bytes of {@link Tiers#cost}: a fraction of a second. */
+    private static final long SPOT_BUDGET = 8 << 20;
+
+    private static final int BUDGET_PER_BYTE_WRITTEN = 4;
+    static final int SNAPSHOTS_PER_COMMIT = 200;
+
+    /** Threads of one process do not merge the same runs twice. Processes may, and one wins. */
+    private static final List<ReentrantLock> COMPACTING =
+            Stream.generate(ReentrantLock::new).limit(256).toList();
+
+    private final Warehouse warehouse;
+
+    /** Work that may fail, since the next round does it again. */
+    public interface Chore {
+        void run() throws IOException;
+    }
+
+    public Upkeep(Warehouse warehouse) {
+        this.warehouse = warehouse;
+    }
+
+    /** Logs a failure instead of passing it on to a statement that has succeeded. */
+    public static void quietly(String what, Chore chore) {
+        try {
+            chore.run();
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            LOG.warn("Could not {}: {}", what, e.getMessage());
+            LOG.debug("The cause:", e);
+        }
+    }
+
+    /**
+     * ADMIN COMPACT TABLE: merges all that it can in these partitions, or in all if none is named.
+     */
+    public void compact(TableName name, List<String> partitions) {
+        Table table = warehouse.table(name);
+        TableSnapshot start = LeaseScope.call(table::snapshot);
+        Set<Integer> ids = start.metadata().partitionIds(name.name(), partitions);
+        // Enough for every level of merging, but not for keeping up with a stream for ever.
+        long budget =
+                BUDGET_PER_BYTE_WRITTEN
+                        * LeaseScope.call(() -> Tiers.cost(table.snapshot().files()));
+        Function<TableSnapshot, Stream<DataFile.Bucket>> buckets =
+                head ->
+                        allBuckets(head)
+                                .filter(
+                                        bucket ->
+                                                ids.isEmpty() || ids.contains(bucket.partition()));
+        exclusively(table, new Compaction(table, buckets, true, budget, () -> false));
+        clean(table, Integer.MAX_VALUE);
+    }
+
+    /**
+     * Never fails.
+     *
+     * @param added the files of the commit, or null if any bucket may need compaction
+     */
+    public void afterChange(Table table, @Nullable List<DataFile> added) {
+        quietly("compact " + table.directory(), () -> compactAfter(table, added));
+        clean(table, SNAPSHOTS_PER_COMMIT);
+        quietly("empty the recycle bin", warehouse.recycleBin()::sweep);
+        Caretaker.of(warehouse).ifPresent(Caretaker::noteChange);
+    }
+
+    /** All that is due in every table, unless {@code stopped} says so first. Never fails. */
+    public void round(BooleanSupplier stopped) {
+        List<Table> tables = new ArrayList<>();
+        quietly(
+                "read the catalog",
+                () ->
+                        warehouse.storedTables().stream()
+                                .filter(table -> table.leases().writable())
+                                .forEach(tables::add));
+        for (Table table : tables) {
+            if (!stopped.getAsBoolean()) {
+                quietly(
+                        "update the partitions of " + table.directory(),
+                        () -> DynamicPass.run(table, warehouse.settings()));
+            }
+        }
+        for (Table table : tables) {
+            if (!stopped.getAsBoolean()) {
+                quietly(
+                        "compact " + table.directory(),
+                        () -> {
+                            if (compactsItself(table)) {
+                                exclusively(
+                                        table,
+                                        automatic(
+                                                table,
+                                                Upkeep::allBuckets,
+                                                Long.MAX_VALUE,
+                                                stopped));
+                            }
+                        });
+                clean(table, Integer.MAX_VALUE);
+            }
+        }
+        quietly("empty the recycle bin", warehouse.recycleBin()::sweep);
+    }
+
+    void clean(Table table, int snapshots) {
+        quietly(
+                "clean up " + table.directory(),
+                () -> {
+                    purgePartitions(table);
+                    History history = new History(table);
+                    history.expire(snapshots);
+                    if (history.orphansDue()) {
+                        history.removeOrphans();
+                    }
+                });
+    }
+
+    private void compactAfter(Table table, @Nullable List<DataFile> added) {
+        if ((added != null && added.isEmpty()) || !compactsItself(table)) {
+            return;
+        }
+        Function<TableSnapshot, Stream<DataFile.Bucket>> buckets =
+                added == null ? Upkeep::allBuckets : head -> added.stream().map(DataFile::bucket);
+        long earned =
+                SPOT_BUDGET + (added == null ? 0 : BUDGET_PER_BYTE_WRITTEN * Tiers.cost(added));
+        Optional<Caretaker> caretaker = Caretaker.of(warehouse);
+        // A bulk load's merges all go to the caretaker: a first slice of them would be done twice.
+        boolean bulk = caretaker.isPresent() && added != null && Tiers.cost(added) > SPOT_BUDGET;
+        Lock lock = lock(table);
+        boolean more = true;
+        if (!bulk && lock.tryLock()) {
+            try {
+                more =
+                        automatic(
+                                        table,
+                                        buckets,
+                                        caretaker.isPresent() ? SPOT_BUDGET : earned,
+                                        () -> false)
+                                .run();
+            } finally {
+                lock.unlock();
+            }
+        }
+        if (more) {
+            caretaker.ifPresent(
+                    helper ->
+                            helper.later(
+                                    () -> {
+                                        quietly(
+                                                "compact " + table.directory(),
+                                                () ->
+                                                        exclusively(
+                                                                table,
+                                                                automatic(
+                                                                        table,
+                                                                        buckets,
+                                                                        earned,
+                                                                        () -> false)));
+                                        clean(table, SNAPSHOTS_PER_COMMIT);
+                                        quietly(
+                                                "empty the recycle bin",
+                                                warehouse.recycleBin()::sweep);
+                                    }));
+        }
+    }
+
+    private Compaction automatic(
+            Table table,
+            Function<TableSnapshot, Stream<DataFile.Bucket>> buckets,
+            long budget,
+            BooleanSupplier stopped) {
+        return new Compaction(
+                table,
+                buckets,
+                false,
+                budget,
+                () -> stopped.getAsBoolean() || warehouse.isDropped(table));
+    }
+
+    private boolean compactsItself(Table table) {
+        Map<String, String> properties = LeaseScope.call(table::snapshot).definition().properties();
+        return !Boolean.parseBoolean(properties.get(Setting.DISABLE_AUTO_COMPACTION.toString()))
+                && !warehouse.settings().isOn(Setting.DISABLE_AUTO_COMPACTION);
+    }
+
+    private void purgePartitions(Table table) {
+        long cutoff = warehouse.recycleBin().cutoffMillis();
+        table.commit(
+                head -> {
+                    Ledger next =
+                            head.ledger()
+                                    .withoutRecycled(dropped -> dropped.droppedAtMillis() < cutoff);
+                    return next.equals(head.ledger())
+                            ? Optional.empty()
+                            : Optional.of(Table.Change.of(head.metadata(), next).asUpkeep());
+                });
+    }
+
+    private static void exclusively(Table table, Compaction compaction) {
+        Lock lock = lock(table);
+        lock.lock();
+        try {
+            compaction.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static Lock lock(Table table) {
+        return COMPACTING.get(Math.floorMod(table.id().hashCode(), COMPACTING.size()));
+    }
+
+    private static Stream<DataFile.Bucket> allBuckets(TableSnapshot head) {
+        return head.files().stream().map(DataFile::bucket);
+    }
+}
