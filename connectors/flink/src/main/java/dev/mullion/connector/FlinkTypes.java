@@ -34,6 +34,8 @@ public final class FlinkTypes {
             case STRING -> DataTypes.STRING();
             case VARBINARY -> DataTypes.VARBINARY(type.size());
             case BLOB -> DataTypes.BYTES();
+            case BITMAP -> ObjectTypes.BITMAP;
+            case HLL -> ObjectTypes.HLL;
         };
     }
 

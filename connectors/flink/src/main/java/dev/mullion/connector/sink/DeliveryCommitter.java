@@ -2,7 +2,11 @@ package dev.mullion.connector.sink;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.lease.Lease;
 import dev.mullion.store.load.LoadCommit;
+import dev.mullion.store.load.LoadPlan;
+import dev.mullion.store.table.Conflict;
+import dev.mullion.store.table.TableSnapshot;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.List;
@@ -13,6 +17,13 @@ import org.jspecify.annotations.Nullable;
 /** Commits the deliveries of all writers for one checkpoint, which Flink presents together. */
 final class DeliveryCommitter implements Committer<Delivery> {
     private @Nullable Warehouse warehouse;
+
+    /** Keeps the snapshots in which a replayed delivery would be recognised. */
+    private Lease lease;
+
+    DeliveryCommitter(LoadPlan plan) {
+        lease = plan.claim().hold();
+    }
 
     @Override
     public void commit(Collection<CommitRequest<Delivery>> requests) {
@@ -25,16 +36,22 @@ final class DeliveryCommitter implements Committer<Delivery> {
             warehouse = new Warehouse(first.plan().warehouse(), Clock.systemUTC());
         }
         try {
-            LoadCommit.commit(
-                    warehouse,
-                    first.plan(),
-                    first.checkpoint(),
-                    deliveries.stream().map(Delivery::part).toList());
-        } catch (UserError e) {
+            TableSnapshot committed =
+                    LoadCommit.commit(
+                            warehouse,
+                            first.plan(),
+                            first.checkpoint(),
+                            deliveries.stream().map(Delivery::part).toList());
+            Lease earlier = lease;
+            lease = committed.claim().hold();
+            earlier.close();
+        } catch (UserError | Conflict e) {
             throw new SuppressRestartsException(e);
         }
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        lease.close();
+    }
 }

@@ -45,7 +45,7 @@ public final class LoadSink<T>
 
     @Override
     public Committer<Delivery> createCommitter(CommitterInitContext context) {
-        return new DeliveryCommitter();
+        return new DeliveryCommitter(plan);
     }
 
     @Override

@@ -31,8 +31,8 @@ public record SqlType(Kind kind, int size, int scale) implements Serializable {
     public static final SqlType DATE = plain(Kind.DATE);
     public static final SqlType STRING = plain(Kind.STRING);
     public static final SqlType BLOB = plain(Kind.BLOB);
-    public static final SqlType BITMAP = plain(Kind.BLOB);
-    public static final SqlType HLL = plain(Kind.BLOB);
+    public static final SqlType BITMAP = plain(Kind.BITMAP);
+    public static final SqlType HLL = plain(Kind.HLL);
 
     /** The names are part of the stored format. */
     public enum Kind {
@@ -51,7 +51,9 @@ public record SqlType(Kind kind, int size, int scale) implements Serializable {
         VARCHAR,
         STRING,
         VARBINARY,
-        BLOB
+        BLOB,
+        BITMAP,
+        HLL
     }
 
     public SqlType {
@@ -98,7 +100,7 @@ public record SqlType(Kind kind, int size, int scale) implements Serializable {
 
     /** Whether values are bitmaps or HLL sketches, which have no order and no text. */
     public boolean holdsSets() {
-        return false;
+        return kind == Kind.BITMAP || kind == Kind.HLL;
     }
 
     public boolean approximate() {
@@ -120,7 +122,7 @@ public record SqlType(Kind kind, int size, int scale) implements Serializable {
             case DECIMAL -> ColumnType.decimal(size, scale);
             case DATE -> ColumnType.DATE;
             case DATETIME -> ColumnType.TIMESTAMP;
-            case CHAR, VARCHAR, STRING, VARBINARY, BLOB -> ColumnType.BYTES;
+            case CHAR, VARCHAR, STRING, VARBINARY, BLOB, BITMAP, HLL -> ColumnType.BYTES;
         };
     }
 

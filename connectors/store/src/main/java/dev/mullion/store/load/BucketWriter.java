@@ -1,184 +1,172 @@
 package dev.mullion.store.load;
 
 import dev.mullion.columnar.block.Block;
-import dev.mullion.columnar.block.Column;
-import dev.mullion.columnar.block.ColumnBuilder;
-import dev.mullion.columnar.block.Columns;
-import dev.mullion.columnar.sort.BlockSorter;
 import dev.mullion.columnar.sort.Buckets;
-import dev.mullion.columnar.sort.SortKey;
-import dev.mullion.store.definition.TableDefinition;
-import dev.mullion.store.io.Location;
-import dev.mullion.store.parquet.ParquetField;
-import dev.mullion.store.parquet.ParquetWriter;
+import dev.mullion.store.index.RunWriter;
+import dev.mullion.store.merge.RunLayout;
 import dev.mullion.store.table.BucketHash;
 import dev.mullion.store.table.DataFile;
-import dev.mullion.store.table.PaimonLayout;
 import dev.mullion.store.table.TableMetadata;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.UUID;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects rows by bucket and writes them as sorted files. When memory runs short, the fullest
- * bucket is written. Without a hash key all rows go to one bucket at a time, for fewer files.
+ * Sorts a load's rows into their buckets. Blocks wait until each bucket would get a fair piece of
+ * them. Without a hash key the rows of a partition fill one bucket at a time, for fewer files.
  */
-final class BucketWriter {
-    /** Larger runs sort more slowly, and prune no better by much. */
-    private static final int MAX_FILE_ROWS = 8 * ParquetWriter.GROUP_ROWS;
+final class BucketWriter implements Closeable {
+    private static final int PIECE_ROWS = 4096;
 
-    /** What an empty builder takes, which adds up with many buckets of a wide table. */
-    private static final long BUILDER_BYTES = 600;
+    /** The blocks that wait may take this share of the memory. */
+    private static final int WAITING_SHARES = 8;
 
-    private final LoadPlan plan;
-    private final long memory;
-    private final TableMetadata.Partition partition;
-    private final List<ParquetField> fields;
-    private final List<SortKey> key;
+    private final RunWriter runs;
+    private final List<TableMetadata.Partition> partitions;
     private final @Nullable BucketHash hash;
-    private final BlockSorter sorter = new BlockSorter();
-    private final Map<Integer, Buffer> buffers = new TreeMap<>();
-    private final List<Location> written = new ArrayList<>();
-    private final List<DataFile> files = new ArrayList<>();
-    private long bufferedBytes;
-    private long turn;
+    private final int[] bucketColumns;
+    private final long maxWaitingBytes;
+    private final long firstTurn;
 
-    BucketWriter(LoadPlan plan, int worker, long memory) {
-        this.plan = plan;
-        this.memory = memory;
-        TableDefinition table = plan.table().definition();
-        partition = plan.table().partitions().get(0);
-        fields = PaimonLayout.fields(plan.table(), plan.table().base());
-        key =
-                IntStream.range(0, table.key().size())
-                        .mapToObj(at -> SortKey.ascending(at, fields.get(at).type().columnType()))
-                        .toList();
-        hash =
-                table.distribution().hashed() && partition.buckets() > 1
-                        ? BucketHash.of(plan.table())
-                        : null;
-        turn = plan.snapshot() + worker;
-    }
+    private final List<Block> waiting = new ArrayList<>();
+    private final List<int[]> waitingTargets = new ArrayList<>();
 
-    void add(Block block) throws IOException {
-        if (hash == null) {
-            int bucket = (int) (turn % partition.buckets());
-            add(bucket, block, Columns.sequence(0, block.rows()), 0, block.rows());
-        } else {
-            int count = partition.buckets();
-            Buckets rows =
-                    Buckets.of(
-                            hash.buckets(
-                                    block.project(
-                                            plan.table().bucketColumns().stream()
-                                                    .mapToInt(at -> at)
-                                                    .toArray()),
-                                    count),
-                            count);
-            for (int bucket = 0; bucket < count; bucket++) {
-                add(bucket, block, rows.rows(), rows.start(bucket), rows.end(bucket));
-            }
-        }
-        while (bufferedBytes > memory) {
-            write(Collections.max(buffers.values(), Comparator.comparingLong(Buffer::bytes)));
+    private final List<Target> targets = new ArrayList<>();
+
+    /** For each of the partitions, how many targets it has, or 0 if it has had no row yet. */
+    private int[] targetCounts = {};
+
+    private int[] firstTargets = {};
+
+    private long waitingRows;
+    private long waitingBytes;
+
+    /** A bucket, or with no hash key a whole partition. */
+    private static final class Target {
+        private final TableMetadata.Partition partition;
+        private final int number;
+        private long rows;
+        private int turn;
+
+        Target(TableMetadata.Partition partition, int number) {
+            this.partition = partition;
+            this.number = number;
         }
     }
 
-    /** Writes all buffered rows, and gives up the files written since the last call. */
-    List<DataFile> finish() throws IOException {
-        for (Buffer buffer : List.copyOf(buffers.values())) {
-            write(buffer);
-        }
-        List<DataFile> finished = List.copyOf(files);
-        files.clear();
-        written.clear();
-        return finished;
+    /**
+     * @param partitions a list that may grow, into which {@link #add} is given positions
+     */
+    BucketWriter(LoadPlan plan, List<TableMetadata.Partition> partitions, int worker, long memory) {
+        TableMetadata table = plan.table();
+        this.partitions = partitions;
+        maxWaitingBytes = memory / WAITING_SHARES;
+        runs =
+                new RunWriter(
+                        plan.tableDirectory(),
+                        RunLayout.of(table, table.base()),
+                        true,
+                        plan.derivations(),
+                        memory - maxWaitingBytes);
+        bucketColumns = table.bucketColumns().stream().mapToInt(Integer::intValue).toArray();
+        hash = bucketColumns.length == 0 ? null : BucketHash.of(table);
+        firstTurn = plan.snapshot() + worker;
     }
 
-    void discard() {
-        written.forEach(Location::deleteQuietly);
-    }
-
-    private void add(int bucket, Block block, int[] rows, int from, int to) throws IOException {
-        if (from == to) {
+    /**
+     * @param partitionOfRow each row's position in the list of partitions
+     */
+    void add(Block block, int[] partitionOfRow) throws IOException {
+        if (block.rows() == 0) {
             return;
         }
-        Buffer buffer = buffers.computeIfAbsent(bucket, Buffer::new);
-        bufferedBytes -= buffer.bytes();
-        for (int index = 0; index < buffer.columns.length; index++) {
-            ColumnBuilder builder = buffer.columns[index];
-            Column column = block.column(index);
-            for (int at = from; at < to; at++) {
-                builder.appendFrom(column, rows[at]);
-            }
-        }
-        bufferedBytes += buffer.bytes();
-        if (buffer.columns[0].size() >= MAX_FILE_ROWS) {
-            write(buffer);
+        waiting.add(block);
+        waitingTargets.add(targets(block, partitionOfRow));
+        waitingRows += block.rows();
+        waitingBytes += block.byteSize();
+        if (waitingRows >= (long) PIECE_ROWS * targets.size() || waitingBytes > maxWaitingBytes) {
+            scatter();
         }
     }
 
-    private void write(Buffer buffer) throws IOException {
-        buffers.remove(buffer.bucket);
-        bufferedBytes -= buffer.bytes();
-        Block block = buffer.drain();
-        int[] order =
-                key.isEmpty()
-                        ? Columns.sequence(0, block.rows())
-                        : sorter.sort(block, List.of(), key).rows();
-        DataFile.Bucket bucket =
-                new DataFile.Bucket(
-                        plan.table().indexes().get(0).id(),
-                        partition.id(),
-                        buffer.bucket,
-                        partition.buckets());
-        String name = "data-" + UUID.randomUUID() + ".parquet";
-        Location location = plan.tableDirectory().resolve(PaimonLayout.path(bucket, name));
-        written.add(location);
-        ParquetWriter.Written file = ParquetWriter.write(location, fields, block, order);
-        files.add(new DataFile(bucket, name, file.bytes(), block.rows(), file.statistics(), 0, 0));
-        turn++;
+    /** Writes all rows so far, and gives up the files since the last call, the oldest first. */
+    List<DataFile> finish() throws IOException {
+        if (!waiting.isEmpty()) {
+            scatter();
+        }
+        return runs.finish();
     }
 
-    private final class Buffer {
-        private final int bucket;
-        private final ColumnBuilder[] columns =
-                fields.stream()
-                        .map(field -> ColumnBuilder.of(field.type().columnType()))
-                        .toArray(ColumnBuilder[]::new);
+    @Override
+    public void close() throws IOException {
+        runs.close();
+    }
 
-        Buffer(int bucket) {
-            this.bucket = bucket;
+    private int[] targets(Block block, int[] partitionOfRow) {
+        if (firstTargets.length < partitions.size()) {
+            firstTargets = Arrays.copyOf(firstTargets, 2 * partitions.size());
+            targetCounts = Arrays.copyOf(targetCounts, firstTargets.length);
         }
-
-        long bytes() {
-            long bytes = columns[0].size() == 0 ? 0 : BUILDER_BYTES * columns.length;
-            for (ColumnBuilder column : columns) {
-                bytes += column.byteSize();
+        int[] result =
+                hash == null ? new int[block.rows()] : hash.hashes(block.project(bucketColumns));
+        for (int row = 0; row < result.length; row++) {
+            int partition = partitionOfRow[row];
+            if (targetCounts[partition] == 0) {
+                addTargets(partition);
             }
-            return bytes;
+            result[row] =
+                    firstTargets[partition]
+                            + BucketHash.bucketOf(result[row], targetCounts[partition]);
         }
+        return result;
+    }
 
-        /** Lets go of each builder's arrays as soon as its column is built. */
-        Block drain() {
-            int rows = columns[0].size();
-            Column[] built = new Column[columns.length];
-            Arrays.setAll(
-                    built,
-                    index -> {
-                        Column column = columns[index].build();
-                        columns[index] = ColumnBuilder.of(fields.get(index).type().columnType());
-                        return column;
-                    });
-            return new Block(rows, built);
+    private void addTargets(int position) {
+        TableMetadata.Partition partition = partitions.get(position);
+        firstTargets[position] = targets.size();
+        targetCounts[position] = hash == null ? 1 : partition.buckets();
+        for (int number = 0; number < targetCounts[position]; number++) {
+            targets.add(new Target(partition, number));
         }
+    }
+
+    private void scatter() throws IOException {
+        Block block = Block.concat(waiting);
+        int[] targetOfRow = new int[block.rows()];
+        int filled = 0;
+        for (int[] part : waitingTargets) {
+            System.arraycopy(part, 0, targetOfRow, filled, part.length);
+            filled += part.length;
+        }
+        waiting.clear();
+        waitingTargets.clear();
+        waitingRows = 0;
+        waitingBytes = 0;
+        Buckets sorted = Buckets.of(targetOfRow, targets.size());
+        for (int number = 0; number < targets.size(); number++) {
+            int rows = sorted.size(number);
+            if (rows > 0) {
+                runs.add(
+                        bucket(targets.get(number), rows),
+                        rows == block.rows()
+                                ? block
+                                : block.gather(
+                                        sorted.rows(), sorted.start(number), sorted.end(number)));
+            }
+        }
+    }
+
+    private DataFile.Bucket bucket(Target target, int rows) {
+        int count = target.partition.buckets();
+        if (target.rows >= RunWriter.MAX_FILE_ROWS) {
+            target.rows = 0;
+            target.turn++;
+        }
+        target.rows += rows;
+        int number = hash == null ? (int) ((firstTurn + target.turn) % count) : target.number;
+        return new DataFile.Bucket(TableMetadata.BASE_ID, target.partition.id(), number, count);
     }
 }

@@ -1,5 +1,8 @@
 package dev.mullion.store.load;
 
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.bitmap.Bitmap64;
+import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.block.BytesColumnBuilder;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnBuilder;
@@ -49,6 +52,32 @@ public final class ColumnFiller {
         builder.appendNull();
     }
 
+    /** Adds the empty bitmap or sketch, whichever the column holds. */
+    public void addEmptySet() {
+        ((BytesColumnBuilder) builder)
+                .append(
+                        type.equals(SqlType.BITMAP)
+                                ? Bitmap64.EMPTY.toBytes()
+                                : new Hll().toBytes());
+    }
+
+    /** Adds binary data, which for a BITMAP or HLL must be one in Doris's bytes. */
+    public @Nullable String addBinary(byte[] data, int start, int length) {
+        if (!type.holdsSets()) {
+            return addText(data, start, length);
+        }
+        try {
+            ((BytesColumnBuilder) builder)
+                    .append(
+                            type.equals(SqlType.BITMAP)
+                                    ? Bitmap64.read(data, start, length).toBytes()
+                                    : Hll.read(data, start, length).toBytes());
+            return null;
+        } catch (UserError damaged) {
+            return notASet();
+        }
+    }
+
     public @Nullable String addText(String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         return addText(bytes, 0, bytes.length);
@@ -57,6 +86,7 @@ public final class ColumnFiller {
     public @Nullable String addText(byte[] text, int start, int length) {
         return switch (type.kind()) {
             case CHAR, VARCHAR, STRING, VARBINARY, BLOB -> addBytes(text, start, length);
+            case BITMAP, HLL -> notASet();
             case TINYINT, SMALLINT, INT, BIGINT -> parseInteger(text, start, length);
             case DATE, DATETIME -> parseDateTime(text, start, length);
             case BOOLEAN -> {
@@ -200,6 +230,13 @@ public final class ColumnFiller {
         }
         ((LongColumnBuilder) builder).append(value);
         return null;
+    }
+
+    private String notASet() {
+        return refuse(
+                type.equals(SqlType.BITMAP)
+                        ? "is not a bitmap (INSERT ... SELECT can make one with to_bitmap, bitmap_hash, bitmap_from_string or bitmap_from_base64)"
+                        : "is not an HLL (INSERT ... SELECT can make one with hll_hash or hll_from_base64)");
     }
 
     private String outOfRange() {

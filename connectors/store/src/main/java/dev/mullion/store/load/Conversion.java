@@ -1,5 +1,6 @@
 package dev.mullion.store.load;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
@@ -21,6 +22,11 @@ final class Conversion {
     private final ColumnFiller filler;
 
     Conversion(SqlType from, ColumnDefinition target, ZoneId zone) {
+        if (from.holdsSets() && !from.equals(target.type())) {
+            throw new UserError(
+                    "Column '%s' is a %s, so it cannot take a %s. Convert the value with a function."
+                            .formatted(target.name(), target.type(), from));
+        }
         this.from = from;
         this.target = target;
         to = target.type();
@@ -85,6 +91,7 @@ final class Conversion {
         }
         return switch (to.kind()) {
             case DOUBLE, BLOB -> true;
+            case BITMAP, HLL -> from.equals(to);
             case FLOAT -> from.kind() == SqlType.Kind.FLOAT;
             case STRING -> from.holdsText();
             case CHAR, VARCHAR -> from.holdsText() && shortEnough((BytesColumn) input);
@@ -118,7 +125,9 @@ final class Conversion {
             return filler.addDecimal(ValueText.decimal(input, row, from));
         }
         if (input instanceof BytesColumn bytes) {
-            return filler.addText(bytes.data(), bytes.start(row), bytes.length(row));
+            return from.holdsText()
+                    ? filler.addText(bytes.data(), bytes.start(row), bytes.length(row))
+                    : filler.addBinary(bytes.data(), bytes.start(row), bytes.length(row));
         }
         long value = ((LongColumn) input).values()[row];
         boolean toText = to.columnType().equals(ColumnType.BYTES);

@@ -27,7 +27,16 @@ public final class Defaults {
     public static Column value(ColumnDefinition column, Instant now, ZoneId zone) {
         ColumnFiller filler = new ColumnFiller(column.type(), zone);
         String text = text(column, now, zone);
-        if (text == null) {
+        if (column.type().holdsSets()) {
+            if (column.defaultValue() != null
+                    && !(column.defaultValue().equals(DefaultValue.BITMAP_EMPTY)
+                            && column.type().equals(SqlType.BITMAP))) {
+                throw new UserError(
+                        "The %s column '%s' is empty by default, and takes no other default."
+                                .formatted(column.type(), column.name()));
+            }
+            filler.addEmptySet();
+        } else if (text == null) {
             filler.addNull();
         } else {
             String problem = filler.addText(text);
@@ -46,16 +55,19 @@ public final class Defaults {
         return value;
     }
 
-    /** The default as text that reads as the column's type, or null for NULL. */
+    /** The default as text that reads as the column's type, or null for NULL and the empty set. */
     public static @Nullable String text(ColumnDefinition column, Instant now, ZoneId zone) {
         DefaultValue value = column.defaultValue();
-        if (value == null) {
+        if (value == null || column.type().holdsSets()) {
             return null;
         }
         SqlType type = column.type();
         return switch (value.kind()) {
             case LITERAL -> value.text();
-            case BITMAP_EMPTY -> null;
+            case BITMAP_EMPTY ->
+                    throw new UserError(
+                            "Only a BITMAP can have the default BITMAP_EMPTY, and '%s' is a %s."
+                                    .formatted(column.name(), type));
             case CURRENT_DATE -> LocalDate.ofInstant(now, zone).toString();
             case CURRENT_TIMESTAMP ->
                     TimeText.formatDateTime(

@@ -1,8 +1,12 @@
 package dev.mullion.store.load;
 
+import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.bitmap.Bitmap64;
+import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.SqlType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -23,10 +27,14 @@ final class LiteralRows {
             ColumnFiller filler = new ColumnFiller(target.type(), plan.options().zone());
             for (int row = 0; row < rows.size(); row++) {
                 Object value = rows.get(row).get(index);
+                if (value == Load.DEFAULT && target.type().holdsSets()) {
+                    filler.addEmptySet();
+                    continue;
+                }
                 if (value == Load.DEFAULT) {
                     value = Defaults.text(target, plan.startTime(), plan.options().zone());
                 }
-                String problem = add(value, filler);
+                String problem = add(encoded(value, target.type()), filler);
                 if (problem != null) {
                     problems.add(row, target.name(), show(Objects.requireNonNull(value)), problem);
                 }
@@ -46,12 +54,27 @@ final class LiteralRows {
         }
     }
 
+    private static @Nullable Object encoded(@Nullable Object value, SqlType type) {
+        if (value instanceof Bitmap64 bitmap && type.equals(SqlType.BITMAP)) {
+            return bitmap.toBytes();
+        }
+        if (value instanceof Hll sketch && type.equals(SqlType.HLL)) {
+            return sketch.toBytes();
+        }
+        if (value instanceof Bitmap64 || value instanceof Hll) {
+            throw new UserError(
+                    "A column of type %s cannot take a %s. Convert the value with a function."
+                            .formatted(type, value instanceof Hll ? SqlType.HLL : SqlType.BITMAP));
+        }
+        return value;
+    }
+
     private static @Nullable String add(@Nullable Object value, ColumnFiller filler) {
         if (value == null) {
             filler.addNull();
             return null;
         } else if (value instanceof byte[] bytes) {
-            return filler.addText(bytes, 0, bytes.length);
+            return filler.addBinary(bytes, 0, bytes.length);
         } else if (value instanceof Boolean flag) {
             return filler.addInteger(flag ? 1 : 0);
         } else if (value instanceof BigDecimal number) {

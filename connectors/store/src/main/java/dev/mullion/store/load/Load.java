@@ -3,9 +3,12 @@ package dev.mullion.store.load;
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.DefaultValue;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
+import dev.mullion.store.index.Derivation;
 import dev.mullion.store.table.Table;
+import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.table.TableMetadata.LoadRecord;
 import dev.mullion.store.table.TableSnapshot;
 import java.util.ArrayList;
@@ -37,8 +40,9 @@ public final class Load implements AutoCloseable {
     }
 
     public static Load into(Warehouse warehouse, TableName name, LoadOptions options) {
-        return begin(
-                warehouse, name, warehouse.table(name).snapshot(), LoadPlan.Kind.PLAIN, options);
+        Table table = warehouse.table(name);
+        warehouse.beforeLoad(table);
+        return begin(warehouse, name, table.snapshot(), LoadPlan.Kind.PLAIN, options);
     }
 
     /** Overwrites a table with rows that were derived from its snapshot {@code read}. */
@@ -47,17 +51,45 @@ public final class Load implements AutoCloseable {
         return begin(warehouse, name, read, LoadPlan.Kind.REWRITE, options);
     }
 
+    /**
+     * Updates rows of a UNIQUE table that were read from {@code read}. Loads that commit meanwhile
+     * stay the newer ones. The commit fails with a {@link Conflict} if anything else has touched
+     * the same buckets.
+     */
+    public static Load changing(
+            Warehouse warehouse, TableName name, TableSnapshot read, LoadOptions options) {
+        return begin(warehouse, name, read, LoadPlan.Kind.UPDATE, options);
+    }
+
+    /**
+     * Like {@link #changing}, but deletes. A row is a key, and then its sequence value if the table
+     * has a sequence column outside the key.
+     */
+    public static Load deleting(
+            Warehouse warehouse, TableName name, TableSnapshot read, LoadOptions options) {
+        TableDefinition table = read.definition();
+        List<String> columns = new ArrayList<>(table.key());
+        table.sequenceColumn().filter(column -> !table.inKey(column)).ifPresent(columns::add);
+        return begin(warehouse, name, read, LoadPlan.Kind.DELETE, options.withColumns(columns));
+    }
+
     /** Loads a table that comes to exist with the load's commit. */
     public static Load intoNew(
             Warehouse warehouse, TableName name, TableDefinition definition, LoadOptions options) {
+        return intoNew(warehouse, name, TableMetadata.initial(definition), options);
+    }
+
+    /** Likewise, for a table with partitions or rollups. */
+    public static Load intoNew(
+            Warehouse warehouse, TableName name, TableMetadata table, LoadOptions options) {
         if (warehouse.entries(name.database()).containsKey(name.name())) {
             throw Warehouse.taken(name);
         }
-        targets(definition, options.columns());
+        targets(table.definition(), options.columns(), false);
         return begin(
                 warehouse,
                 name,
-                warehouse.stageTable(definition).snapshot(),
+                warehouse.stageTable(name, table).snapshot(),
                 LoadPlan.Kind.NEW_TABLE,
                 options);
     }
@@ -77,8 +109,8 @@ public final class Load implements AutoCloseable {
     }
 
     /**
-     * Writes and commits rows here and now. A value is null, a String, Number, Boolean or byte[],
-     * or {@link #DEFAULT}.
+     * Writes and commits rows here and now. A value is null, a String, Number, Boolean or byte[], a
+     * Bitmap64 or Hll, or {@link #DEFAULT}.
      */
     public LoadResult insert(List<? extends List<? extends @Nullable Object>> rows) {
         for (int row = 0; row < rows.size(); row++) {
@@ -136,30 +168,49 @@ public final class Load implements AutoCloseable {
                         kind,
                         snapshot.id(),
                         snapshot.metadata(),
-                        targets(snapshot.definition(), options.columns()),
+                        Derivation.of(snapshot.metadata(), snapshot.metadata().indexing().all()),
+                        targets(
+                                snapshot.definition(),
+                                options.columns(),
+                                kind == LoadPlan.Kind.DELETE),
+                        options.partitions().isEmpty()
+                                ? null
+                                : snapshot.metadata()
+                                        .partitionIds(name.name(), options.partitions()),
                         options,
                         warehouse.clock().instant()));
     }
 
-    private static List<Integer> targets(TableDefinition table, List<String> names) {
+    private static List<Integer> targets(
+            TableDefinition table, List<String> names, boolean deletes) {
         List<Integer> targets = new ArrayList<>();
         for (String name : names.isEmpty() ? table.columnNames() : names) {
-            int position = table.position(name);
+            int position = table.storedPosition(name);
             if (targets.contains(position)) {
                 throw new UserError("Column '%s' is listed twice.".formatted(name));
             }
             targets.add(position);
         }
-        for (int position = 0; position < table.columns().size(); position++) {
-            ColumnDefinition column = table.columns().get(position);
-            if (!column.nullable()
-                    && column.defaultValue() == null
-                    && !targets.contains(position)) {
-                throw new UserError(
-                        "Column '%s' is NOT NULL and has no default, so the load must give it a value."
-                                .formatted(column.name()));
+        List<ColumnDefinition> columns = table.storedColumns();
+        for (int position = 0; position < columns.size() && !deletes; position++) {
+            if (!targets.contains(position)) {
+                checkMayBeLeftOut(table, columns.get(position));
             }
         }
         return targets;
+    }
+
+    private static void checkMayBeLeftOut(TableDefinition table, ColumnDefinition column) {
+        if (table.sequenceColumn().filter(column.name()::equalsIgnoreCase).isPresent()
+                && !DefaultValue.CURRENT_TIMESTAMP.equals(column.defaultValue())) {
+            throw new UserError(
+                    "You need to specify the sequence column '%s' among the load's columns, since it decides which row wins."
+                            .formatted(column.name()));
+        }
+        if (!column.nullable() && column.defaultValue() == null && !column.type().holdsSets()) {
+            throw new UserError(
+                    "Column '%s' is NOT NULL and has no default, so the load must give it a value."
+                            .formatted(column.name()));
+        }
     }
 }

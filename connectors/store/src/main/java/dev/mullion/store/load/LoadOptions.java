@@ -12,12 +12,27 @@ import java.util.List;
  * @param overwrite whether the rows replace what the table holds
  * @param maxFilterRatio the share of rows that may be skipped because they do not fit
  * @param zone the zone of CURRENT_TIMESTAMP, and of values that name an instant
+ * @param partitions the only ones that may take rows, and that an overwrite replaces; empty for all
+ * @param onlyLoadedPartitions whether an overwrite leaves alone the partitions that get no rows
  */
 public record LoadOptions(
-        List<String> columns, boolean overwrite, double maxFilterRatio, ZoneId zone)
+        List<String> columns,
+        boolean overwrite,
+        double maxFilterRatio,
+        ZoneId zone,
+        List<String> partitions,
+        boolean onlyLoadedPartitions)
         implements Serializable {
+
+    /** Options for a load into all partitions. */
+    public LoadOptions(
+            List<String> columns, boolean overwrite, double maxFilterRatio, ZoneId zone) {
+        this(columns, overwrite, maxFilterRatio, zone, List.of(), false);
+    }
+
     public LoadOptions {
         columns = List.copyOf(columns);
+        partitions = List.copyOf(partitions);
         if (!(maxFilterRatio >= 0 && maxFilterRatio <= 1)) {
             throw new UserError(
                     "The share of rows that a load may skip must be from 0 to 1, not %s."
@@ -31,10 +46,22 @@ public record LoadOptions(
     }
 
     public LoadOptions withColumns(List<String> names) {
-        return new LoadOptions(names, overwrite, maxFilterRatio, zone);
+        return new LoadOptions(
+                names, overwrite, maxFilterRatio, zone, partitions, onlyLoadedPartitions);
     }
 
     public LoadOptions overwriting() {
-        return new LoadOptions(columns, true, maxFilterRatio, zone);
+        return new LoadOptions(
+                columns, true, maxFilterRatio, zone, partitions, onlyLoadedPartitions);
+    }
+
+    /** Overwrites only the partitions that get rows, as {@code PARTITION (*)} does. */
+    public LoadOptions overwritingLoaded() {
+        return new LoadOptions(columns, true, maxFilterRatio, zone, partitions, true);
+    }
+
+    public LoadOptions inPartitions(List<String> names) {
+        return new LoadOptions(
+                columns, overwrite, maxFilterRatio, zone, names, onlyLoadedPartitions);
     }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.store.load;
 
 import dev.mullion.store.table.DataFile;
+import dev.mullion.store.table.TableMetadata;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one writer hands to the commit.
  *
+ * @param worker of two writers' rows, those of the higher one count as later
+ * @param files those of every index, the oldest first
+ * @param newPartitions the partitions that the writer made up, under the ids that its files have
+ * @param rows how many rows it took, before any were merged
  * @param firstProblem why the first of the skipped rows was skipped
  */
-public record LoadPart(List<DataFile> files, long skipped, @Nullable String firstProblem)
+public record LoadPart(
+        int worker,
+        List<DataFile> files,
+        List<TableMetadata.Partition> newPartitions,
+        long rows,
+        long skipped,
+        @Nullable String firstProblem)
         implements Serializable {}

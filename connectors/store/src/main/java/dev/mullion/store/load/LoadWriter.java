@@ -3,14 +3,22 @@ package dev.mullion.store.load;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.index.RunWriter;
+import dev.mullion.store.lease.Lease;
+import dev.mullion.store.table.DataFile;
+import dev.mullion.store.table.TableMetadata;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -19,11 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker of a load: it checks and converts its rows, and writes those that fit. */
 public final class LoadWriter implements Closeable {
-    private static final long MAX_MEMORY = 128 << 20;
-
-    /** Growing arrays and the sort need up to four times the buffer, and the query needs room. */
-    private static final int HEAP_SHARES_PER_WRITER = 12;
-
     private final LoadPlan plan;
     private final List<SqlType> inputTypes;
     private final List<Conversion> conversions = new ArrayList<>();
@@ -31,10 +34,14 @@ public final class LoadWriter implements Closeable {
     /** One row for each column that the input leaves out; null for the others. */
     private final @Nullable Column[] defaults;
 
+    private final PartitionRouter router;
     private final BucketWriter buckets;
+    private final int worker;
+    private final Lease lease;
     private final AtomicLong progress;
     private SkippedRows skipped;
     private long rowsSeen;
+    private long rowsInPart;
 
     /**
      * @param inputTypes the types of the input's columns, whatever the table's are
@@ -48,22 +55,28 @@ public final class LoadWriter implements Closeable {
         for (ColumnDefinition target : plan.targetColumns()) {
             conversions.add(new Conversion(inputTypes.get(conversions.size()), target, zone));
         }
-        List<ColumnDefinition> columns = plan.table().definition().columns();
+        List<ColumnDefinition> columns = plan.table().definition().storedColumns();
         defaults = new Column[columns.size()];
         for (int position = 0; position < defaults.length; position++) {
             if (!plan.targets().contains(position)) {
                 defaults[position] = Defaults.value(columns.get(position), plan.startTime(), zone);
             }
         }
-        buckets = new BucketWriter(plan, worker, memory);
+        if (plan.kind() == LoadPlan.Kind.DELETE) {
+            defaults[plan.table().definition().storedPosition(TableDefinition.DELETE_SIGN)] =
+                    new LongColumn(new long[] {1}, null);
+        }
+        this.worker = worker;
+        router = new PartitionRouter(plan);
+        buckets = new BucketWriter(plan, router.partitions(), worker, memory);
         progress = Load.progress(plan.id());
         skipped = new SkippedRows(plan.skippedRowsDirectory());
+        lease = plan.claim().hold();
     }
 
     /** The buffer for each of so many writers in this process. */
     public static long defaultMemory(int writers) {
-        return Math.min(
-                MAX_MEMORY, Runtime.getRuntime().maxMemory() / HEAP_SHARES_PER_WRITER / writers);
+        return RunWriter.defaultMemory(writers);
     }
 
     /** Writes rows of a query. A message names one by its number at this writer and its values. */
@@ -89,15 +102,19 @@ public final class LoadWriter implements Closeable {
             }
         }
         Block rows = new Block(input.rows(), columns);
+        int[] partitions = router.route(rows, problems);
         if (!problems.isEmpty()) {
             skip(input, problems, places);
-            rows =
-                    rows.gather(
-                            IntStream.range(0, input.rows())
-                                    .filter(row -> problems.get(row) == null)
-                                    .toArray());
+            int[] kept =
+                    IntStream.range(0, input.rows())
+                            .filter(row -> problems.get(row) == null)
+                            .toArray();
+            rows = rows.gather(kept);
+            int[] all = partitions;
+            partitions = Arrays.stream(kept).map(row -> all[row]).toArray();
         }
-        buckets.add(rows);
+        buckets.add(rows, partitions);
+        rowsInPart += rows.rows();
         rowsSeen += input.rows();
         progress.addAndGet(input.rows());
     }
@@ -105,7 +122,19 @@ public final class LoadWriter implements Closeable {
     /** Makes all rows so far durable and hands them over. More rows may follow. */
     public LoadPart finishPart() throws IOException {
         skipped.finish();
-        LoadPart part = new LoadPart(buckets.finish(), skipped.count(), skipped.firstProblem());
+        List<DataFile> files = buckets.finish();
+        Set<Integer> used =
+                files.stream().map(file -> file.bucket().partition()).collect(Collectors.toSet());
+        List<TableMetadata.Partition> madeUp =
+                router.partitions().stream()
+                        .filter(partition -> partition.id() < 0 && used.contains(partition.id()))
+                        .toList();
+        LoadPart part =
+                new LoadPart(
+                        worker, files, madeUp, rowsInPart, skipped.count(), skipped.firstProblem());
+        // From here on the committer's lease serves, and a stream must not hold up clean-up.
+        lease.close();
+        rowsInPart = 0;
         skipped = new SkippedRows(plan.skippedRowsDirectory());
         return part;
     }
@@ -113,8 +142,10 @@ public final class LoadWriter implements Closeable {
     /** Removes whatever was written and not handed over. */
     @Override
     public void close() throws IOException {
-        buckets.discard();
-        skipped.discard();
+        try (lease;
+                buckets) {
+            skipped.discard();
+        }
     }
 
     private void skip(Block input, RowProblems problems, IntFunction<String> places)

@@ -5,6 +5,7 @@ import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Int128;
 import dev.mullion.columnar.block.LongColumn;
+import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.ColumnStatistics;
 import java.io.IOException;
@@ -35,7 +36,8 @@ final class ChunkWriter {
     private final ColumnStatistics statistics;
     private final Encoding encoding;
 
-    ChunkWriter(Column column, ColumnType type) {
+    ChunkWriter(Column column, SqlType declared) {
+        ColumnType type = declared.columnType();
         this.column = column;
         kind = type.kind();
         int rows = column.size();
@@ -47,7 +49,10 @@ final class ChunkWriter {
                                         .filter(at -> !column.isNull(at))
                                         .toArray());
         int nulls = rows - values.size();
-        if (type.isLong()) {
+        if (declared.holdsSets()) {
+            statistics = new ColumnStatistics(rows, nulls, null, null);
+            dictionary = null;
+        } else if (type.isLong()) {
             statistics = ColumnStatistics.of(rows, nulls, values, type);
             dictionary = narrow(statistics) ? null : DistinctValues.of(values);
         } else {

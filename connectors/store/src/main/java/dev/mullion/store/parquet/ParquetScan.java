@@ -17,6 +17,9 @@ public record ParquetScan(
     /** Among a request's columns, asks for each row's number in its file, from 1. */
     public static final int ROW_NUMBER = -1;
 
+    /** A row that takes more than this in its file counts as several. */
+    private static final int HEAVY_ROW_BYTES = 128;
+
     /**
      * @param path relative to the directory, or absolute
      * @param groupRows the rows of a typical row group
@@ -39,11 +42,7 @@ public record ParquetScan(
         Layout layout = new Layout(directory, fields, request);
         List<Range> splits = new ArrayList<>();
         for (File file : files) {
-            long group = Math.max(1, file.groupRows());
-            long step = Math.max(1, target / group) * group;
-            for (long from = 0; from < file.rows(); from += step) {
-                splits.add(new Range(layout, file, from, Math.min(from + step, file.rows())));
-            }
+            splits.addAll(new Range(layout, file, 0, file.rows()).cut(target));
         }
         return splits;
     }
@@ -57,6 +56,24 @@ public record ParquetScan(
         @Override
         public long rows() {
             return to - from;
+        }
+
+        @Override
+        public long weight() {
+            return Math.max(
+                    rows(),
+                    (long) ((double) rows() / file.rows() * file.bytes() / HEAVY_ROW_BYTES));
+        }
+
+        /** Cuts it into whole row groups, of about {@code target} rows together. */
+        public List<Range> cut(long target) {
+            long group = Math.max(1, file.groupRows());
+            long step = Math.max(1, target / group) * group;
+            List<Range> parts = new ArrayList<>();
+            for (long start = from; start < to; start += step) {
+                parts.add(new Range(layout, file, start, Math.min(start + step, to)));
+            }
+            return parts;
         }
 
         @Override

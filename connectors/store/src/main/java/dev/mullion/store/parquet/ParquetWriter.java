@@ -1,13 +1,14 @@
 package dev.mullion.store.parquet;
 
 import dev.mullion.columnar.block.Block;
-import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Int128;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.scan.BlockReader;
+import dev.mullion.store.scan.Blocks;
 import dev.mullion.store.scan.ColumnStatistics;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -29,8 +30,8 @@ import org.apache.paimon.shade.org.apache.parquet.format.TimestampType;
 import org.apache.paimon.shade.org.apache.parquet.format.Type;
 import org.apache.paimon.shade.org.apache.parquet.format.TypeDefinedOrder;
 
-/** Writes a block as a Parquet file, each column in the widest type of its family. */
-public final class ParquetWriter {
+/** Writes blocks as a Parquet file, each column in the widest type of its family. */
+public final class ParquetWriter implements Closeable {
     /** Small enough to share a file among workers, and for range filters to skip most of it. */
     public static final int GROUP_ROWS = 16 * BlockReader.BLOCK_ROWS;
 
@@ -39,45 +40,84 @@ public final class ParquetWriter {
     /** Readers distrust the statistics of a writer whose name is not in this form. */
     private static final String CREATED_BY = "mullion version 1.0.0 (build 1)";
 
+    /** Keeps the copies that encoding a row group takes small, when rows are wide. */
+    private static final long GROUP_BYTES = 8 * Blocks.MAX_BYTES;
+
+    private final List<ParquetField> fields;
+    private final List<SchemaElement> schema = new ArrayList<>();
+    private final Map<String, ColumnStatistics> statistics = new HashMap<>();
+    private final List<RowGroup> groups = new ArrayList<>();
+    private final OutputStream out;
+    private final PageWriter pages;
+    private long rows;
+
     /** The size of a new file, and its statistics by column name. */
-    public record Written(long bytes, Map<String, ColumnStatistics> statistics) {}
+    public record Written(long bytes, long rows, Map<String, ColumnStatistics> statistics) {}
 
-    private ParquetWriter() {}
-
-    /** Writes the rows that {@code order} lists, in that order. */
-    public static Written write(Location file, List<ParquetField> fields, Block block, int[] order)
-            throws IOException {
-        List<SchemaElement> schema = new ArrayList<>();
+    public ParquetWriter(Location file, List<ParquetField> fields) throws IOException {
+        this.fields = fields;
         schema.add(new SchemaElement("table").setNum_children(fields.size()));
         fields.forEach(field -> schema.add(element(field)));
-        Map<String, ColumnStatistics> statistics = new HashMap<>();
-        List<RowGroup> groups = new ArrayList<>();
-        try (OutputStream out = file.files().newOutputStream(file.path(), false);
-                PageWriter pages = new PageWriter(out)) {
-            for (int from = 0; from < order.length; from += GROUP_ROWS) {
-                int to = Math.min(order.length, from + GROUP_ROWS);
-                List<ColumnChunk> chunks = new ArrayList<>();
-                for (int index = 0; index < fields.size(); index++) {
-                    ParquetField field = fields.get(index);
-                    Column column = block.column(index).gather(order, from, to);
-                    ChunkWriter chunk = new ChunkWriter(column, field.type().columnType());
-                    chunks.add(chunk.write(schema.get(index + 1), pages));
-                    statistics.merge(field.name(), chunk.statistics(), ColumnStatistics::merge);
-                }
-                long bytes =
-                        chunks.stream()
-                                .mapToLong(
-                                        chunk -> chunk.getMeta_data().getTotal_uncompressed_size())
-                                .sum();
-                groups.add(new RowGroup(chunks, bytes, to - from));
+        out = file.files().newOutputStream(file.path(), false);
+        pages = new PageWriter(out);
+    }
+
+    /** Writes the rows that {@code order} lists, in that order, in row groups of their own. */
+    public void append(Block block, int[] order) throws IOException {
+        for (int from = 0; from < order.length; ) {
+            int to = groupEnd(block, order, from);
+            List<ColumnChunk> chunks = new ArrayList<>();
+            for (int index = 0; index < fields.size(); index++) {
+                ParquetField field = fields.get(index);
+                ChunkWriter chunk =
+                        new ChunkWriter(block.column(index).gather(order, from, to), field.type());
+                chunks.add(chunk.write(schema.get(index + 1), pages));
+                statistics.merge(field.name(), chunk.statistics(), ColumnStatistics::merge);
             }
-            ColumnOrder byType = ColumnOrder.TYPE_ORDER(new TypeDefinedOrder());
-            pages.finish(
-                    new FileMetaData(PARQUET_VERSION, schema, order.length, groups)
-                            .setCreated_by(CREATED_BY)
-                            .setColumn_orders(Collections.nCopies(fields.size(), byType)));
-            return new Written(pages.position(), statistics);
+            long bytes =
+                    chunks.stream()
+                            .mapToLong(chunk -> chunk.getMeta_data().getTotal_uncompressed_size())
+                            .sum();
+            groups.add(new RowGroup(chunks, bytes, to - from));
+            from = to;
         }
+        rows += order.length;
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    /** Ends the file, and makes it durable. */
+    public Written finish() throws IOException {
+        ColumnOrder byType = ColumnOrder.TYPE_ORDER(new TypeDefinedOrder());
+        pages.finish(
+                new FileMetaData(PARQUET_VERSION, schema, rows, groups)
+                        .setCreated_by(CREATED_BY)
+                        .setColumn_orders(Collections.nCopies(fields.size(), byType)));
+        out.close();
+        return new Written(pages.position(), rows, statistics);
+    }
+
+    @Override
+    public void close() throws IOException {
+        pages.close();
+        out.close();
+    }
+
+    /** A reader's block ends with its row group, so rows with huge values get a short one. */
+    private static int groupEnd(Block block, int[] order, int from) {
+        int end = from;
+        long bytes = 0;
+        while (end < order.length && end - from < GROUP_ROWS && bytes < GROUP_BYTES) {
+            int start = end;
+            end = Blocks.end(block, order, start);
+            if (end - start < BlockReader.BLOCK_ROWS) {
+                break;
+            }
+            bytes += Blocks.bytes(block, order, start, end);
+        }
+        return end;
     }
 
     private static SchemaElement element(ParquetField field) {

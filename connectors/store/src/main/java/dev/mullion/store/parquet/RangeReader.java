@@ -6,7 +6,6 @@ import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.ColumnStatistics;
-import dev.mullion.store.scan.Scalars;
 import dev.mullion.store.scan.ScanRequest;
 import java.io.IOException;
 import java.util.List;
@@ -22,7 +21,7 @@ final class RangeReader implements BlockReader {
     private final Location location;
     private final ParquetFile file;
 
-    /** Holds null for a column that the file does not have, which reads as NULLs. */
+    /** Holds null for a column that the file does not have, which reads as a constant. */
     private final @Nullable ChunkReader[] chunks;
 
     private int nextGroup;
@@ -85,9 +84,7 @@ final class RangeReader implements BlockReader {
             return new LongColumn(LongStream.range(first, first + rows).toArray(), null);
         }
         ChunkReader chunk = chunks[index];
-        return chunk == null
-                ? Scalars.nulls(requested(index).type().columnType(), rows)
-                : chunk.read(rows);
+        return chunk == null ? requested(index).absentColumn(rows) : chunk.read(rows);
     }
 
     private boolean isRowNumber(int index) {

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,13 @@ public sealed interface Filter extends Serializable {
         return Optional.empty();
     }
 
+    /** The filter over other positions. A column that gets a negative one rules nothing out. */
+    Filter renumber(IntUnaryOperator positions);
+
+    private static Filter at(int position, IntFunction<Filter> filter) {
+        return position < 0 ? none() : filter.apply(position);
+    }
+
     /** How a column relates to a constant. */
     enum Operator {
         EQUAL,
@@ -38,6 +46,12 @@ public sealed interface Filter extends Serializable {
 
     /** Compares a column with a {@linkplain Scalars scalar} of the column's type. */
     record Comparison(int column, Operator operator, Object value) implements Filter {
+        @Override
+        public Filter renumber(IntUnaryOperator positions) {
+            return Filter.at(
+                    positions.applyAsInt(column), moved -> new Comparison(moved, operator, value));
+        }
+
         @Override
         public boolean mayMatch(IntFunction<ColumnStatistics> statistics) {
             ColumnStatistics known = statistics.apply(column);
@@ -66,6 +80,11 @@ public sealed interface Filter extends Serializable {
     /** {@code column IS NULL}. */
     record IsNull(int column) implements Filter {
         @Override
+        public Filter renumber(IntUnaryOperator positions) {
+            return Filter.at(positions.applyAsInt(column), IsNull::new);
+        }
+
+        @Override
         public boolean mayMatch(IntFunction<ColumnStatistics> statistics) {
             return statistics.apply(column).nulls() != 0;
         }
@@ -81,6 +100,11 @@ public sealed interface Filter extends Serializable {
     /** {@code column IS NOT NULL}. */
     record IsNotNull(int column) implements Filter {
         @Override
+        public Filter renumber(IntUnaryOperator positions) {
+            return Filter.at(positions.applyAsInt(column), IsNotNull::new);
+        }
+
+        @Override
         public boolean mayMatch(IntFunction<ColumnStatistics> statistics) {
             return !statistics.apply(column).allNull();
         }
@@ -88,6 +112,11 @@ public sealed interface Filter extends Serializable {
 
     /** All of the conditions hold. */
     record And(List<Filter> parts) implements Filter {
+        @Override
+        public Filter renumber(IntUnaryOperator positions) {
+            return new And(parts.stream().map(part -> part.renumber(positions)).toList());
+        }
+
         @Override
         public boolean mayMatch(IntFunction<ColumnStatistics> statistics) {
             return parts.stream().allMatch(part -> part.mayMatch(statistics));
@@ -103,6 +132,11 @@ public sealed interface Filter extends Serializable {
 
     /** At least one of the conditions holds. */
     record Or(List<Filter> parts) implements Filter {
+        @Override
+        public Filter renumber(IntUnaryOperator positions) {
+            return new Or(parts.stream().map(part -> part.renumber(positions)).toList());
+        }
+
         @Override
         public boolean mayMatch(IntFunction<ColumnStatistics> statistics) {
             return parts.stream().anyMatch(part -> part.mayMatch(statistics));

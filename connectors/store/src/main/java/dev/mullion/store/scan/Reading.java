@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param partitions their ids; null for all
  * @param buckets their numbers in each of those partitions; null for all
  * @param merged whether each key must come once, with its final values. If not, a key may come as
- *     several partial rows, except in an index that replaces values, which is always merged.
+ *     several partial rows, except in a UNIQUE table or with a REPLACE column, which are always
+ *     merged.
  */
 public record Reading(
         String index,

@@ -1,6 +1,7 @@
 package dev.mullion.store.scan;
 
 import dev.mullion.columnar.block.Block;
+import dev.mullion.store.table.Claim;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -16,6 +17,11 @@ public interface Scan extends Serializable {
     int PEEKS = 6;
 
     long rows();
+
+    /** What a job must hold so that the files stay while it reads them. */
+    default Optional<Claim> claim() {
+        return Optional.empty();
+    }
 
     /**
      * Whether the order of the splits is the user's, as with the lines of a file. Worker 0 must

@@ -1,5 +1,6 @@
 package dev.mullion.store.table;
 
+import dev.mullion.store.io.Location;
 import dev.mullion.store.scan.ColumnStatistics;
 import java.io.Serializable;
 import java.util.Comparator;
@@ -46,6 +47,11 @@ public record DataFile(
     /** The files, in their order, after the rows of one snapshot and before those of the next. */
     public static List<DataFile> afterSnapshot(long snapshot, List<DataFile> files) {
         return numbered((2 * snapshot + 1) << (PLACE_BITS - 1), files);
+    }
+
+    /** Removes files that no commit will list. */
+    public static void delete(Location table, List<DataFile> files) {
+        files.forEach(file -> table.resolve(file.path()).deleteQuietly());
     }
 
     /** The snapshot that its oldest rows belong to. */

@@ -3,7 +3,6 @@ package dev.mullion.store.table;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Int128;
 import dev.mullion.store.definition.SqlType;
-import dev.mullion.store.parquet.ParquetField;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,17 +84,6 @@ public final class PaimonLayout {
         }
         return new TableSchema(
                 0, fields, fields.size() - 1, List.of(INDEX, PARTITION), List.of(), options, "");
-    }
-
-    /** The columns of an index's files: its own, then a carry for each exact sum. */
-    public static List<ParquetField> fields(TableMetadata table, TableMetadata.Index index) {
-        List<Integer> ids = new ArrayList<>(index.columnIds());
-        for (int position = 0; position < index.columnIds().size(); position++) {
-            if (PhysicalColumn.hasCarry(index.definition().columns().get(position))) {
-                ids.add(ids.get(position) + 1);
-            }
-        }
-        return ids.stream().map(id -> table.indexing().column(id).field()).toList();
     }
 
     static DataType physicalType(SqlType type) {

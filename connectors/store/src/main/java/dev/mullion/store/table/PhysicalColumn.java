@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of the Paimon table. It is never dropped, renamed or retyped.
  *
- * @param absent the value, as text, of rows whose file is older than the column; null for NULL
+ * @param absent the value, as text, of rows whose file is older than the column; null for NULL or
+ *     the empty set
  */
 public record PhysicalColumn(int id, SqlType type, @Nullable String absent)
         implements Serializable {
@@ -53,10 +54,12 @@ public record PhysicalColumn(int id, SqlType type, @Nullable String absent)
         return new ParquetField(
                 name(),
                 type,
-                absent == null
+                absent == null && !type.holdsSets()
                         ? null
                         : Defaults.value(
-                                column.withDefault(DefaultValue.literal(absent)),
+                                absent == null
+                                        ? column
+                                        : column.withDefault(DefaultValue.literal(absent)),
                                 Instant.EPOCH,
                                 ZoneOffset.UTC));
     }

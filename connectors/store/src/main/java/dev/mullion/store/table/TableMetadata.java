@@ -32,9 +32,10 @@ public record TableMetadata(
         implements Serializable {
     private static final int ALTERATIONS_KEPT = 10;
     static final int LOADS_KEPT = 32;
+    public static final int BASE_ID = 0;
 
     /**
-     * A stored index. The base has id 0.
+     * A stored index.
      *
      * @param columnIds the physical column behind each column of the definition
      * @param createdMillis when its build began
@@ -159,19 +160,27 @@ public record TableMetadata(
     /** Fails if a readable index has this name. */
     public void checkFree(String index) {
         if (findIndex(index).isPresent()) {
+            throw taken(index);
+        }
+    }
+
+    public static UserError taken(String index) {
+        return new UserError(
+                "A rollup or materialized view named '%s' already exists. Drop it, or choose another name."
+                        .formatted(index));
+    }
+
+    public static void checkPartitionCount(int count) {
+        if (count > Bounds.MAX_PARTITIONS) {
             throw new UserError(
-                    "A rollup or materialized view named '%s' already exists. Drop it, or choose another name."
-                            .formatted(index));
+                    "A table may have up to %d partitions, and this one would have more. Use wider ones."
+                            .formatted(Bounds.MAX_PARTITIONS));
         }
     }
 
     /** Replaces the partitions. New ones take their ids from {@link #nextPartitionId} on. */
     public TableMetadata withPartitions(List<Partition> all) {
-        if (all.size() > Bounds.MAX_PARTITIONS) {
-            throw new UserError(
-                    "A table may have up to %d partitions, not %d. Use wider ones."
-                            .formatted(Bounds.MAX_PARTITIONS, all.size()));
-        }
+        checkPartitionCount(all.size());
         int next =
                 all.stream()
                         .mapToInt(partition -> partition.id() + 1)

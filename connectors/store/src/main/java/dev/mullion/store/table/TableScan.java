@@ -1,91 +1,176 @@
 package dev.mullion.store.table;
 
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.store.definition.AggregateWord;
+import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.TableDefinition;
-import dev.mullion.store.parquet.ParquetField;
-import dev.mullion.store.parquet.ParquetScan;
-import dev.mullion.store.parquet.ParquetWriter;
+import dev.mullion.store.definition.TableModel;
+import dev.mullion.store.merge.IndexScan;
+import dev.mullion.store.merge.RunLayout;
 import dev.mullion.store.scan.ColumnStatistics;
 import dev.mullion.store.scan.Filter;
+import dev.mullion.store.scan.Reading;
 import dev.mullion.store.scan.Scan;
 import dev.mullion.store.scan.ScanRequest;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** The files of a snapshot that a request must read, and how many buckets they were taken from. */
-public record TableScan(Scan scan, int partitions, int bucketsRead, int buckets) {
-    /** With more keys than this in a filter, nearly every bucket holds one. */
-    private static final int MAX_KEYS = 4096;
+/**
+ * The files of a snapshot that a request must read. The request counts the columns of the index, as
+ * {@link IndexDefinition#readColumns} lists them.
+ */
+public final class TableScan {
+    private final TableMetadata table;
+    private final RunLayout layout;
+    private final List<Integer> requested;
+    private final List<TableMetadata.Partition> partitionsRead = new ArrayList<>();
+    private final List<DataFile> files = new ArrayList<>();
+    private final Scan scan;
+    private int bucketsRead;
 
-    public static TableScan plan(TableSnapshot snapshot, ScanRequest request) {
-        TableMetadata table = snapshot.metadata();
-        Map<Integer, BitSet> wanted = new HashMap<>();
+    private TableScan(TableSnapshot snapshot, Reading reading, ScanRequest request) {
+        table = snapshot.metadata();
+        TableMetadata.Index index = table.index(reading.index());
+        layout = RunLayout.of(table, index);
+        requested = request.columns();
+        Pruning pruning = new Pruning(table, index.definition(), request.filter());
+        Filter beforeMerge =
+                request.filter()
+                        .renumber(
+                                at ->
+                                        at < layout.keyLength() || !layout.groups()
+                                                ? at
+                                                : RunLayout.NONE);
         for (TableMetadata.Partition partition : table.partitions()) {
-            wanted.put(partition.id(), buckets(table, request.filter(), partition.buckets()));
-        }
-        List<ParquetField> fields = PaimonLayout.fields(table, table.base());
-        int index = table.indexes().get(0).id();
-        List<ParquetScan.File> files = new ArrayList<>();
-        for (DataFile file : snapshot.files()) {
-            BitSet buckets = wanted.get(file.bucket().partition());
-            if (file.bucket().index() == index
-                    && buckets != null
-                    && buckets.get(file.bucket().number())
-                    && mayMatch(file, fields, request.filter())) {
-                files.add(
-                        new ParquetScan.File(
-                                file.path(), file.bytes(), file.rows(), ParquetWriter.GROUP_ROWS));
-            }
-        }
-        return new TableScan(
-                new ParquetScan(snapshot.table().directory(), files, fields, request),
-                wanted.size(),
-                wanted.values().stream().mapToInt(BitSet::cardinality).sum(),
-                table.partitions().stream().mapToInt(TableMetadata.Partition::buckets).sum());
-    }
-
-    private static boolean mayMatch(DataFile file, List<ParquetField> fields, Filter filter) {
-        return filter.mayMatch(
-                at ->
-                        file.statistics()
-                                .getOrDefault(fields.get(at).name(), ColumnStatistics.UNKNOWN));
-    }
-
-    private static BitSet buckets(TableMetadata table, Filter filter, int count) {
-        BitSet buckets = new BitSet(count);
-        Optional<List<List<@Nullable Object>>> keys = keys(table.definition(), filter);
-        if (keys.isEmpty()) {
-            buckets.set(0, count);
-        } else {
-            BucketHash hash = BucketHash.of(table);
-            keys.get().forEach(key -> buckets.set(hash.bucket(key.toArray(), count)));
-        }
-        return buckets;
-    }
-
-    /** Every distribution key that the filter allows, if it allows only a few. */
-    private static Optional<List<List<@Nullable Object>>> keys(
-            TableDefinition table, Filter filter) {
-        List<List<@Nullable Object>> keys = List.of(List.of());
-        for (String name : table.distribution().columns()) {
-            Optional<List<@Nullable Object>> values = filter.possibleValues(table.position(name));
-            if (values.isEmpty() || (long) keys.size() * values.get().size() > MAX_KEYS) {
-                return Optional.empty();
-            }
-            List<List<@Nullable Object>> longer = new ArrayList<>();
-            for (List<@Nullable Object> prefix : keys) {
-                for (Object value : values.get()) {
-                    List<@Nullable Object> key = new ArrayList<>(prefix);
-                    key.add(value);
-                    longer.add(key);
+            if (reading.hasPartition(partition.id()) && pruning.mayMatch(partition.bounds())) {
+                BitSet buckets = pruning.buckets(partition.buckets());
+                partitionsRead.add(partition);
+                bucketsRead += (int) buckets.stream().filter(reading::hasBucket).count();
+                for (DataFile file : snapshot.files(index.id(), partition.id())) {
+                    int number = file.bucket().number();
+                    if (buckets.get(number)
+                            && reading.hasBucket(number)
+                            && IndexScan.mayMatch(layout, file, beforeMerge)) {
+                        files.add(file);
+                    }
                 }
             }
-            keys = longer;
         }
-        return table.distribution().hashed() ? Optional.of(keys) : Optional.empty();
+        boolean merging = layout.groups() && (reading.merged() || replaces());
+        scan =
+                new IndexScan(
+                        snapshot.claim(),
+                        layout,
+                        merging ? units(index.definition()) : List.of(files),
+                        merging,
+                        request);
+    }
+
+    public static TableScan plan(TableSnapshot snapshot, Reading reading, ScanRequest request) {
+        return new TableScan(snapshot, reading, request);
+    }
+
+    /** Plans a read of the table as a query sees it. */
+    public static TableScan plan(TableSnapshot snapshot, ScanRequest request) {
+        return plan(snapshot, Reading.BASE, request);
+    }
+
+    public Scan scan() {
+        return scan;
+    }
+
+    public int partitionsRead() {
+        return partitionsRead.size();
+    }
+
+    public int partitions() {
+        return table.partitions().size();
+    }
+
+    public int bucketsRead() {
+        return bucketsRead;
+    }
+
+    /** The buckets of the partitions that are read. */
+    public int buckets() {
+        return partitionsRead.stream().mapToInt(TableMetadata.Partition::buckets).sum();
+    }
+
+    /** The different bucket counts of the partitions that are read. */
+    public Set<Integer> bucketCounts() {
+        return partitionsRead.stream()
+                .map(TableMetadata.Partition::buckets)
+                .collect(Collectors.toSet());
+    }
+
+    /** The rows of the files that are read, before any merging. */
+    public long rows() {
+        return scan.rows();
+    }
+
+    /** The size of the files that the filter's keys leave, with all their columns. */
+    public long bytes() {
+        return files.stream().mapToLong(DataFile::bytes).sum();
+    }
+
+    /**
+     * What holds for a column of the index in those files. A sum or a count has no known bounds.
+     */
+    public ColumnStatistics statistics(int position) {
+        RunLayout.Part part = layout.columns().get(position);
+        ColumnStatistics all =
+                files.stream()
+                        .map(file -> RunLayout.statistics(file, part.field()))
+                        .reduce(new ColumnStatistics(0, 0, null, null), ColumnStatistics::merge);
+        AggregateWord word = part.column().aggregation();
+        return word == AggregateWord.SUM || word == AggregateWord.COUNT
+                ? new ColumnStatistics(all.rows(), all.nulls(), null, null)
+                : all;
+    }
+
+    /** Whether every partial sum in the requested columns fits the type that it is read as. */
+    public boolean sumsFit() {
+        List<Integer> bounded =
+                requested.stream()
+                        .filter(
+                                at ->
+                                        layout.columns().get(at).type().kind()
+                                                != ColumnType.Kind.DECIMAL)
+                        .toList();
+        return !layout.select(bounded, false).hasCarries(files);
+    }
+
+    /** Whether a partial row could be one that a later row replaces. */
+    private boolean replaces() {
+        return table.definition().model() == TableModel.UNIQUE
+                || requested.stream()
+                        .map(at -> layout.columns().get(at).column().aggregation())
+                        .anyMatch(word -> word != null && word.replaces());
+    }
+
+    /** The files that may share a key. An index without the placing columns has keys everywhere. */
+    private List<List<DataFile>> units(IndexDefinition index) {
+        TableDefinition definition = table.definition();
+        List<String> hashed =
+                table.bucketColumns().stream().map(definition.columnNames()::get).toList();
+        boolean byPartition = index.keyHas(definition.partitioning().columns());
+        boolean byBucket =
+                !hashed.isEmpty()
+                        && index.keyHas(hashed)
+                        && (byPartition || bucketCounts().size() == 1);
+        Map<List<Integer>, List<DataFile>> units = new LinkedHashMap<>();
+        for (DataFile file : files) {
+            List<Integer> unit =
+                    List.of(
+                            byPartition ? file.bucket().partition() : 0,
+                            byBucket ? file.bucket().number() : 0);
+            units.computeIfAbsent(unit, key -> new ArrayList<>()).add(file);
+        }
+        return List.copyOf(units.values());
     }
 }
