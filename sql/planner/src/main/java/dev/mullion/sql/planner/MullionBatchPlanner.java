@@ -1,5 +1,6 @@
 package dev.mullion.sql.planner;
 
+import dev.mullion.sql.block.BlockPaths;
 import dev.mullion.sql.join.JoinPrograms;
 import dev.mullion.sql.window.WindowPrograms;
 import org.apache.calcite.rel.RelNode;
@@ -52,7 +53,9 @@ final class MullionBatchPlanner extends BatchPlanner {
         config.setPlannerConfig(
                 new CalciteConfigBuilder().replaceBatchProgram(program(config)).build());
         try {
-            return super.getOptimizer().optimize(roots);
+            Seq<RelNode> optimized = super.getOptimizer().optimize(roots);
+            BlockPaths.connect(JavaScalaConversionUtil.toJava(optimized), config);
+            return optimized;
         } finally {
             config.setPlannerConfig(sessions);
         }

@@ -33,6 +33,10 @@ public abstract class BlockOperator<T> extends TableStreamOperator<T> {
         busy = counter(Figure.BUSY_NANOS, step);
     }
 
+    final String step() {
+        return step;
+    }
+
     public final int worker() {
         return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
     }

@@ -27,6 +27,11 @@ public final class BlockOptions {
                     "mullion.block.hand-over",
                     "Take column blocks straight from a scan or another block operator, not rows.");
 
+    public static final ConfigOption<Boolean> CALC =
+            enabled(
+                    "mullion.block.calc",
+                    "Filter, compute and unite blocks on their way to a block operator.");
+
     private static final long MIN_HEAP_BYTES = 8 << 20;
     private static final long MAX_HEAP_BYTES = 64 << 20;
 

@@ -3,12 +3,15 @@ package dev.mullion.runtime.block;
 import dev.mullion.columnar.exchange.Parcel;
 import dev.mullion.columnar.exchange.Stage;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.core.memory.ManagedMemoryUseCase;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.streaming.api.transformations.UnionTransformation;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Runs one {@link Stage} on one worker. */
@@ -31,9 +34,18 @@ public final class StageOperator<I, O> extends BlockOperator<O>
         this.factory = factory;
     }
 
-    /** This stage in the task that produces its input. */
+    /** This stage in the task that produces its input, or in each such task of a union. */
     public Transformation<O> chainedTo(
             Transformation<I> input, String name, TypeInformation<O> type) {
+        if (input instanceof UnionTransformation<I> union) {
+            List<Transformation<O>> branches = new ArrayList<>();
+            for (Transformation<?> branch : union.getInputs()) {
+                @SuppressWarnings("unchecked") // A union's inputs are of its type.
+                Transformation<I> typed = (Transformation<I>) branch;
+                branches.add(new StageOperator<>(step(), factory).chainedTo(typed, name, type));
+            }
+            return new UnionTransformation<>(branches);
+        }
         return new OneInputTransformation<>(input, name, this, type, input.getParallelism(), false);
     }
 

@@ -1,0 +1,150 @@
+package dev.mullion.sql.block;
+
+import dev.mullion.connector.BlockTableSource;
+import dev.mullion.runtime.block.BlockOptions;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.planner.plan.nodes.calcite.Expand;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalCalc;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalExpand;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalUnion;
+import org.apache.flink.table.planner.plan.schema.TableSourceTable;
+
+/**
+ * Has the Calcs, Expands and unions between two block operators work on blocks. It changes the
+ * final plan in place, since Flink adds Calcs when it merges scans, after all rules.
+ */
+public final class BlockPaths {
+    private final IdentityHashMap<RelNode, RelNode> replaced = new IdentityHashMap<>();
+
+    private BlockPaths() {}
+
+    public static void connect(List<RelNode> roots, ReadableConfig config) {
+        if (config.get(BlockOptions.HAND_OVER) && config.get(BlockOptions.CALC)) {
+            BlockPaths paths = new BlockPaths();
+            changeInputs(
+                    roots,
+                    (node, input) -> node instanceof BlockRel ? paths.onBlocks(input) : input);
+            // A node that also feeds rows to another must still run only once.
+            changeInputs(roots, (node, input) -> paths.replaced.getOrDefault(input, input));
+        }
+    }
+
+    private static void changeInputs(List<RelNode> roots, BinaryOperator<RelNode> change) {
+        Set<RelNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        roots.forEach(root -> changeInputs(root, change, seen));
+    }
+
+    private static void changeInputs(
+            RelNode node, BinaryOperator<RelNode> change, Set<RelNode> seen) {
+        if (seen.add(node)) {
+            for (int i = 0; i < node.getInputs().size(); i++) {
+                RelNode input = change.apply(node, node.getInput(i));
+                if (!input.equals(node.getInput(i))) {
+                    node.replaceInput(i, input);
+                }
+                changeInputs(input, change, seen);
+            }
+        }
+    }
+
+    private RelNode onBlocks(RelNode node) {
+        if (node instanceof BlockRel || !passesBlocks(node)) {
+            return node;
+        }
+        return replaced.computeIfAbsent(
+                node,
+                rows ->
+                        rows instanceof BatchPhysicalCalc calc
+                                ? new CalcOnBlocks(calc)
+                                : rows instanceof Expand expand
+                                        ? new ExpandOnBlocks(expand)
+                                        : new UnionOnBlocks((BatchPhysicalUnion) rows));
+    }
+
+    private static boolean passesBlocks(RelNode node) {
+        return (node instanceof BatchPhysicalCalc
+                        || node instanceof BatchPhysicalExpand
+                        || node instanceof BatchPhysicalUnion)
+                && node.getInputs().stream().anyMatch(BlockPaths::hasBlocks);
+    }
+
+    private static boolean hasBlocks(RelNode node) {
+        if (node instanceof TableScan scan) {
+            TableSourceTable table = scan.getTable().unwrap(TableSourceTable.class);
+            return table != null && table.tableSource() instanceof BlockTableSource;
+        }
+        return node instanceof BlockRel || passesBlocks(node);
+    }
+
+    private static final class CalcOnBlocks extends BatchPhysicalCalc implements BlockRel {
+        CalcOnBlocks(Calc calc) {
+            super(
+                    calc.getCluster(),
+                    calc.getTraitSet(),
+                    calc.getInput(),
+                    calc.getProgram(),
+                    calc.getRowType());
+        }
+
+        @Override
+        public String getRelDetailedDescription() {
+            return "BlockCalc";
+        }
+
+        @Override
+        public ExecNode<?> translateToExecNode() {
+            return new BlockCalcExecNode(this);
+        }
+    }
+
+    private static final class ExpandOnBlocks extends BatchPhysicalExpand implements BlockRel {
+        ExpandOnBlocks(Expand expand) {
+            super(
+                    expand.getCluster(),
+                    expand.getTraitSet(),
+                    expand.getInput(),
+                    expand.projects(),
+                    expand.expandIdIndex());
+        }
+
+        @Override
+        public String getRelDetailedDescription() {
+            return "BlockExpand";
+        }
+
+        @Override
+        public ExecNode<?> translateToExecNode() {
+            return new BlockCalcExecNode(this);
+        }
+    }
+
+    private static final class UnionOnBlocks extends BatchPhysicalUnion implements BlockRel {
+        UnionOnBlocks(BatchPhysicalUnion union) {
+            super(
+                    union.getCluster(),
+                    union.getTraitSet(),
+                    union.getInputs(),
+                    true,
+                    union.getRowType());
+        }
+
+        @Override
+        public String getRelDetailedDescription() {
+            return "BlockUnion";
+        }
+
+        @Override
+        public ExecNode<?> translateToExecNode() {
+            return new BlockUnionExecNode(this);
+        }
+    }
+}

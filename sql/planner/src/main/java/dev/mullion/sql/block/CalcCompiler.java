@@ -1,0 +1,152 @@
+package dev.mullion.sql.block;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.Columns;
+import dev.mullion.columnar.block.LongColumn;
+import dev.mullion.runtime.calc.BlockCalc;
+import dev.mullion.runtime.calc.Expressions;
+import dev.mullion.runtime.calc.RangeTest;
+import dev.mullion.udf.rows.ColumnTypes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgram;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a condition and a list of expressions into a function of blocks. */
+public record CalcCompiler(
+        RowType input, RexBuilder builder, ReadableConfig config, ClassLoader loader) {
+    private static final int SEVERAL_COLUMNS = -1;
+
+    public static BlockCalc compile(Calc calc, ReadableConfig config, ClassLoader loader) {
+        RexProgram program = calc.getProgram();
+        return new CalcCompiler(
+                        FlinkTypeFactory.toLogicalRowType(calc.getInput().getRowType()),
+                        calc.getCluster().getRexBuilder(),
+                        config,
+                        loader)
+                .compile(
+                        program.getCondition() == null
+                                ? null
+                                : program.expandLocalRef(program.getCondition()),
+                        program.expandList(program.getProjectList()));
+    }
+
+    public BlockCalc compile(@Nullable RexNode condition, List<RexNode> projection) {
+        List<RangeTest> tests = new ArrayList<>();
+        List<RexNode> others = new ArrayList<>();
+        for (RexNode part : RelOptUtil.conjunctions(condition)) {
+            RangeTests.of(RexUtil.expandSearch(builder, null, part))
+                    .ifPresentOrElse(tests::add, () -> others.add(part));
+        }
+        List<RexNode> outputs = projection.stream().map(CalcCompiler::withoutIdleCasts).toList();
+        List<RexNode> made =
+                outputs.stream()
+                        .filter(output -> !(output instanceof RexInputRef))
+                        .distinct()
+                        .toList();
+        List<RexNode> ordered =
+                new ArrayList<>(made.stream().filter(CalcCompiler::isPlainConstant).toList());
+        Block constants =
+                new Block(1, ordered.stream().map(CalcCompiler::constant).toArray(Column[]::new));
+        Map<Integer, List<RexNode>> parts =
+                made.stream()
+                        .filter(output -> !isPlainConstant(output))
+                        .sorted(
+                                Comparator.comparing(
+                                        output -> !ExpressionCompiler.isPrimitive(output)))
+                        .collect(
+                                Collectors.groupingBy(
+                                        this::onlyString, LinkedHashMap::new, Collectors.toList()));
+        parts.values().forEach(ordered::addAll);
+        return new BlockCalc(
+                tests,
+                conditions(others),
+                constants,
+                parts.values().stream().map(this::generate).toList(),
+                outputs.stream()
+                        .mapToInt(
+                                output ->
+                                        output instanceof RexInputRef column
+                                                ? column.getIndex()
+                                                : input.getFieldCount() + ordered.indexOf(output))
+                        .toArray());
+    }
+
+    /** The value beneath any casts that leave its encoding in a block as it is. */
+    public static RexNode withoutIdleCasts(RexNode value) {
+        return value instanceof RexCall cast
+                        && cast.isA(SqlKind.CAST)
+                        && keepsEncoding(cast.getOperands().get(0).getType(), cast.getType())
+                ? withoutIdleCasts(cast.getOperands().get(0))
+                : value;
+    }
+
+    private static boolean keepsEncoding(RelDataType from, RelDataType to) {
+        boolean bothIntegers = SqlTypeUtil.isIntType(from) && SqlTypeUtil.isIntType(to);
+        boolean bothText =
+                SqlTypeUtil.isCharacter(from) && to.getSqlTypeName() == SqlTypeName.VARCHAR;
+        return SqlTypeUtil.equalSansNullability(from, to)
+                || ((bothIntegers || bothText) && from.getPrecision() <= to.getPrecision());
+    }
+
+    /** The conditions keep their order, since one may guard the next. */
+    private List<Expressions> conditions(List<RexNode> parts) {
+        List<Expressions> runs = new ArrayList<>();
+        for (int start = 0, end = 1; end <= parts.size(); end++) {
+            if (end == parts.size() || onlyString(parts.get(end)) != onlyString(parts.get(start))) {
+                runs.add(
+                        generate(
+                                List.of(
+                                        RexUtil.composeConjunction(
+                                                builder, parts.subList(start, end)))));
+                start = end;
+            }
+        }
+        return runs;
+    }
+
+    /** An expression of one string column is kept apart, to be evaluated once for each value. */
+    private int onlyString(RexNode expression) {
+        List<Integer> columns = RelOptUtil.InputFinder.bits(expression).asList();
+        return columns.size() == 1 && !ColumnTypes.of(input.getTypeAt(columns.get(0))).isLong()
+                ? columns.get(0)
+                : SEVERAL_COLUMNS;
+    }
+
+    private Expressions generate(List<RexNode> expressions) {
+        return new ExpressionCompiler(input, config, loader).compile(expressions);
+    }
+
+    private static boolean isPlainConstant(RexNode value) {
+        return value instanceof RexLiteral literal
+                && (literal.isNull() || SqlTypeUtil.isIntType(literal.getType()));
+    }
+
+    private static Column constant(RexNode value) {
+        Long number =
+                ((RexLiteral) value).isNull() ? null : ((RexLiteral) value).getValueAs(Long.class);
+        return number == null
+                ? Columns.allNull(RangeTests.encoding(value.getType()), 1)
+                : new LongColumn(new long[] {number}, null);
+    }
+}

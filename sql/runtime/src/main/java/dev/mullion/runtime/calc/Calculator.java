@@ -1,0 +1,123 @@
+package dev.mullion.runtime.calc;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.Columns;
+import dev.mullion.columnar.block.LongColumn;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** An open {@link BlockCalc}. It belongs to one thread. */
+public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
+    private static final long PIECE_BYTES = 2 << 20;
+    private static final int FIRST_PIECE_ROWS = 16;
+
+    private final BlockCalc calc;
+    private final List<Expressions.Evaluator> conditions;
+    private final List<Expressions.Evaluator> computed;
+    private final boolean computesObjects;
+    private int pieceRows = FIRST_PIECE_ROWS;
+
+    Calculator(BlockCalc calc, RuntimeContext context) throws Exception {
+        this.calc = calc;
+        conditions = open(calc.conditions(), context);
+        computed = open(calc.computed(), context);
+        computesObjects =
+                calc.computed().stream().anyMatch(part -> part.objectType().getFieldCount() > 0);
+    }
+
+    /** The result for a block, which may have no rows. */
+    @Override
+    public Block apply(Block input) {
+        return project(input, select(input));
+    }
+
+    /** The same in pieces that are not empty, and are small if the computed values prove large. */
+    public void apply(Block input, Consumer<Block> out) {
+        int[] rows = select(input);
+        for (int from = 0, to; from < rows.length; from = to) {
+            to = computesObjects ? from + Math.min(pieceRows, rows.length - from) : rows.length;
+            Block piece = project(input, Arrays.copyOfRange(rows, from, to));
+            long fitting = PIECE_BYTES * piece.rows() / (piece.byteSize() + 1);
+            pieceRows = (int) Math.max(1, Math.min(fitting, Math.min(PIECE_BYTES, 8L * pieceRows)));
+            out.accept(piece);
+        }
+    }
+
+    /** The rows that pass the filter, in ascending order. */
+    public int[] select(Block input) {
+        int[] rows = Columns.sequence(0, input.rows());
+        int count = rows.length;
+        for (RangeTest test : calc.tests()) {
+            count = test.narrow(input, rows, count);
+        }
+        for (int i = 0; i < conditions.size(); i++) {
+            Block read = pick(input.project(calc.conditions().get(i).columns()), rows, count);
+            long[] holds = ((LongColumn) conditions.get(i).apply(read).column(0)).values();
+            count = 0;
+            // A computed NULL leaves the value 0.
+            for (int at = 0; at < holds.length; at++) {
+                rows[count] = rows[at];
+                count += (int) holds[at];
+            }
+        }
+        return count == rows.length ? rows : Arrays.copyOf(rows, count);
+    }
+
+    /** The output for some rows, given in ascending order. */
+    public Block project(Block input, int[] rows) {
+        List<@Nullable Column> columns = new ArrayList<>(Arrays.asList(new Column[input.width()]));
+        if (calc.constants().width() > 0) {
+            columns.addAll(List.of(calc.constants().gather(new int[rows.length]).columns()));
+        }
+        for (int i = 0; i < computed.size(); i++) {
+            Block read = gather(input, rows, columns, calc.computed().get(i).columns());
+            columns.addAll(List.of(computed.get(i).apply(read).columns()));
+        }
+        return gather(input, rows, columns, calc.outputs());
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeAllQuietly(
+                Stream.concat(conditions.stream(), computed.stream())
+                        .<AutoCloseable>map(evaluator -> evaluator.program()::close)
+                        .toList());
+    }
+
+    /** Takes the wanted columns from {@code known}, where it first puts missing input columns. */
+    private static Block gather(
+            Block input, int[] rows, List<@Nullable Column> known, int[] wanted) {
+        Column[] columns = new Column[wanted.length];
+        for (int i = 0; i < wanted.length; i++) {
+            Column column = known.get(wanted[i]);
+            if (column == null) {
+                Column whole = input.column(wanted[i]);
+                column = rows.length == input.rows() ? whole : whole.gather(rows);
+                known.set(wanted[i], column);
+            }
+            columns[i] = column;
+        }
+        return new Block(rows.length, columns);
+    }
+
+    private static Block pick(Block block, int[] rows, int count) {
+        return count == block.rows() ? block : block.gather(rows, 0, count);
+    }
+
+    private static List<Expressions.Evaluator> open(List<Expressions> parts, RuntimeContext context)
+            throws Exception {
+        List<Expressions.Evaluator> opened = new ArrayList<>();
+        for (Expressions part : parts) {
+            opened.add(part.open(context));
+        }
+        return opened;
+    }
+}
