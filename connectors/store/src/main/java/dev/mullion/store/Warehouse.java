@@ -195,10 +195,6 @@ public final class Warehouse {
         }
     }
 
-    public Table stageTable(TableDefinition definition) {
-        return stageTable(new TableName(DEFAULT_DATABASE, ""), TableMetadata.initial(definition));
-    }
-
     /**
      * Creates a table that does not have its name yet, for a load to fill before anyone sees it.
      */

@@ -50,17 +50,12 @@ public record GroupSchema(int buckets, List<SqlType> columnTypes, Replicas repli
                     "Colocate tables' distribution columns size must be same: %d bucket columns should be %d %s."
                             .formatted(table.columnTypes.size(), columnTypes.size(), place));
         }
-        if (!hashesLike(table)) {
+        if (!withoutLengths().equals(table.withoutLengths())) {
             throw new UserError(
                     "Colocate tables' distribution columns must have the same data type: bucket column types %s should be %s %s."
                             .formatted(table.columnTypes, columnTypes, place));
         }
         checkReplicas(table.replicas, place);
-    }
-
-    /** The length of a string makes no difference. */
-    boolean hashesLike(GroupSchema other) {
-        return buckets == other.buckets && withoutLengths().equals(other.withoutLengths());
     }
 
     void checkBuckets(int count, String place) {

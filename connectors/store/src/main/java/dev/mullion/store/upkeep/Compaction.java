@@ -1,10 +1,13 @@
 package dev.mullion.store.upkeep;
 
 import dev.mullion.store.lease.LeaseScope;
+import dev.mullion.store.merge.Runs;
 import dev.mullion.store.table.DataFile;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.table.TableSnapshot;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -104,9 +107,12 @@ final class Compaction {
                 if (!inputs.isEmpty()) {
                     budget -= Tiers.cost(inputs);
                     boolean oldest = inputs.get(0).name().equals(runs.get(0).name());
-                    merges.add(new Merge(inputs, oldest, merged(read, inputs, oldest)));
+                    merges.add(new Merge(inputs, oldest, Runs.merge(read, inputs, oldest)));
                 }
             }
+        } catch (IOException e) {
+            merges.forEach(this::discard);
+            throw new UncheckedIOException(e);
         } catch (RuntimeException | OutOfMemoryError e) {
             merges.forEach(this::discard);
             throw e;
@@ -161,16 +167,11 @@ final class Compaction {
                 .findFirst();
     }
 
-    private static List<DataFile> merged(
-            TableSnapshot read, List<DataFile> inputs, boolean oldest) {
-        throw new UnsupportedOperationException(read.id() + " " + inputs.size() + oldest);
-    }
-
     private static List<String> names(List<DataFile> files) {
         return files.stream().map(DataFile::name).toList();
     }
 
     private void discard(Merge merge) {
-        merge.outputs().forEach(file -> table.directory().resolve(file.path()).deleteQuietly());
+        DataFile.delete(table.directory(), merge.outputs());
     }
 }

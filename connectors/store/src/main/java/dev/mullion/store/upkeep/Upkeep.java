@@ -2,6 +2,7 @@ package dev.mullion.store.upkeep;
 
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.TableName;
+import dev.mullion.store.index.Indexes;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.partition.DynamicPass;
 import dev.mullion.store.table.DataFile;
@@ -137,6 +138,7 @@ public final class Upkeep {
                 "clean up " + table.directory(),
                 () -> {
                     purgePartitions(table);
+                    Indexes.dropAbandoned(table);
                     History history = new History(table);
                     history.expire(snapshots);
                     if (history.orphansDue()) {

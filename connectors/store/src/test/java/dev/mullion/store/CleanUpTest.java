@@ -1,0 +1,172 @@
+package dev.mullion.store;
+
+import static dev.mullion.store.Fixtures.STRICT;
+import static dev.mullion.store.Fixtures.T;
+import static dev.mullion.store.Fixtures.row;
+import static dev.mullion.store.Fixtures.rows;
+import static dev.mullion.store.Fixtures.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.io.Location;
+import dev.mullion.store.io.NumberedFiles;
+import dev.mullion.store.lease.Lease;
+import dev.mullion.store.lease.LeaseScope;
+import dev.mullion.store.load.Load;
+import dev.mullion.store.load.LoadCommit;
+import dev.mullion.store.table.TableSnapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.local.LocalFileIO;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CleanUpTest {
+    private TestWarehouse store;
+
+    @BeforeEach
+    void open(@TempDir Path directory) {
+        store = new TestWarehouse(directory);
+        store.create(table(SqlType.INT));
+        store.insert(0);
+    }
+
+    /** A process that begins a query, and reads its rows only when its input ends. */
+    public static void main(String[] arguments) throws IOException {
+        LeaseScope scope = LeaseScope.open();
+        try (scope) {
+            TableSnapshot snapshot = Warehouse.open(arguments[0]).table(T).snapshot();
+            System.out.println("reading");
+            System.in.readAllBytes();
+            assertThat(rows(snapshot)).containsExactly("0");
+        }
+    }
+
+    @Test
+    void aPausedQueryKeepsItsFilesAndAKilledOneDoesNot() throws Exception {
+        try (ChildJvm paused = new ChildJvm(getClass(), store.root);
+                ChildJvm killed = new ChildJvm(getClass(), store.root)) {
+            paused.await("reading");
+            killed.await("reading");
+            overwrite(25);
+            store.pass(Duration.ofDays(30));
+            store.round();
+            paused.finish();
+            store.round();
+            assertThat(store.onDisk(".parquet")).hasSize(26);
+        }
+        store.round();
+
+        assertThat(store.onDisk(".parquet")).hasSize(1);
+        assertThat(store.onDisk("")).hasSizeLessThan(22);
+        assertThat(store.read()).containsExactly("25");
+    }
+
+    @Test
+    void aSnapshotThatWasHandedToAJobIsReservedUntilTheJobHoldsIt() {
+        TableSnapshot planned = store.anotherProcess().table(T).snapshot();
+        overwrite(25);
+        store.pass(Duration.ofMinutes(29));
+        store.round();
+        Lease job = planned.claim().hold();
+        try (job) {
+            store.pass(Duration.ofHours(5));
+            store.round();
+            assertThat(rows(planned)).containsExactly("0");
+        }
+        store.round();
+
+        assertThat(store.onDisk(".parquet")).hasSize(1);
+    }
+
+    @Test
+    void orphansGoAfterADayUnlessTheirWriterStillRuns() throws IOException {
+        Path data = store.onDisk(".parquet").get(0);
+        Path orphan = Files.copy(data, data.resolveSibling("data-killed.parquet"));
+
+        store.pass(Duration.ofHours(23));
+        store.round();
+        Lease load = store.snapshot().claim().hold();
+        try (load) {
+            store.pass(Duration.ofDays(2));
+            store.round();
+            assertThat(orphan).exists();
+        }
+        store.insert(1);
+        store.insert(2);
+
+        assertThat(orphan).doesNotExist();
+        assertThat(store.read()).containsExactlyInAnyOrder("0", "1", "2");
+    }
+
+    @Test
+    void aReplayIsRecognisedWhileItsLoadRunsAndNeverAppliedTwice() {
+        LeaseScope statement = LeaseScope.open();
+        Runnable replay;
+        try (statement;
+                Load load = Load.into(store.warehouse, T, STRICT)) {
+            load.insert(List.of(row(-1)));
+            replay = () -> LoadCommit.commit(store.anotherProcess(), load.plan(), 1, List.of());
+            IntStream.range(0, 40).forEach(store::insert);
+            replay.run();
+            assertThat(load.result().rows()).isEqualTo(1);
+        }
+        store.pass(Duration.ofHours(1));
+        store.round();
+
+        assertThatThrownBy(replay::run)
+                .hasMessageContaining("no longer records whether it committed");
+        assertThat(store.read()).hasSize(42);
+    }
+
+    @Test
+    void aCommitterPausedAtItsLastStepCannotTakeAFreedNumber() throws IOException {
+        Location directory = Location.local(store.root.resolve("versions"));
+        NumberedFiles rival = new NumberedFiles(directory, "v", "");
+        FileIO paused =
+                new LocalFileIO() {
+                    @Override
+                    public boolean rename(
+                            org.apache.paimon.fs.Path draft, org.apache.paimon.fs.Path target)
+                            throws IOException {
+                        assertThat(rival.publish(2, "rival") && rival.publish(3, "rival")).isTrue();
+                        rival.removeBefore(3);
+                        return directory.files().rename(draft, target);
+                    }
+                };
+        rival.publish(1, "first");
+
+        assertThat(
+                        new NumberedFiles(new Location(paused, directory.path()), "v", "")
+                                .publish(2, "stale"))
+                .isFalse();
+        assertThat(rival.publish(2, "stale") || rival.publish(1, "stale")).isFalse();
+        assertThat(rival.list()).containsOnlyKeys(3L);
+    }
+
+    @Test
+    void theCatalogKeepsFewVersions() {
+        Warehouse idle = store.anotherProcess();
+        IntStream.range(0, 60).forEach(number -> store.warehouse.createDatabase("d" + number));
+        idle.createDatabase("late");
+
+        assertThat(store.onDisk(".json")).hasSizeLessThanOrEqualTo(20);
+        assertThat(store.anotherProcess().databases()).hasSize(62);
+    }
+
+    private void overwrite(int times) {
+        for (int value = 1; value <= times; value++) {
+            List<List<Object>> rows = List.of(row(value));
+            var unused =
+                    LeaseScope.call(
+                            () -> Fixtures.insert(store.warehouse, STRICT.overwriting(), rows));
+        }
+    }
+}
