@@ -1,20 +1,16 @@
 package dev.mullion.columnar.join;
 
-import dev.mullion.columnar.block.Block;
-import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
-import dev.mullion.columnar.block.Doubles;
-import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.columnar.sort.SortKey;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** A join's kind, the columns of its inputs, and its one or more equalities. */
 public record JoinShape(
         JoinKind kind, List<ColumnType> leftTypes, List<ColumnType> rightTypes, List<Key> keys)
         implements Serializable {
+    private static final int TEXT_BYTES = 24;
+
     /**
      * An equality of two columns with one encoding.
      *
@@ -31,9 +27,12 @@ public record JoinShape(
     }
 
     public List<SortKey> keysOf(Side side) {
-        return keys.stream()
-                .map(key -> SortKey.ascending(key.column(side), type(key)))
-                .toList();
+        return keys.stream().map(key -> SortKey.ascending(key.column(side), type(key))).toList();
+    }
+
+    /** A guess at the size of one row. */
+    public int rowBytes(Side side) {
+        return types(side).stream().mapToInt(type -> type.isLong() ? Long.BYTES : TEXT_BYTES).sum();
     }
 
     ColumnType type(Key key) {

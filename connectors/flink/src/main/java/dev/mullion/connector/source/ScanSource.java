@@ -3,11 +3,14 @@ package dev.mullion.connector.source;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.connector.JavaSerializer;
 import dev.mullion.store.scan.Scan;
+import dev.mullion.store.scan.ScanRequest;
 import dev.mullion.udf.rows.BlockRow;
 import dev.mullion.udf.rows.ImmutableTypeInfo;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.DynamicParallelismInference;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -18,6 +21,7 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
@@ -29,15 +33,15 @@ public final class ScanSource<T>
     /** What one worker should get when Flink is left to choose how many there are. */
     private static final long ROWS_PER_WORKER = 1 << 20;
 
-    private final Scan scan;
+    private final Division division;
     private final long limit;
     private final SerializableSupplier<BiConsumer<Block, ReaderOutput<T>>> emitters;
 
     private ScanSource(
-            Scan scan,
+            Division division,
             long limit,
             SerializableSupplier<BiConsumer<Block, ReaderOutput<T>>> emitters) {
-        this.scan = scan;
+        this.division = division;
         this.limit = limit;
         this.emitters = emitters;
     }
@@ -45,15 +49,31 @@ public final class ScanSource<T>
     /** Each worker stops after {@code limit} rows. */
     public static DataStream<Block> blocks(
             StreamExecutionEnvironment env, Scan scan, long limit, String name) {
+        return blocks(env, new Division(scan, 0), limit, name);
+    }
+
+    static DataStreamSource<Block> blocks(
+            StreamExecutionEnvironment env, Division division, long limit, String name) {
         return env.fromSource(
-                new ScanSource<Block>(scan, limit, () -> (block, out) -> out.collect(block)),
+                new ScanSource<Block>(division, limit, () -> (block, out) -> out.collect(block)),
                 WatermarkStrategy.noWatermarks(),
                 name,
                 ImmutableTypeInfo.BLOCKS);
     }
 
-    static Source<RowData, ?, ?> rows(Scan scan, long limit, RowType type) {
-        return new ScanSource<>(scan, limit, () -> rowEmitter(new BlockRow(type)));
+    /** A stream that ends at once, to start an operator that does its own reading. */
+    public static <T> DataStreamSource<T> nothing(
+            StreamExecutionEnvironment env, TypeInformation<T> type, String name) {
+        Scan none = new Numbers(0, OptionalLong.empty()).plan(ScanRequest.all(0)).scan();
+        return env.fromSource(
+                new ScanSource<T>(new Division(none, 0), 0, () -> (block, out) -> {}),
+                WatermarkStrategy.noWatermarks(),
+                name,
+                type);
+    }
+
+    static Source<RowData, ?, ?> rows(Division division, long limit, RowType type) {
+        return new ScanSource<>(division, limit, () -> rowEmitter(new BlockRow(type)));
     }
 
     private static BiConsumer<Block, ReaderOutput<RowData>> rowEmitter(BlockRow view) {
@@ -75,7 +95,7 @@ public final class ScanSource<T>
         return (int)
                 Math.min(
                         context.getParallelismInferenceUpperBound(),
-                        scan.rows() / ROWS_PER_WORKER + 1);
+                        division.scan().rows() / ROWS_PER_WORKER + 1);
     }
 
     @Override
@@ -86,14 +106,13 @@ public final class ScanSource<T>
     @Override
     public SplitEnumerator<Share, List<Share>> createEnumerator(
             SplitEnumeratorContext<Share> context) {
-        int workers = context.currentParallelism();
-        return restoreEnumerator(context, Share.divide(scan.splits(workers), workers));
+        return restoreEnumerator(context, Share.divide(division, context.currentParallelism()));
     }
 
     @Override
     public SplitEnumerator<Share, List<Share>> restoreEnumerator(
             SplitEnumeratorContext<Share> context, List<Share> pending) {
-        return new ShareEnumerator(context, pending);
+        return new ShareEnumerator(context, pending, division.scan());
     }
 
     @Override

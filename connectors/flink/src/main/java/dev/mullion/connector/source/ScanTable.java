@@ -9,11 +9,16 @@ import dev.mullion.store.scan.ScanRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.ProviderContext;
+import org.apache.flink.table.connector.source.DataStreamScanProvider;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
@@ -21,8 +26,10 @@ import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsStatisticReport;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.plan.stats.TableStats;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +53,9 @@ public final class ScanTable
     private ScanRequest request;
     private Scannable.@Nullable Planned planned;
 
+    /** The workers that each read whole buckets, or 0 if any worker may read any split. */
+    private int bucketWorkers;
+
     public ScanTable(Scannable rows, boolean pushDown) {
         this.rows = rows;
         this.pushDown = pushDown;
@@ -59,6 +69,22 @@ public final class ScanTable
     /** What the planner has narrowed the scan to so far. */
     public ScanRequest request() {
         return request;
+    }
+
+    public Optional<BucketLayout> buckets() {
+        return rows instanceof StoredRows stored
+                ? BucketLayout.of(stored, request, planned().scan().splits(1))
+                : Optional.empty();
+    }
+
+    /** Has bucket b of {@link #buckets} read by worker b modulo this many. */
+    public void readByBucket(int workers) {
+        bucketWorkers = workers;
+    }
+
+    public Division division() {
+        return new Division(
+                planned().scan(), bucketWorkers > 0 ? buckets().orElseThrow().count() : 0);
     }
 
     @Override
@@ -106,7 +132,8 @@ public final class ScanTable
 
     @Override
     public DataStream<Block> blocks(StreamExecutionEnvironment env) {
-        return ScanSource.blocks(env, planned().scan(), request.limit(), asSummaryString());
+        var blocks = ScanSource.blocks(env, division(), request.limit(), asSummaryString());
+        return bucketWorkers > 0 ? blocks.setParallelism(bucketWorkers) : blocks;
     }
 
     @Override
@@ -129,7 +156,28 @@ public final class ScanTable
                                                 .toList())
                                 .toPhysicalRowDataType()
                                 .getLogicalType();
-        return SourceProvider.of(ScanSource.rows(planned().scan(), request.limit(), type));
+        Source<RowData, ?, ?> source = ScanSource.rows(division(), request.limit(), type);
+        if (bucketWorkers == 0) {
+            return SourceProvider.of(source);
+        }
+        // After a SourceProvider with a parallelism of its own, Flink would deal the rows out anew.
+        return new DataStreamScanProvider() {
+            @Override
+            public DataStream<RowData> produceDataStream(
+                    ProviderContext provider, StreamExecutionEnvironment env) {
+                return env.fromSource(
+                                source,
+                                WatermarkStrategy.noWatermarks(),
+                                asSummaryString(),
+                                InternalTypeInfo.of(type))
+                        .setParallelism(bucketWorkers);
+            }
+
+            @Override
+            public boolean isBounded() {
+                return true;
+            }
+        };
     }
 
     @Override
@@ -142,6 +190,7 @@ public final class ScanTable
         ScanTable copy = new ScanTable(rows, pushDown);
         copy.request = request;
         copy.planned = planned;
+        copy.bucketWorkers = bucketWorkers;
         return copy;
     }
 

@@ -1,5 +1,8 @@
 package dev.mullion.connector.source;
 
+import dev.mullion.store.lease.Lease;
+import dev.mullion.store.scan.Scan;
+import dev.mullion.store.table.Claim;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -10,8 +13,11 @@ import org.jspecify.annotations.Nullable;
 final class ShareEnumerator implements SplitEnumerator<Share, List<Share>> {
     private final SplitEnumeratorContext<Share> context;
     private final List<Share> pending;
+    private final Scan scan;
+    private Lease files = Lease.NONE;
 
-    ShareEnumerator(SplitEnumeratorContext<Share> context, List<Share> shares) {
+    ShareEnumerator(SplitEnumeratorContext<Share> context, List<Share> shares, Scan scan) {
+        this.scan = scan;
         this.context = context;
         pending = new ArrayList<>(shares);
     }
@@ -40,9 +46,14 @@ final class ShareEnumerator implements SplitEnumerator<Share, List<Share>> {
     @Override
     public void handleSplitRequest(int subtask, @Nullable String host) {}
 
+    /** The job may outlive the client that planned it, and so the client's lease. */
     @Override
-    public void start() {}
+    public void start() {
+        files = scan.claim().map(Claim::hold).orElse(Lease.NONE);
+    }
 
     @Override
-    public void close() {}
+    public void close() {
+        files.close();
+    }
 }

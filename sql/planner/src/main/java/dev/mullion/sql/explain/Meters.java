@@ -1,6 +1,7 @@
 package dev.mullion.sql.explain;
 
 import dev.mullion.runtime.meter.Figure;
+import dev.mullion.sql.block.BlockRel;
 import dev.mullion.sql.job.JobPlan;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -35,7 +36,7 @@ public final class Meters {
 
     /** Changes nodes in place: a copy would get a new id, and operators report under the id. */
     private void meterInputs(RelNode node) {
-        boolean takesRows = !(node instanceof SelfExplaining own) || own.takesRows();
+        boolean takesRows = !(node instanceof BlockRel);
         for (int i = 0; i < node.getInputs().size(); i++) {
             RelNode input = metered(node.getInput(i));
             if (takesRows) {

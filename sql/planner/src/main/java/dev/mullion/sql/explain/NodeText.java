@@ -20,15 +20,12 @@ import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.table.planner.plan.nodes.calcite.Expand;
 import org.apache.flink.table.planner.plan.nodes.physical.FlinkPhysicalRel;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalCorrelateBase;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalGroupAggregateBase;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalHashAggregateBase;
-import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalHashJoin;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalLimit;
-import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalNestedLoopJoin;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalRank;
 import org.apache.flink.table.planner.plan.schema.TableSourceTable;
 
@@ -54,7 +51,7 @@ final class NodeText {
         } else if (node instanceof Exchange exchange) {
             return exchange(exchange.getDistribution(), input);
         } else if (node instanceof Join join) {
-            return join(join, input);
+            return JoinText.of(join, input);
         } else if (node instanceof BatchPhysicalGroupAggregateBase aggregate) {
             return aggregate(aggregate, input);
         } else if (node instanceof Sort sort) {
@@ -140,23 +137,6 @@ final class NodeText {
                 }
                 + nextSlice.get()
                 + ")";
-    }
-
-    private static String join(Join join, Expressions input) {
-        boolean loop = join instanceof BatchPhysicalNestedLoopJoin;
-        boolean hash = join instanceof BatchPhysicalHashJoin;
-        boolean broadcast = loop || (join instanceof BatchPhysicalHashJoin of && of.isBroadcast());
-        return "%s %s join%s (%s; colocate: false, reason: %s)"
-                .formatted(
-                        StringUtils.capitalize(join.getJoinType().lowerName),
-                        loop ? "nested loop" : hash ? "hash" : "merge",
-                        join.getCondition().isAlwaysTrue()
-                                ? ""
-                                : ": " + input.text(join.getCondition()),
-                        broadcast ? "BROADCAST" : "PARTITIONED",
-                        join.analyzeCondition().pairs().isEmpty()
-                                ? "no equality between the inputs"
-                                : "the tables are in no colocation group");
     }
 
     private String aggregate(BatchPhysicalGroupAggregateBase aggregate, Expressions input) {

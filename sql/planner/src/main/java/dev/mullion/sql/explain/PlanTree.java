@@ -1,6 +1,8 @@
 package dev.mullion.sql.explain;
 
+import dev.mullion.columnar.join.Side;
 import dev.mullion.connector.ScanDescription;
+import dev.mullion.sql.join.JoinNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -52,7 +54,7 @@ final class PlanTree {
         }
         return node.getInputs().isEmpty()
                 ? node instanceof Values
-                : !(node instanceof SelfExplaining)
+                : !(node instanceof SelfExplaining || node instanceof JoinNode)
                         && node.getInputs().stream().allMatch(PlanTree::onOneWorker);
     }
 
@@ -67,9 +69,22 @@ final class PlanTree {
                             text -> line(depth, text + (shared ? " [same as above]" : ""), node));
         }
         int added = lines.size() - before;
-        if (!shared || added == 0) {
+        if (node instanceof JoinNode join && !shared) {
+            addInput(join, Side.LEFT, depth + 1);
+            addInput(join, Side.RIGHT, depth + 1);
+        } else if (!shared || added == 0) {
             node.getInputs().forEach(input -> add(input, depth + added));
         }
+    }
+
+    private void addInput(JoinNode join, Side side, int depth) {
+        RelNode input = join.input(side);
+        boolean moves = !join.strategy().stays(side);
+        if (moves) {
+            String text = JoinText.of(join.strategy().route(side), names.of(input), nextSlice());
+            lines.add(new Line(depth, text, estimate(input), List.of(join.step(side))));
+        }
+        add(input, moves ? depth + 1 : depth);
     }
 
     private void addSteps(RelNode node, List<SelfExplaining.Step> steps, int depth) {
@@ -86,7 +101,11 @@ final class PlanTree {
     }
 
     private void line(int depth, String text, RelNode node) {
-        lines.add(new Line(depth, text, estimate(node), List.of(Meters.step(node))));
+        List<String> steps =
+                node instanceof JoinNode join
+                        ? List.of(join.step(), Meters.step(node))
+                        : List.of(Meters.step(node));
+        lines.add(new Line(depth, text, estimate(node), steps));
     }
 
     private static long estimate(RelNode node) {

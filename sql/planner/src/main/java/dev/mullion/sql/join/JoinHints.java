@@ -1,5 +1,6 @@
 package dev.mullion.sql.join;
 
+import dev.mullion.columnar.join.Side;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,31 @@ public final class JoinHints extends RelHomogeneousShuttle {
     /** The operator, of no operands, that stands for the hint with this word. */
     public static Optional<SqlOperator> marker(String word) {
         return Optional.ofNullable(MARKERS.get(word));
+    }
+
+    static boolean asksToShuffle(Join join) {
+        return find(join, JoinStrategy.SHUFFLE_HASH).isPresent();
+    }
+
+    static Optional<Side> broadcastSide(Join join) {
+        return find(join, JoinStrategy.BROADCAST)
+                .map(
+                        hint ->
+                                hint.listOptions.contains(FlinkHints.LEFT_INPUT)
+                                        ? Side.LEFT
+                                        : Side.RIGHT);
+    }
+
+    /** Whether a query in Flink's dialect names a method that only Flink has. */
+    static boolean asksForFlinks(Join join) {
+        return find(join, JoinStrategy.SHUFFLE_MERGE).isPresent()
+                || find(join, JoinStrategy.NEST_LOOP).isPresent();
+    }
+
+    private static Optional<RelHint> find(Join join, JoinStrategy strategy) {
+        return join.getHints().stream()
+                .filter(hint -> hint.hintName.equalsIgnoreCase(strategy.getJoinHintName()))
+                .findFirst();
     }
 
     @Override

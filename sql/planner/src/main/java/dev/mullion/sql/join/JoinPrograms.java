@@ -1,27 +1,69 @@
 package dev.mullion.sql.join;
 
+import dev.mullion.sql.block.Rules;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.convert.ConverterRule;
+import org.apache.calcite.rel.core.Snapshot;
+import org.apache.flink.table.planner.plan.nodes.FlinkConventions;
+import org.apache.flink.table.planner.plan.nodes.logical.FlinkLogicalJoin;
 import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /** Puts the join rules into the batch optimizer. */
 public final class JoinPrograms {
+    private static final RelOptRule TO_PHYSICAL =
+            new ConverterRule(
+                    ConverterRule.Config.INSTANCE.withConversion(
+                            JoinNode.class,
+                            FlinkConventions.LOGICAL(),
+                            FlinkConventions.BATCH_PHYSICAL(),
+                            "JoinToPhysical")) {
+                @Override
+                public RelNode convert(RelNode join) {
+                    RelTraitSet traits =
+                            join.getCluster()
+                                    .getPlanner()
+                                    .emptyTraitSet()
+                                    .replace(FlinkConventions.BATCH_PHYSICAL());
+                    List<RelNode> inputs =
+                            join.getInputs().stream().map(input -> convert(input, traits)).toList();
+                    return join.copy(traits, inputs);
+                }
+            };
+
     private JoinPrograms() {}
 
     /** Comes after all other rules have been installed. */
     public static void install(FlinkChainedProgram<BatchOptimizeContext> program) {
+        program.addBefore(
+                FlinkBatchProgram.PHYSICAL(),
+                "own_joins",
+                (root, context) -> fromLeaves(root, JoinPrograms::takeOver));
+        Rules.add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
         program.addLast(
                 "placement",
                 (root, context) ->
                         fromLeaves(root, node -> node instanceof Placed own ? own.place() : node));
     }
 
+    /** Lookup joins and those without an equality stay Flink's. */
+    private static RelNode takeOver(RelNode node) {
+        return node instanceof FlinkLogicalJoin join
+                        && ShortcutUtils.unwrapTableConfig(join).get(JoinOptions.BLOCKS)
+                        && !(join.getRight() instanceof Snapshot)
+                        && !JoinHints.asksForFlinks(join)
+                        && Equalities.of(join).canBeHashed()
+                ? JoinNode.replacing(join)
+                : node;
+    }
+
     private static RelNode fromLeaves(RelNode node, UnaryOperator<RelNode> change) {
-        List<RelNode> inputs =
-                node.getInputs().stream().map(input -> fromLeaves(input, change)).toList();
-        return change.apply(
-                inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs));
+        return change.apply(Rules.withInputs(node, input -> fromLeaves(input, change)));
     }
 }

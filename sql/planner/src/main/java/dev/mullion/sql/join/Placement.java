@@ -2,7 +2,10 @@ package dev.mullion.sql.join;
 
 import dev.mullion.runtime.join.Bucketing;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -28,6 +31,9 @@ public record Placement(Bucketing bucketing, List<Holders> key, double skew) {
     /** Beyond this, idle workers cost more than a shuffle. */
     private static final double MAX_SKEW = 2;
 
+    /** So few rows are quickly done even by one worker. */
+    private static final long FEW_ROWS = 1 << 20;
+
     /**
      * @param unlessNull also has the columns that an outer join may have set to NULL
      */
@@ -41,6 +47,26 @@ public record Placement(Bucketing bucketing, List<Holders> key, double skew) {
         }
     }
 
+    static Placement by(Bucketing bucketing, List<Integer> columns, double skew) {
+        return new Placement(bucketing, columns.stream().map(Holders::of).toList(), skew);
+    }
+
+    /** The skew of buckets of these sizes. */
+    static double skew(List<Long> bucketRows, int workers) {
+        double[] loads = new double[workers];
+        for (int bucket = 0; bucket < bucketRows.size(); bucket++) {
+            loads[bucket % workers] += bucketRows.get(bucket).doubleValue();
+        }
+        DoubleSummaryStatistics load = Arrays.stream(loads).summaryStatistics();
+        return load.getSum() <= FEW_ROWS ? 1 : load.getMax() / load.getAverage();
+    }
+
+    /** The skew if rows fill all buckets evenly. */
+    static double skew(Bucketing bucketing, int workers, double rows) {
+        int count = bucketing.count();
+        return skew(Collections.nCopies(count, (long) (rows / count)), workers);
+    }
+
     public static Optional<Placement> of(RelNode node) {
         if (node instanceof Placed placed) {
             return placed.placement();
@@ -48,7 +74,7 @@ public record Placement(Bucketing bucketing, List<Holders> key, double skew) {
         if (node instanceof Calc calc) {
             return of(calc.getInput()).map(input -> input.through(sources(calc.getProgram())));
         }
-        return Optional.empty();
+        return Scans.placement(node);
     }
 
     /**
@@ -66,7 +92,7 @@ public record Placement(Bucketing bucketing, List<Holders> key, double skew) {
                         placement ->
                                 placement.key.stream()
                                         .allMatch(part -> part.always.intersects(wanted)))
-                .map(placement -> input);
+                .map(placement -> Scans.inPlace(input, true));
     }
 
     /**

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.JoinContext;
 import dev.mullion.sql.grammar.MullionParser.JoinTypeContext;
+import dev.mullion.sql.join.JoinHints;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
@@ -48,14 +48,7 @@ final class JoinBuilder {
     }
 
     Relation build(Relation left, Relation right) {
-        if (join.hint != null
-                && !Set.of("broadcast", "shuffle").contains(Names.fold(Names.of(join.hint)))) {
-            throw Positions.error(
-                    join.hint,
-                    "Unknown join hint '"
-                            + Names.of(join.hint)
-                            + "'. Use [broadcast] or [shuffle].");
-        }
+
         if (right.lateral() != null && type.generatesNullsOnLeft()) {
             throw Positions.error(
                     join, "A LATERAL subquery cannot be the kept side of a " + type + " JOIN.");
@@ -72,7 +65,8 @@ final class JoinBuilder {
             if (type != JoinType.INNER && type != JoinType.CROSS) {
                 throw Positions.error(join, "A " + type + " JOIN needs ON or USING.");
             }
-            return cross(left, right, position);
+            return join(
+                    left, JoinType.INNER, right, hinted(SqlLiteral.createBoolean(true, position)));
         }
         List<Match> matches =
                 commonNames(left, right).stream()
@@ -89,7 +83,28 @@ final class JoinBuilder {
                     ? semi(left, right, condition)
                     : semi(right, left, condition);
         }
-        return merge(join(left, type, right, condition), matches);
+        return merge(join(left, type, right, hinted(condition)), matches);
+    }
+
+    private SqlNode hinted(SqlNode condition) {
+        if (join.hint == null) {
+            return condition;
+        }
+        String word = Names.of(join.hint);
+        SqlOperator marker =
+                JoinHints.marker(Names.fold(word))
+                        .orElseThrow(
+                                () ->
+                                        Positions.error(
+                                                join.hint,
+                                                "Unknown join hint '"
+                                                        + word
+                                                        + "'. Use [broadcast] or [shuffle]."));
+        // A kept table cannot be broadcast, and a RIGHT SEMI join would hint at the wrong one.
+        if (type == JoinType.RIGHT && Names.fold(word).equals("broadcast")) {
+            return condition;
+        }
+        return SqlStdOperatorTable.AND.createCall(position, condition, marker.createCall(position));
     }
 
     /** The two columns that USING or NATURAL pairs under one name. */
@@ -158,7 +173,7 @@ final class JoinBuilder {
                         kept.columns().get(0).at(position),
                         probed.columns().get(0).at(position));
         return new Relation(
-                join(kept, JoinType.LEFT, probed, marked).node(),
+                join(kept, JoinType.LEFT, probed, hinted(marked)).node(),
                 kept.tables(),
                 kept.columns(),
                 kept.lateral());

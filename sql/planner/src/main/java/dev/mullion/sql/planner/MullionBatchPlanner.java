@@ -1,6 +1,7 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.sql.block.BlockPaths;
+import dev.mullion.sql.join.Fusion;
 import dev.mullion.sql.join.JoinPrograms;
 import dev.mullion.sql.window.WindowPrograms;
 import org.apache.calcite.rel.RelNode;
@@ -55,6 +56,7 @@ final class MullionBatchPlanner extends BatchPlanner {
         try {
             Seq<RelNode> optimized = super.getOptimizer().optimize(roots);
             BlockPaths.connect(JavaScalaConversionUtil.toJava(optimized), config);
+            Fusion.decide(JavaScalaConversionUtil.toJava(optimized));
             return optimized;
         } finally {
             config.setPlannerConfig(sessions);

@@ -4,6 +4,7 @@ import dev.mullion.connector.SnapshotPins;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import dev.mullion.sql.join.JoinHints;
 import dev.mullion.sql.parse.BoundQuery;
 import dev.mullion.sql.parse.QueryBuilder;
 import dev.mullion.sql.parse.SqlText;
@@ -77,7 +78,7 @@ final class QueryPlanner {
     private DialectQuery plan(Function<QueryBuilder, BoundQuery> build, Supplier<String> sql) {
         try (var pins = SnapshotPins.open()) {
             BoundQuery query = build.apply(new QueryBuilder(resolver));
-            RelNode plan = convert(query.node()).accept(new LongLimits());
+            RelNode plan = convert(query.node()).accept(new LongLimits()).accept(new JoinHints());
             return new DialectQuery(
                     named(plan, BoundQuery.fieldsFor(query.labels())), query.labels(), sql);
         } catch (CalciteException | ValidationException invalid) {

@@ -1,0 +1,62 @@
+package dev.mullion.runtime.join;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.connector.source.Division;
+import dev.mullion.store.scan.BlockReader;
+import dev.mullion.store.scan.Split;
+import dev.mullion.store.table.Claim;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.execution.CancelTaskException;
+import org.jspecify.annotations.Nullable;
+
+/** A scan that the join's own task reads. */
+public record ScanFragment(List<List<Split>> parts, @Nullable Claim claim) implements Fragment {
+    public static ScanFragment of(Division division, int workers) {
+        return new ScanFragment(division.parts(workers), division.scan().claim().orElse(null));
+    }
+
+    @Override
+    public boolean isDivisible() {
+        return true;
+    }
+
+    @Override
+    public Reader open(JoinTask task) {
+        if (claim != null) {
+            task.host().closeAtEnd(claim.hold());
+        }
+        return new Reader() {
+            @Override
+            public double rows(int bucket) {
+                return (double) splits(bucket).mapToLong(Split::rows).sum();
+            }
+
+            @Override
+            public void read(int bucket, Consumer<Block> consumer) {
+                splits(bucket).forEachOrdered(split -> readAll(split, consumer));
+            }
+
+            private Stream<Split> splits(int bucket) {
+                return task.buckets(bucket, parts.size()).stream()
+                        .flatMap(part -> parts.get(part).stream());
+            }
+        };
+    }
+
+    private static void readAll(Split split, Consumer<Block> consumer) {
+        try (BlockReader reader = split.open()) {
+            for (Block block = reader.next(); block != null; block = reader.next()) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new CancelTaskException();
+                }
+                consumer.accept(block);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
