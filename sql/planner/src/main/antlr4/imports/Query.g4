@@ -79,12 +79,17 @@ limitClause
     ;
 
 relation
-    : relationPrimary join*
+    : relationPrimary lateralView* join*
+    ;
+
+lateralView
+    : LATERAL VIEW OUTER? function=identifier '(' (expression (',' expression)*)? ')'
+      table=identifier?? AS columns+=identifier (',' columns+=identifier)*
     ;
 
 join
     : (NATURAL? joinType? JOIN | STRAIGHT_JOIN) ('[' hint=identifier ']')? relationPrimary
-      (ON expression | USING identifierList)?
+      before+=lateralView* ((ON expression | USING identifierList) after+=lateralView*)?
     ;
 
 joinType
@@ -170,6 +175,7 @@ value
     | qualifiedName                                                             # column
     | '(' query ')'                                                             # subquery
     | '(' expression (',' expression)* ')'                                      # parenthesized
+    | value '-' '>' unquoted='>'? STRING                                        # jsonPath
     | value '[' expression ']'                                                  # subscript
     | operator=('-' | '+' | '~' | '!' | BINARY) value                           # unary
     | left=value operator='^' right=value                                       # binary

@@ -52,6 +52,7 @@ public final class BitmapFunctions {
         return fold(bitmaps, Bitmap64::xor);
     }
 
+    @Synonyms({"bitmap_andnot", "bitmap_not"})
     public static Bitmap64 bitmapAndNot(Bitmap64 kept, Bitmap64 removed) {
         return kept.andNot(removed);
     }
@@ -74,6 +75,7 @@ public final class BitmapFunctions {
     }
 
     @TakesNull
+    @Synonyms("bitmap_andnot_count")
     public static long bitmapAndNotCount(@Nullable Bitmap64 kept, @Nullable Bitmap64 removed) {
         return kept == null || removed == null
                 ? 0

@@ -1,16 +1,15 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.rows.Slice;
 import java.util.HexFormat;
-import org.apache.flink.table.data.binary.BinaryStringData;
 
 /** Orders strings by code point. Flink goes by UTF-16 whenever it has both strings decoded. */
 public final class CodePointOrder {
     private CodePointOrder() {}
 
     /** The same string, which Flink will compare by its bytes. */
-    public static BinaryStringData undecoded(BinaryStringData text) {
-        return BinaryStringData.fromAddress(
-                text.getSegments(), text.getOffset(), text.getSizeInBytes());
+    public static Slice undecoded(Slice text) {
+        return text;
     }
 
     /** Text that sorts as the bytes do, or against them, also when more such keys follow it. */
@@ -22,15 +21,15 @@ public final class CodePointOrder {
         return "+" + HexFormat.of().formatHex(ordered) + (descending ? "~" : " ");
     }
 
-    public static int compareText(BinaryStringData left, BinaryStringData right) {
-        return undecoded(left).compareTo(right);
+    public static int compareText(Slice left, Slice right) {
+        return left.compare(right);
     }
 
-    public static BinaryStringData leastText(BinaryStringData left, BinaryStringData right) {
+    public static Slice leastText(Slice left, Slice right) {
         return compareText(left, right) <= 0 ? left : right;
     }
 
-    public static BinaryStringData greatestText(BinaryStringData left, BinaryStringData right) {
+    public static Slice greatestText(Slice left, Slice right) {
         return compareText(left, right) >= 0 ? left : right;
     }
 }

@@ -12,10 +12,16 @@ public final class ConstantKernel extends ScalarFunction {
     private record Result(@Nullable Object value) {}
 
     private final BoundKernel kernel;
+
+    /** Flink makes one instance of all functions that serialise alike, so this tells them apart. */
+    @SuppressWarnings("unused")
+    private final String constantsText;
+
     private transient @Nullable Result result;
 
-    public ConstantKernel(BoundKernel kernel) {
+    public ConstantKernel(BoundKernel kernel, String constantsText) {
         this.kernel = kernel;
+        this.constantsText = constantsText;
     }
 
     public @Nullable Object eval(@Nullable Object... constants) {

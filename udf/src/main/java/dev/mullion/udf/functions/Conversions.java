@@ -1,19 +1,22 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.text.NumberText;
 import dev.mullion.columnar.text.TimeText;
-import dev.mullion.udf.rows.ObjectTypes;
+import dev.mullion.udf.rows.Slice;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
-import org.apache.flink.table.data.binary.BinaryStringData;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import org.apache.flink.table.types.logical.DecimalType;
 import org.jspecify.annotations.Nullable;
 
@@ -24,32 +27,27 @@ public final class Conversions {
     private Conversions() {}
 
     /** A fraction is cut off. */
-    public static @Nullable Long textToInteger(BinaryStringData text, int bits) {
-        byte[] bytes = text.toBytes();
-        java.util.OptionalLong whole = NumberText.parseLong(bytes, 0, bytes.length);
+    public static @Nullable Long textToInteger(Slice text, int bits) {
+        OptionalLong whole = NumberText.parseLong(text.data(), text.start(), text.length());
         if (whole.isPresent()) {
             return narrow(whole.getAsLong(), bits);
         }
-        BigDecimal number = NumberText.parseDecimal(bytes, 0, bytes.length);
+        BigDecimal number = NumberText.parseDecimal(text.data(), text.start(), text.length());
         return number == null ? null : decimalToInteger(number, bits);
     }
 
-    public static @Nullable BigDecimal textToDecimal(
-            BinaryStringData text, int precision, int scale) {
-        byte[] bytes = text.toBytes();
-        BigDecimal number = NumberText.parseDecimal(bytes, 0, bytes.length);
+    public static @Nullable BigDecimal textToDecimal(Slice text, int precision, int scale) {
+        BigDecimal number = NumberText.parseDecimal(text.data(), text.start(), text.length());
         return number == null ? null : rescale(number, precision, scale);
     }
 
-    public static @Nullable Double textToDouble(BinaryStringData text) {
-        byte[] bytes = text.toBytes();
-        java.util.OptionalDouble number = NumberText.parseDouble(bytes, 0, bytes.length);
+    public static @Nullable Double textToDouble(Slice text) {
+        OptionalDouble number = NumberText.parseDouble(text.data(), text.start(), text.length());
         return number.isPresent() ? number.getAsDouble() : null;
     }
 
-    public static @Nullable Boolean textToBoolean(BinaryStringData text) {
-        byte[] bytes = text.toBytes();
-        Boolean word = NumberText.parseBoolean(bytes, 0, bytes.length);
+    public static @Nullable Boolean textToBoolean(Slice text) {
+        Boolean word = NumberText.parseBoolean(text.data(), text.start(), text.length());
         if (word != null) {
             return word;
         }
@@ -57,24 +55,22 @@ public final class Conversions {
         return number == null ? null : number != 0;
     }
 
-    public static @Nullable LocalDate textToDate(BinaryStringData text) {
-        byte[] bytes = text.toBytes();
-        long days = TimeText.parseDate(bytes, 0, bytes.length);
+    public static @Nullable LocalDate textToDate(Slice text) {
+        long days = TimeText.parseDate(text.data(), text.start(), text.length());
         return days == TimeText.INVALID ? null : LocalDate.ofEpochDay(days);
     }
 
-    public static @Nullable LocalDateTime textToDatetime(
-            BinaryStringData text, int precision, String zone) {
-        byte[] bytes = text.toBytes();
-        long micros = TimeText.parseDateTime(bytes, 0, bytes.length, TimeZones.named(zone));
+    public static @Nullable LocalDateTime textToDatetime(Slice text, int precision, ZoneId zone) {
+        long micros = TimeText.parseDateTime(text.data(), text.start(), text.length(), zone);
         return micros == TimeText.INVALID ? null : datetime(TimeText.round(micros, precision));
     }
 
-    public static @Nullable LocalTime textToTime(BinaryStringData text, int precision) {
-        byte[] bytes = text.toBytes();
-        long micros = TimeText.parseTime(bytes, 0, bytes.length);
+    public static @Nullable LocalTime textToTime(Slice text, int precision) {
+        long micros = TimeText.parseTime(text.data(), text.start(), text.length());
         if (micros == TimeText.INVALID) {
-            micros = TimeText.parseDateTime(bytes, 0, bytes.length, ZoneOffset.UTC);
+            micros =
+                    TimeText.parseDateTime(
+                            text.data(), text.start(), text.length(), ZoneOffset.UTC);
         }
         return micros == TimeText.INVALID
                 ? null
@@ -131,6 +127,10 @@ public final class Conversions {
         return TimeText.formatTime(time.toNanoOfDay() / NANOS_PER_MICRO, precision);
     }
 
+    public static String nestedToText(SqlValue value) {
+        return value.text();
+    }
+
     public static String bytesToText(byte[] bytes) {
         return new String(bytes, StandardCharsets.UTF_8);
     }
@@ -160,12 +160,24 @@ public final class Conversions {
         return datetime(TimeText.round(micros(time), precision));
     }
 
-    public static byte @Nullable [] shownBitmap(BitmapData bitmap, boolean asBinary) {
-        return asBinary ? ObjectTypes.bitmap(bitmap.raw()).toBytes() : null;
+    public static byte[] objectBytes(Bitmap64 bitmap) {
+        return bitmap.toBytes();
     }
 
-    public static byte @Nullable [] shownHll(Hll sketch, boolean asBinary) {
-        return asBinary ? sketch.toBytes() : null;
+    public static byte[] objectBytes(Hll sketch) {
+        return sketch.toBytes();
+    }
+
+    public static Bitmap64 bitmapOfBytes(byte[] bytes) {
+        return Bitmap64.read(bytes);
+    }
+
+    public static Hll hllOfBytes(byte[] bytes) {
+        return Hll.read(bytes);
+    }
+
+    public static byte @Nullable [] hidden(Object computed) {
+        return null;
     }
 
     /** Fails a strict CAST. */

@@ -5,14 +5,14 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
 
-/** Moves, compares and truncates dates. Units are the names of {@link DateUnit}. */
+/** Moves, compares and truncates dates. */
 public final class DateArithmetic {
     private DateArithmetic() {}
 
     /** The end of a month clamps, and a result beyond the calendar is NULL. */
-    public static @Nullable LocalDateTime dateAdd(LocalDateTime time, long count, String unit) {
+    public static @Nullable LocalDateTime dateAdd(LocalDateTime time, long count, DateUnit unit) {
         try {
-            return DateUnit.named(unit).add(time, count);
+            return unit.add(time, count);
         } catch (DateTimeException | ArithmeticException beyondTheCalendar) {
             return null;
         }
@@ -27,12 +27,12 @@ public final class DateArithmetic {
         return (int) (later.toEpochDay() - earlier.toEpochDay());
     }
 
-    public static long timestampdiff(String unit, LocalDateTime from, LocalDateTime to) {
-        return DateUnit.named(unit).between(from, to);
+    public static long timestampdiff(DateUnit unit, LocalDateTime from, LocalDateTime to) {
+        return unit.between(from, to);
     }
 
-    public static LocalDateTime dateTrunc(LocalDateTime time, String unit) {
-        return DateUnit.named(unit).truncate(time);
+    public static LocalDateTime dateTrunc(LocalDateTime time, DateUnit unit) {
+        return unit.truncate(time);
     }
 
     /** An unknown zone gives NULL. */

@@ -75,6 +75,10 @@ public final class DateFormats {
         if (!printing && codes.matches(".*%[hIl].*") && !codes.contains("%p")) {
             builder.parseDefaulting(ChronoField.AMPM_OF_DAY, 0);
         }
+        if (!printing && codes.matches(".*%[Yy].*") && !codes.matches(".*%[jUuVv].*")) {
+            builder.parseDefaulting(ChronoField.MONTH_OF_YEAR, 1)
+                    .parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
+        }
         return builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
     }
 

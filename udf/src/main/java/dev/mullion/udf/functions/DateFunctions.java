@@ -31,6 +31,7 @@ public final class DateFunctions {
         return date.getMonthValue();
     }
 
+    @Synonyms("dayofmonth")
     public static int day(LocalDate date) {
         return date.getDayOfMonth();
     }
@@ -103,6 +104,10 @@ public final class DateFunctions {
 
     public static LocalDate lastDay(LocalDate date) {
         return date.with(TemporalAdjusters.lastDayOfMonth());
+    }
+
+    public static LocalDate toMonday(LocalDate date) {
+        return date.with(DayOfWeek.MONDAY);
     }
 
     public static long toDays(LocalDate date) {

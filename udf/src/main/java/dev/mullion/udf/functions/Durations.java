@@ -2,13 +2,14 @@ package dev.mullion.udf.functions;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mullion.udf.rows.Slice;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.flink.table.data.binary.BinaryStringData;
 import org.jspecify.annotations.Nullable;
 
 /** Spans of whole seconds, as text such as -49:30:00, because a TIME holds only a time of day. */
@@ -28,7 +29,7 @@ public final class Durations {
     }
 
     /** Takes a span, a time of day, or a date and time. */
-    public static @Nullable Long timeToSec(BinaryStringData text) {
+    public static @Nullable Long timeToSec(Slice text) {
         Matcher span = SPAN.matcher(text.toString());
         if (span.matches()) {
             long seconds =
@@ -42,13 +43,13 @@ public final class Durations {
     }
 
     /** Takes two spans or times of day, or two dates and times. */
-    public static @Nullable String timediff(BinaryStringData later, BinaryStringData earlier) {
+    public static @Nullable String timediff(Slice later, Slice earlier) {
         if (SPAN.matcher(later.toString()).matches()
                 && SPAN.matcher(earlier.toString()).matches()) {
             return secToTime(requireNonNull(timeToSec(later)) - requireNonNull(timeToSec(earlier)));
         }
-        LocalDateTime end = Conversions.textToDatetime(later, 6, "UTC");
-        LocalDateTime start = Conversions.textToDatetime(earlier, 6, "UTC");
+        LocalDateTime end = Conversions.textToDatetime(later, 6, ZoneOffset.UTC);
+        LocalDateTime start = Conversions.textToDatetime(earlier, 6, ZoneOffset.UTC);
         return end == null || start == null
                 ? null
                 : secToTime(ChronoUnit.SECONDS.between(start, end));

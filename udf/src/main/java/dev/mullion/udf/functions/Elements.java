@@ -2,7 +2,7 @@ package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.udf.rows.Slice;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.flink.table.data.ArrayData;
@@ -14,8 +14,8 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How kernels see an array: as a list that is theirs to change. A string in it is a {@link Slice},
- * an array is another list, and anything else is in Flink's form.
+ * How kernels see an array: as a list that reads it in place. A string in it is a {@link Slice}, an
+ * array is another list, and anything else is in Flink's form.
  */
 final class Elements {
     /** The most elements that a function will make from a short input. */
@@ -34,11 +34,17 @@ final class Elements {
         ValueType.Converter reader = reader(arrays.getElementType());
         return value -> {
             ArrayData array = (ArrayData) value;
-            List<@Nullable Object> elements = new ArrayList<>(array.size());
-            for (int i = 0; i < array.size(); i++) {
-                elements.add(Overload.convert(reader, getter.getElementOrNull(array, i)));
-            }
-            return elements;
+            return new AbstractList<@Nullable Object>() {
+                @Override
+                public @Nullable Object get(int index) {
+                    return Overload.convert(reader, getter.getElementOrNull(array, index));
+                }
+
+                @Override
+                public int size() {
+                    return array.size();
+                }
+            };
         };
     }
 

@@ -44,14 +44,13 @@ public final class ExactMath {
                 : Long.valueOf(wholePart(left.divide(right, 0, RoundingMode.DOWN)));
     }
 
-    /** {@code mode} names a {@link RoundingMode}. */
-    public static BigDecimal roundDecimal(BigDecimal value, long digits, String mode) {
+    public static BigDecimal roundDecimal(BigDecimal value, long digits, RoundingMode mode) {
         int scale = (int) Math.max(-MAX_DIGITS, Math.min(digits, value.scale()));
-        return value.setScale(scale, RoundingMode.valueOf(mode));
+        return value.setScale(scale, mode);
     }
 
     /** Rounds the digits that the value prints as, so 2.675 becomes 2.68. */
-    public static double roundDouble(double value, long digits, String mode) {
+    public static double roundDouble(double value, long digits, RoundingMode mode) {
         return Double.isFinite(value)
                 ? roundDecimal(BigDecimal.valueOf(value), digits, mode).doubleValue()
                 : value;

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.functions.FunctionKind;
 import org.apache.flink.table.functions.SpecializedFunction;
@@ -43,12 +46,19 @@ public record Kernel(Class<?> owner, String name) implements SpecializedFunction
     public static Map<String, Kernel> allOf(Class<?>... owners) {
         Map<String, Kernel> kernels = new TreeMap<>();
         for (Class<?> owner : owners) {
-            OVERLOADS
-                    .get(owner)
-                    .keySet()
-                    .forEach(name -> kernels.put(name, new Kernel(owner, name)));
+            for (String name : OVERLOADS.get(owner).keySet()) {
+                Kernel kernel = new Kernel(owner, name);
+                kernels.put(name, kernel);
+                kernel.overloads().stream()
+                        .flatMap(
+                                each ->
+                                        Stream.ofNullable(
+                                                each.method().getAnnotation(Synonyms.class)))
+                        .flatMap(synonyms -> Arrays.stream(synonyms.value()))
+                        .forEach(synonym -> kernels.put(synonym, kernel));
+            }
         }
-        return kernels;
+        return Collections.unmodifiableMap(kernels);
     }
 
     /** The function for exactly these types, such as decimals of a given precision. */
@@ -103,6 +113,19 @@ public record Kernel(Class<?> owner, String name) implements SpecializedFunction
                 context.getCallContext().getArgumentDataTypes().stream()
                         .map(DataType::getLogicalType)
                         .toList());
+    }
+
+    public boolean returnsJson() {
+        return overloads().get(0).result() == ValueType.JSON;
+    }
+
+    /** Whether it can do without our planner. */
+    boolean hasFixedTypes() {
+        return overloads().stream()
+                .flatMap(each -> each.parameters().stream())
+                .noneMatch(
+                        Set.of(ValueType.ARRAY, ValueType.ELEMENT, ValueType.ANY, ValueType.JSON)
+                                ::contains);
     }
 
     List<Overload> overloads() {

@@ -10,6 +10,15 @@ public final class MathFunctions {
         return defined(Math.sqrt(x));
     }
 
+    public static double cbrt(double x) {
+        return Math.cbrt(x);
+    }
+
+    public static double atan2(double y, double x) {
+        return Math.atan2(y, x);
+    }
+
+    @Synonyms("power")
     public static @Nullable Double pow(double base, double exponent) {
         return defined(Math.pow(base, exponent));
     }

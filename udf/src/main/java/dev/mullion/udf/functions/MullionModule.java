@@ -1,6 +1,5 @@
 package dev.mullion.udf.functions;
 
-import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -13,21 +12,7 @@ import org.apache.flink.table.module.Module;
 
 /** Doris's scalar functions as a Flink module. */
 public final class MullionModule implements Module {
-    /** To add a function, add a public static method to one of these classes. */
-    public static final Map<String, Kernel> FUNCTIONS =
-            Collections.unmodifiableMap(
-                    Kernel.allOf(
-                            BitmapConversions.class,
-                            BitmapFunctions.class,
-                            HllFunctions.class,
-                            Encodings.class,
-                            StringFunctions.class,
-                            PatternFunctions.class,
-                            MathFunctions.class,
-                            DateFunctions.class,
-                            DateArithmetic.class,
-                            DateFormats.class,
-                            Durations.class));
+    private static final Map<String, FunctionDefinition> FUNCTIONS = Map.copyOf(Library.forFlink());
 
     @Override
     public Set<String> listFunctions() {

@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.genericMethodType;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.Arrays;
@@ -26,7 +27,7 @@ public record Overload(Method method, List<ValueType> parameters, ValueType resu
         int last = types.length - 1;
         if (method.isVarArgs()) {
             types[last] =
-                    types[last] instanceof java.lang.reflect.GenericArrayType array
+                    types[last] instanceof GenericArrayType array
                             ? array.getGenericComponentType()
                             : method.getParameterTypes()[last].getComponentType();
         }

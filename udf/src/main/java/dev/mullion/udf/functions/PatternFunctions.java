@@ -1,116 +1,139 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.udf.rows.Slice;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.utils.ThreadLocalCache;
+import org.jspecify.annotations.Nullable;
 
 /** LIKE and regular expressions. */
 public final class PatternFunctions {
     private static final ThreadLocalCache<String, Pattern> PATTERNS =
             ThreadLocalCache.of(PatternFunctions::compile);
-    private static final Pattern REPLACEMENT_PART = Pattern.compile("\\\\.?|\\$", Pattern.DOTALL);
 
     private PatternFunctions() {}
 
     /** Matches UTF-8 bytes, going back only to the last %, so the worst case is quadratic. */
-    public static boolean like(
-            BinaryStringData value, BinaryStringData wildcards, BinaryStringData escapeText) {
-        byte[] text = value.toBytes();
-        byte[] pattern = wildcards.toBytes();
+    public static boolean like(Slice value, Slice wildcards, Slice escapeText) {
+        byte[] text = value.data();
+        byte[] pattern = wildcards.data();
         int escape = escapeByte(escapeText);
-        int t = 0;
-        int p = 0;
+        int t = value.start();
+        int p = wildcards.start();
+        int end = wildcards.end();
         int retryText = -1;
         int retryPattern = -1;
-        while (t < text.length) {
-            boolean escaped = p + 1 < pattern.length && pattern[p] == escape;
+        while (t < value.end()) {
+            boolean escaped = p + 1 < end && pattern[p] == escape;
             int at = escaped ? p + 1 : p;
-            if (at < pattern.length && !escaped && pattern[at] == '%') {
-                retryPattern = ++p;
+            if (at < end && !escaped && pattern[at] == '%') {
+                if (++p == end) {
+                    return true;
+                }
+                retryPattern = p;
                 retryText = t;
-            } else if (at < pattern.length && !escaped && pattern[at] == '_') {
-                t = nextCharacter(text, t);
+            } else if (at < end && !escaped && pattern[at] == '_') {
+                t = value.skip(t, 1);
                 p++;
-            } else if (at < pattern.length && pattern[at] == text[t]) {
+            } else if (at < end && pattern[at] == text[t]) {
                 t++;
                 p = at + 1;
             } else if (retryPattern >= 0) {
-                retryText = nextCharacter(text, retryText);
+                retryText = value.skip(retryText, 1);
                 t = retryText;
                 p = retryPattern;
             } else {
                 return false;
             }
         }
-        while (p < pattern.length && pattern[p] == '%' && escape != '%') {
+        while (p < end && pattern[p] == '%' && escape != '%') {
             p++;
         }
-        return p == pattern.length;
+        return p == end;
     }
 
+    @Synonyms("regexp_like")
     public static boolean regexp(String text, Pattern pattern) {
         return pattern.matcher(text).find();
     }
 
     public static String regexpExtract(String text, Pattern pattern, long group) {
+        return Objects.requireNonNullElse(regexpExtractOrNull(text, pattern, group), "");
+    }
+
+    public static @Nullable String regexpExtractOrNull(String text, Pattern pattern, long group) {
         Matcher match = pattern.matcher(text);
         return group >= 0 && group <= match.groupCount() && match.find()
-                ? Objects.requireNonNullElse(match.group((int) group), "")
-                : "";
+                ? group(match, (int) group)
+                : null;
+    }
+
+    /**
+     * The first group of every match, as text such as {@code ['a','b']}; empty if there is none.
+     */
+    public static String regexpExtractAll(String text, Pattern pattern) {
+        StringJoiner all = new StringJoiner("','", "['", "']").setEmptyValue("");
+        Matcher match = pattern.matcher(text);
+        while (match.groupCount() > 0 && match.find()) {
+            all.add(group(match, 1));
+        }
+        return all.toString();
+    }
+
+    public static String regexpReplace(String text, Pattern pattern, String replacement) {
+        return replace(text, pattern, replacement, Integer.MAX_VALUE);
+    }
+
+    public static String regexpReplaceOne(String text, Pattern pattern, String replacement) {
+        return replace(text, pattern, replacement, 1);
     }
 
     /** In the replacement, {@code \1} is the first group and {@code $} is just a dollar sign. */
-    public static String regexpReplace(String text, Pattern pattern, String replacement) {
+    private static String replace(String text, Pattern pattern, String replacement, int most) {
         Matcher match = pattern.matcher(text);
-        String template =
-                REPLACEMENT_PART
-                        .matcher(replacement)
-                        .replaceAll(
-                                part ->
-                                        Matcher.quoteReplacement(
-                                                inJava(part.group(), match.groupCount())));
-        return match.replaceAll(template);
+        StringBuilder result = new StringBuilder();
+        int copied = 0;
+        for (int count = 0; count < most && match.find(); count++) {
+            result.append(text, copied, match.start());
+            for (int at = 0; at < replacement.length(); at++) {
+                boolean escaped = replacement.charAt(at) == '\\' && at + 1 < replacement.length();
+                char next = replacement.charAt(escaped ? ++at : at);
+                if (escaped && next >= '0' && next <= '9') {
+                    result.append(group(match, next - '0'));
+                } else {
+                    result.append(next);
+                }
+            }
+            copied = match.end();
+            StringFunctions.checkedLength(result.length());
+        }
+        return result.append(text, copied, text.length()).toString();
+    }
+
+    private static String group(Matcher match, int group) {
+        if (group > match.groupCount()) {
+            throw new UserError(
+                    "The replacement refers to group %d, but the pattern has %d."
+                            .formatted(group, match.groupCount()));
+        }
+        return Objects.requireNonNullElse(match.group(group), "");
     }
 
     static Pattern pattern(String text) {
         return PATTERNS.get(text);
     }
 
-    private static String inJava(String part, int groups) {
-        char last = part.charAt(part.length() - 1);
-        if (last < '0' || last > '9') {
-            return "\\" + last;
-        }
-        if (last - '0' > groups) {
-            throw new UserError(
-                    "The replacement refers to group "
-                            + last
-                            + ", but the pattern has "
-                            + groups
-                            + ".");
-        }
-        return "$" + last;
-    }
-
-    private static int escapeByte(BinaryStringData escape) {
-        if (escape.getSizeInBytes() > 1) {
+    private static int escapeByte(Slice escape) {
+        if (escape.length() > 1) {
             throw new UserError("ESCAPE '" + escape + "' must be one ASCII character, or empty.");
         }
-        return escape.getSizeInBytes() == 0 ? Integer.MIN_VALUE : escape.byteAt(0);
-    }
-
-    private static int nextCharacter(byte[] text, int at) {
-        int next = at + 1;
-        while (next < text.length && (text[next] & 0xC0) == 0x80) {
-            next++;
-        }
-        return next;
+        return escape.length() == 0 ? Integer.MIN_VALUE : escape.data()[escape.start()];
     }
 
     private static Pattern compile(String pattern) {
@@ -129,7 +152,7 @@ public final class PatternFunctions {
 
     /** Java would read {@code [[:digit:]]} as a set of letters. */
     private static String withPosixClasses(String pattern) {
-        String translated = pattern.replace("[:word:]", "\\w");
+        String translated = pattern.replace("[:word:]", "\\w").replace("\\p{Han}", "\\p{IsHan}");
         for (String name :
                 List.of(
                         "Alnum", "Alpha", "ASCII", "Blank", "Cntrl", "Digit", "Graph", "Lower",

@@ -1,193 +1,185 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.columnar.text.NumberText;
-import java.util.Arrays;
+import dev.mullion.udf.rows.Slice;
 import java.util.List;
-import org.apache.flink.table.data.binary.BinaryStringData;
 import org.jspecify.annotations.Nullable;
 
-/** Functions of strings. Positions count characters, from 1. */
+/** Measures, cuts and builds strings. Positions count characters, from 1. */
 public final class StringFunctions {
-    /** The most characters that a function will produce from a short input. */
+    /** The most bytes that a function will produce from a short input. */
     private static final long MAX_RESULT = 1 << 26;
+
+    private static final Slice SPACE = Slice.of(" ");
 
     private StringFunctions() {}
 
-    public static int length(BinaryStringData text) {
-        return text.getSizeInBytes();
+    @Synonyms("octet_length")
+    public static int length(Slice text) {
+        return text.length();
     }
 
-    public static int charLength(BinaryStringData text) {
-        return text.numChars();
+    public static long bitLength(Slice text) {
+        return (long) Byte.SIZE * text.length();
     }
 
-    public static BinaryStringData substr(BinaryStringData text, long position) {
-        return substr(text, position, Integer.MAX_VALUE);
+    @Synonyms("character_length")
+    public static int charLength(Slice text) {
+        return text.characters();
     }
 
-    public static BinaryStringData substr(BinaryStringData text, long position, long length) {
-        long start = position < 0 ? text.numChars() + position : position - 1;
-        int size = text.getSizeInBytes();
-        return start < 0 || start >= size || length <= 0
-                ? BinaryStringData.EMPTY_UTF8
-                : text.substring((int) start, (int) (start + Math.min(length, size)));
+    @TakesNull
+    public static boolean nullOrEmpty(@Nullable Slice text) {
+        return text == null || text.length() == 0;
     }
 
-    public static BinaryStringData left(BinaryStringData text, long length) {
-        return substr(text, 1, length);
+    @TakesNull
+    public static boolean notNullOrEmpty(@Nullable Slice text) {
+        return !nullOrEmpty(text);
     }
 
-    public static BinaryStringData right(BinaryStringData text, long length) {
-        return length <= 0
-                ? BinaryStringData.EMPTY_UTF8
-                : substr(text, -Math.min(length, text.numChars()));
+    public static int ascii(Slice text) {
+        return text.length() == 0 ? 0 : Byte.toUnsignedInt(text.data()[text.start()]);
     }
 
-    public static String trim(String text) {
-        return trim(text, " ");
+    public static int strcmp(Slice left, Slice right) {
+        return Integer.signum(left.compare(right));
     }
 
-    public static String trim(String text, String removed) {
+    @Synonyms({"substring", "mid"})
+    public static Slice substr(Slice text, long position) {
+        long skipped = position < 0 ? text.characters() + position : position - 1;
+        return text.range(skipped < 0 ? text.end() : text.skip(text.start(), skipped), text.end());
+    }
+
+    public static Slice substr(Slice text, long position, long length) {
+        return left(substr(text, position), length);
+    }
+
+    @Synonyms("strleft")
+    public static Slice left(Slice text, long length) {
+        return text.range(text.start(), text.skip(text.start(), length));
+    }
+
+    @Synonyms("strright")
+    public static Slice right(Slice text, long length) {
+        return substr(text, -Math.max(0, Math.min(length, text.characters())));
+    }
+
+    public static Slice trim(Slice text) {
+        return trim(text, SPACE);
+    }
+
+    public static Slice trim(Slice text, Slice removed) {
         return rtrim(ltrim(text, removed), removed);
     }
 
-    public static String ltrim(String text) {
-        return ltrim(text, " ");
+    public static Slice ltrim(Slice text) {
+        return ltrim(text, SPACE);
     }
 
-    public static String ltrim(String text, String removed) {
-        int start = 0;
-        while (!removed.isEmpty() && text.startsWith(removed, start)) {
+    public static Slice ltrim(Slice text, Slice removed) {
+        int start = text.start();
+        while (removed.length() > 0 && text.hasAt(start, removed)) {
             start += removed.length();
         }
-        return text.substring(start);
+        return text.range(start, text.end());
     }
 
-    public static String rtrim(String text) {
-        return rtrim(text, " ");
+    public static Slice rtrim(Slice text) {
+        return rtrim(text, SPACE);
     }
 
-    public static String rtrim(String text, String removed) {
-        int end = text.length();
-        while (!removed.isEmpty() && text.startsWith(removed, end - removed.length())) {
+    public static Slice rtrim(Slice text, Slice removed) {
+        int end = text.end();
+        while (removed.length() > 0 && text.hasAt(end - removed.length(), removed)) {
             end -= removed.length();
         }
-        return text.substring(0, end);
+        return text.range(text.start(), end);
     }
 
-    public static String replace(String text, String old, String replacement) {
-        return old.isEmpty() ? text : text.replace(old, replacement);
+    public static Slice replace(Slice text, Slice old, Slice replacement) {
+        return old.length() == 0 || text.find(old, text.start()) < 0
+                ? text
+                : join(text.split(old), replacement);
+    }
+
+    /** MySQL's INSERT: a negative length replaces all the rest. */
+    public static Slice insert(Slice text, long position, long length, Slice replacement) {
+        Slice rest = substr(text, Math.max(0, position));
+        if (rest.length() == 0) {
+            return text;
+        }
+        int end = length < 0 ? text.end() : text.skip(rest.start(), length);
+        return join(
+                List.of(text.range(text.start(), rest.start()), text.range(end, text.end())),
+                replacement);
     }
 
     public static String reverse(String text) {
         return new StringBuilder(text).reverse().toString();
     }
 
-    public static String repeat(String text, long times) {
-        return times <= 0 || text.isEmpty()
-                ? ""
-                : text.repeat(checkedLength((double) times * text.length()) / text.length());
-    }
-
-    public static String space(long times) {
-        return repeat(" ", times);
-    }
-
-    public static @Nullable String lpad(String text, long length, String pad) {
-        return length < 0 ? null : padding(text, length, pad) + prefix(text, length);
-    }
-
-    public static @Nullable String rpad(String text, long length, String pad) {
-        return length < 0 ? null : prefix(text, length) + padding(text, length, pad);
-    }
-
-    public static int instr(String text, String part) {
-        return locate(part, text);
-    }
-
-    public static int locate(String part, String text) {
-        return locate(part, text, 1);
-    }
-
-    public static int locate(String part, String text, long from) {
-        if (from < 1 || from > characters(text) + 1L) {
-            return 0;
+    public static Slice repeat(Slice text, long times) {
+        byte[] bytes = new byte[checkedLength((double) Math.max(0, times) * text.length())];
+        for (int at = 0; at < bytes.length; ) {
+            at = copy(text, bytes, at);
         }
-        int index = text.indexOf(part, text.offsetByCodePoints(0, (int) from - 1));
-        return index < 0 ? 0 : text.codePointCount(0, index) + 1;
+        return Slice.of(bytes);
     }
 
-    public static int strcmp(BinaryStringData left, BinaryStringData right) {
-        return Integer.signum(CodePointOrder.compareText(left, right));
+    public static Slice space(long times) {
+        return repeat(SPACE, times);
     }
 
-    public static int findInSet(String item, String list) {
-        return Arrays.asList(split(list, ",")).indexOf(item) + 1;
+    public static @Nullable Slice lpad(Slice text, long length, Slice pad) {
+        return pad(text, length, pad, true);
     }
 
-    public static boolean startsWith(BinaryStringData text, BinaryStringData prefix) {
-        return text.startsWith(prefix);
+    public static @Nullable Slice rpad(Slice text, long length, Slice pad) {
+        return pad(text, length, pad, false);
     }
 
-    public static boolean endsWith(BinaryStringData text, BinaryStringData suffix) {
-        return text.endsWith(suffix);
+    /** Leaves NULL parts out. */
+    static Slice join(List<@Nullable Slice> all, Slice separator) {
+        long length = -separator.length();
+        for (Slice part : all) {
+            length += part == null ? 0 : (long) part.length() + separator.length();
+        }
+        byte[] bytes = new byte[checkedLength((double) Math.max(0, length))];
+        int at = -1;
+        for (Slice part : all) {
+            if (part != null) {
+                at = copy(part, bytes, at < 0 ? 0 : copy(separator, bytes, at));
+            }
+        }
+        return Slice.of(bytes);
     }
 
-    public static @Nullable String splitPart(String text, String separator, long number) {
-        String[] parts = split(text, separator);
-        long index = number < 0 ? parts.length + number : number - 1;
-        return parts.length == 1 || index < 0 || index >= parts.length ? null : parts[(int) index];
-    }
-
-    public static String substringIndex(String text, String separator, long count) {
-        List<String> parts = Arrays.asList(split(text, separator));
-        int kept = (int) Math.min(Math.abs((double) count), parts.size());
-        return separator.isEmpty()
-                ? ""
-                : String.join(
-                        separator,
-                        count < 0
-                                ? parts.subList(parts.size() - kept, parts.size())
-                                : parts.subList(0, kept));
-    }
-
-    public static int ascii(BinaryStringData text) {
-        return text.getSizeInBytes() == 0 ? 0 : Byte.toUnsignedInt(text.byteAt(0));
-    }
-
-    private static String[] split(String text, String separator) {
-        return separator.isEmpty()
-                ? new String[] {text}
-                : org.apache.commons.lang3.StringUtils.splitByWholeSeparatorPreserveAllTokens(
-                        text, separator);
-    }
-
-    private static String padding(String text, long length, String pad) {
-        long missing = length - characters(text);
-        return missing <= 0 || pad.isEmpty()
-                ? ""
-                : prefix(repeat(pad, missing / characters(pad)) + pad, missing);
-    }
-
-    private static String prefix(String text, long length) {
-        return text.substring(
-                0, text.offsetByCodePoints(0, (int) Math.min(length, characters(text))));
-    }
-
-    private static int characters(String text) {
-        return text.codePointCount(0, text.length());
-    }
-
-    private static int checkedLength(double length) {
+    static int checkedLength(double length) {
         if (length > MAX_RESULT) {
             throw new UserError(
-                    "A string of "
-                            + NumberText.format(length)
-                            + " characters is too long. The most is "
-                            + MAX_RESULT
-                            + ".");
+                    "A string of %s bytes is too long. The most is %d."
+                            .formatted(Conversions.doubleToText(length), MAX_RESULT));
         }
         return (int) length;
+    }
+
+    private static @Nullable Slice pad(Slice text, long length, Slice pad, boolean before) {
+        if (length < 0) {
+            return null;
+        }
+        long missing = length - text.characters();
+        if (missing <= 0 || pad.length() == 0) {
+            return left(text, missing <= 0 ? length : 0);
+        }
+        Slice padding =
+                left(repeat(pad, (missing - 1) / Math.max(1, pad.characters()) + 1), missing);
+        return join(before ? List.of(padding, text) : List.of(text, padding), Slice.EMPTY);
+    }
+
+    private static int copy(Slice from, byte[] to, int at) {
+        System.arraycopy(from.data(), from.start(), to, at, from.length());
+        return at + from.length();
     }
 }

@@ -15,25 +15,24 @@ public final class TimeZones {
 
     private TimeZones() {}
 
-    public static long unixTimestamp(String zone, LocalDateTime time) {
-        return Math.max(0, time.atZone(named(zone)).toEpochSecond());
+    public static long unixTimestamp(ZoneId zone, LocalDateTime time) {
+        return Math.max(0, time.atZone(zone).toEpochSecond());
     }
 
-    public static @Nullable Long unixTimestamp(String zone, String text, String format) {
+    public static @Nullable Long unixTimestamp(ZoneId zone, String text, String format) {
         LocalDateTime time = DateFormats.strToDate(text, format);
         return time == null ? null : unixTimestamp(zone, time);
     }
 
-    public static @Nullable String fromUnixtime(String zone, long seconds) {
+    public static @Nullable String fromUnixtime(ZoneId zone, long seconds) {
         return fromUnixtime(zone, seconds, "%Y-%m-%d %T");
     }
 
-    public static @Nullable String fromUnixtime(String zone, long seconds, String format) {
+    public static @Nullable String fromUnixtime(ZoneId zone, long seconds, String format) {
         return seconds < 0 || seconds > MAX_SECONDS
                 ? null
                 : DateFormats.dateFormat(
-                        LocalDateTime.ofInstant(Instant.ofEpochSecond(seconds), named(zone)),
-                        format);
+                        LocalDateTime.ofInstant(Instant.ofEpochSecond(seconds), zone), format);
     }
 
     static ZoneId named(String zone) {

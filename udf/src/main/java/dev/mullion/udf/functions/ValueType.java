@@ -9,7 +9,6 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -20,7 +19,6 @@ import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericArrayData;
 import org.apache.flink.table.data.RawValueData;
-import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.binary.BinaryRawValueData;
 import org.apache.flink.table.data.binary.BinaryStringData;
@@ -40,10 +38,10 @@ public enum ValueType {
     FLOAT(Float.class, DataTypes.FLOAT()),
     DECIMAL(BigDecimal.class, DataTypes.DECIMAL(38, 9)),
     STRING(String.class, DataTypes.STRING()),
-    /** A string as Flink holds it. */
-    STRING_DATA(BinaryStringData.class, DataTypes.STRING()),
+
     /** A string that need not be decoded. */
     UTF8(Slice.class, DataTypes.STRING()),
+    JSON(Json.class, DataTypes.STRING()),
     BYTES(byte[].class, DataTypes.BYTES()),
     DATE(LocalDate.class, DataTypes.DATE()),
     TIME(LocalTime.class, DataTypes.TIME(3)),
@@ -58,6 +56,7 @@ public enum ValueType {
     ZONE(ZoneId.class, DataTypes.STRING()),
     ROUNDING(RoundingMode.class, DataTypes.STRING()),
     PATTERN(Pattern.class, DataTypes.STRING()),
+    JSON_PATH(JsonPath.class, DataTypes.STRING()),
 
     /** Only as a result. */
     LONGS(long[].class, DataTypes.ARRAY(DataTypes.BIGINT())),
@@ -67,7 +66,9 @@ public enum ValueType {
     /** Any array, as {@link Elements} describes it. The planner gives a call one element type. */
     ARRAY("java.util.List<java.lang.Object>", DataTypes.ARRAY(DataTypes.NULL())),
     /** A value of the call's element type. */
-    ELEMENT(Object.class, DataTypes.NULL());
+    ELEMENT(Object.class, DataTypes.NULL()),
+    /** Only as a parameter. */
+    ANY(SqlValue.class, DataTypes.NULL());
 
     private static final int MAX_YEAR = 9999;
     private static final long NANOS_PER_MILLI = 1_000_000;
@@ -113,7 +114,9 @@ public enum ValueType {
 
     /** Whether values of that type are of this kind, if not of this size. */
     boolean holds(LogicalType type) {
-        return type.is(sqlType.getTypeRoot())
+        return (type.is(LogicalTypeRoot.RAW)
+                        ? type.copy(true).equals(sqlType)
+                        : type.is(sqlType.getTypeRoot()))
                 || (isText() && type.is(LogicalTypeRoot.CHAR))
                 || (this == BIGINT && type.is(LogicalTypeFamily.INTEGER_NUMERIC));
     }
@@ -130,6 +133,9 @@ public enum ValueType {
             case BITMAP -> new LastBitmap();
             case BITMAP_DATA -> value -> new BitmapData((BinaryRawValueData<?>) value);
             case HLL -> value -> ObjectTypes.hll((RawValueData<?>) value);
+            case JSON -> value -> new Json(value.toString());
+            case ANY -> value -> new SqlValue(value, type);
+            case JSON_PATH -> new LastParsed(JsonPath::parse);
             case UNIT -> new LastParsed(DateUnit::named);
             case ZONE -> new LastParsed(ZoneId::of);
             case ROUNDING -> new LastParsed(RoundingMode::valueOf);
@@ -143,9 +149,8 @@ public enum ValueType {
     Converter writer(LogicalType type) {
         return switch (this) {
             case DECIMAL -> value -> decimal((BigDecimal) value, (DecimalType) type);
-            case STRING ->
-                    value ->
-                            StringData.fromBytes(((String) value).getBytes(StandardCharsets.UTF_8));
+            case STRING -> value -> Slice.of((String) value).toStringData();
+            case JSON -> value -> Slice.of(((Json) value).text()).toStringData();
             case UTF8 -> value -> ((Slice) value).toStringData();
             case DATE -> value -> date((LocalDate) value);
             case TIME -> value -> (int) (((LocalTime) value).toNanoOfDay() / NANOS_PER_MILLI);

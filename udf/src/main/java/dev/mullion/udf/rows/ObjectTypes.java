@@ -32,6 +32,7 @@ public final class ObjectTypes {
     public static String name(LogicalType type) {
         return type.copy(true)
                 .asSummaryString()
+                .replace("BITMAP", "Flink's 32-bit BITMAP")
                 .replace(BITMAP.getLogicalType().asSummaryString(), "BITMAP")
                 .replace(HLL.getLogicalType().asSummaryString(), "HLL");
     }

@@ -2,12 +2,12 @@ package dev.mullion.udf.functions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.udf.rows.Slice;
 import java.util.regex.Pattern;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
-import org.apache.flink.table.data.binary.BinaryStringData;
 
 class PatternFunctionsTest {
     @Property(seed = "1", tries = 5_000)
@@ -27,11 +27,7 @@ class PatternFunctionsTest {
                                                             .substring(part.group().length() - 1);
                                         });
 
-        assertThat(
-                        PatternFunctions.like(
-                                BinaryStringData.fromString(text),
-                                BinaryStringData.fromString(pattern),
-                                BinaryStringData.fromString("!")))
+        assertThat(PatternFunctions.like(Slice.of(text), Slice.of(pattern), Slice.of("!")))
                 .isEqualTo(text.matches(regex));
     }
 }

@@ -2,8 +2,11 @@ package dev.mullion.cli.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.PrettyPrinter;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import dev.mullion.sql.job.ResultText;
+import dev.mullion.udf.rows.ObjectTypes;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -21,6 +24,20 @@ public final class Cells {
     static final JsonFactory JSON =
             JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_CONTENT).build();
 
+    /** As Doris prints them: {@code [1, 2]}. */
+    private static final PrettyPrinter SPACED =
+            new MinimalPrettyPrinter() {
+                @Override
+                public void writeArrayValueSeparator(JsonGenerator json) throws IOException {
+                    json.writeRaw(", ");
+                }
+
+                @Override
+                public void writeObjectEntrySeparator(JsonGenerator json) throws IOException {
+                    json.writeRaw(", ");
+                }
+            };
+
     private Cells() {}
 
     public static @Nullable String text(@Nullable Object value, LogicalType type) {
@@ -31,7 +48,7 @@ public final class Cells {
             return ResultText.of(value, type);
         }
         StringWriter text = new StringWriter();
-        try (JsonGenerator json = JSON.createGenerator(text)) {
+        try (JsonGenerator json = JSON.createGenerator(text).setPrettyPrinter(SPACED)) {
             write(json, value, type);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -41,7 +58,7 @@ public final class Cells {
 
     static void write(JsonGenerator json, @Nullable Object value, LogicalType type)
             throws IOException {
-        if (value == null) {
+        if (value == null || ObjectTypes.isObject(type)) {
             json.writeNull();
         } else if (nested(value)) {
             writeNested(json, value, type);

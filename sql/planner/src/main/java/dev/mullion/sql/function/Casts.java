@@ -11,6 +11,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
@@ -30,8 +31,11 @@ record Casts(Calls calls) {
         if (Family.of(value) == Family.OBJECT || Family.of(type) == Family.OBJECT) {
             throw ObjectRules.mismatch(value.getType(), type);
         }
+        if (Family.of(type) == Family.STRING && isNested(value.getType())) {
+            return cast(calls.kernel("nested_to_text", value), type);
+        }
         if (Family.of(value) == Family.OTHER || Family.of(type) == Family.OTHER) {
-            return nested(value, type);
+            return ArrayCalls.cast(calls, value, type).orElseGet(() -> nested(value, type));
         }
         if (value.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE) {
             return cast(flink(value, calls.types.datetime(value.getType().getPrecision())), type);
@@ -239,6 +243,10 @@ record Casts(Calls calls) {
                     default -> value;
                 };
         return widened == null ? Optional.empty() : Constants.literal(calls.builder, widened, type);
+    }
+
+    private static boolean isNested(RelDataType type) {
+        return SqlTypeUtil.isArray(type) || SqlTypeUtil.isMap(type);
     }
 
     private static boolean isText(RexNode value) {

@@ -88,15 +88,12 @@ record Conditionals(Calls calls) {
     }
 
     private static UserError noCommonType(RelDataType left, RelDataType right) {
-        return Family.of(left) == Family.OBJECT || Family.of(right) == Family.OBJECT
-                ? ObjectRules.mismatch(
-                        Family.of(left) == Family.OBJECT ? right : left,
-                        Family.of(left) == Family.OBJECT ? left : right)
-                : new UserError(
-                        Types.name(left)
-                                + " and "
-                                + Types.name(right)
-                                + " have no common type. CAST one of them.");
+        ObjectRules.checkMeeting(left, right);
+        return new UserError(
+                Types.name(left)
+                        + " and "
+                        + Types.name(right)
+                        + " have no common type. CAST one of them.");
     }
 
     /** The operands are conditions and results in turn, and last the result of ELSE. */

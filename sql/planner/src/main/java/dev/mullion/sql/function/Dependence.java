@@ -10,6 +10,7 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -17,6 +18,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -53,7 +55,7 @@ final class Dependence {
                                 argument ->
                                         Family.of(argument) == Family.NULL
                                                 ? new Casts(calls).toNumber(argument)
-                                                : argument)
+                                                : ObjectRules.encoded(calls, argument))
                         .toList();
     }
 
@@ -84,9 +86,13 @@ final class Dependence {
                                 ? Optional.of(
                                         Plans.declared(
                                                 calls.builder,
-                                                values.get(
-                                                        ((Subquery.Parameter) call.getOperator())
-                                                                .index),
+                                                ObjectRules.decoded(
+                                                        calls,
+                                                        values.get(
+                                                                ((Subquery.Parameter)
+                                                                                call.getOperator())
+                                                                        .index),
+                                                        call.getType()),
                                                 call.getType()))
                                 : Optional.empty());
     }
@@ -119,12 +125,23 @@ final class Dependence {
         if (node instanceof Join join) {
             return join(join);
         }
+        if (node instanceof Correlate view && view.getRight() instanceof TableFunctionScan) {
+            RelNode input = evaluate(view.getLeft());
+            RelNode rows = LateralViews.moved(view, input);
+            return Plans.project(
+                    rows,
+                    Plans.concat(
+                            Plans.concat(
+                                    Plans.columns(view.getLeft()),
+                                    Plans.lastColumns(rows, Plans.width(view.getRight()))),
+                            keysOf(input)));
+        }
         if (node instanceof SetOp) {
             return node.copy(
                     node.getTraitSet(), node.getInputs().stream().map(this::evaluate).toList());
         }
         throw new UserError(
-                "UNNEST is not supported in a correlated subquery. Join to it in the outer query.");
+                "UNNEST is not supported in a correlated subquery. Use LATERAL VIEW explode(), or join to it in the outer query.");
     }
 
     private RelNode domain() {

@@ -49,10 +49,6 @@ public final class DialectFunctions implements SqlRexConvertletTable {
                     .withDescription(
                             "Whether a CAST that does not convert is an error instead of NULL.");
 
-    /** Flink has these names too, but with other arguments or results than Doris's. */
-    private static final Set<String> DIFFERENT_IN_FLINK =
-            Set.of("array_slice", "regexp_extract_all");
-
     /**
      * Flink's parser makes these from a syntax of their own, so its table has other names for them.
      */
@@ -96,6 +92,11 @@ public final class DialectFunctions implements SqlRexConvertletTable {
                         3, 3, (ignored, operands) -> calls.builder.makeCall(marker, operands)));
     }
 
+    /** The function of a LATERAL VIEW. */
+    public Optional<Generator> generator(String name, boolean outer) {
+        return Generator.find(calls, name, outer);
+    }
+
     public ConstantFolder folder() {
         return new ConstantFolder(calls);
     }
@@ -127,11 +128,7 @@ public final class DialectFunctions implements SqlRexConvertletTable {
 
     /** The same on a plan's expressions, for a rule. */
     public static RexNode call(RelOptCluster cluster, String name, List<RexNode> operands) {
-        return FunctionTable.ALL
-                .find(name)
-                .orElseThrow()
-                .expansion()
-                .expand(new Calls(cluster), operands);
+        return FunctionTable.ALL.expand(new Calls(cluster), name, operands.toArray(RexNode[]::new));
     }
 
     public SqlOperator cast(LogicalType type, boolean neverStrict) {
@@ -152,11 +149,13 @@ public final class DialectFunctions implements SqlRexConvertletTable {
 
     public Optional<SqlOperator> find(List<String> path, SqlParserPos position) {
         String name = Names.fold(String.join(".", path));
-        if (DIFFERENT_IN_FLINK.contains(name)) {
+        if (generator(name, false).isPresent()) {
             throw Positions.error(
                     position,
                     name
-                            + "() is not supported in this dialect. Flink's function of that name differs from Doris's; SET 'mullion.dialect' = 'flink' to use it.");
+                            + "() makes rows, so it belongs in FROM: t LATERAL VIEW "
+                            + name
+                            + "(...) v AS c.");
         }
         if (WINDOW_ONLY.contains(name)) {
             throw Positions.error(position, name + "() needs an OVER clause.");

@@ -33,11 +33,12 @@ final class FunctionTable {
         Comparisons.register(this);
         Conditionals.register(this);
         Dates.register(this);
+        ArrayCalls.register(this);
     }
 
     /** {@code names} are synonyms, separated by spaces. */
     void add(String names, int leastArguments, int mostArguments, Expansion expansion) {
-        for (String name : names.strip().split(" ", -1)) {
+        for (String name : names.split(" ", -1)) {
             entries.put(name, new Entry(leastArguments, mostArguments, expansion));
         }
     }
@@ -56,6 +57,10 @@ final class FunctionTable {
 
     Optional<Entry> find(String name) {
         return Optional.ofNullable(entries.get(name));
+    }
+
+    RexNode expand(Calls calls, String name, RexNode... arguments) {
+        return find(name).orElseThrow().expansion().expand(calls, List.of(arguments));
     }
 
     Set<String> names() {

@@ -4,37 +4,34 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.TimeText;
-import dev.mullion.udf.functions.*;
+import dev.mullion.udf.functions.BoundKernel;
+import dev.mullion.udf.functions.ConstantKernel;
+import dev.mullion.udf.functions.Kernel;
+import dev.mullion.udf.functions.Library;
+import dev.mullion.udf.functions.Overload;
+import dev.mullion.udf.functions.ValueType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the call of a kernel: picks its method, casts its arguments, and folds constants. */
 record Kernels(Calls calls) {
-    /** The kernels that users call by name. */
-    static final Map<String, Kernel> PUBLIC = MullionModule.FUNCTIONS;
-
-    private static final Map<String, Kernel> INTERNAL =
-            Kernel.allOf(
-                    CheckedArithmetic.class,
-                    ExactMath.class,
-                    Conversions.class,
-                    CodePointOrder.class,
-                    FloatOrder.class,
-                    TimeZones.class);
 
     /** With no type given for the result, it has the method's own. */
     RexNode call(String name, @Nullable RelDataType wanted, List<RexNode> arguments) {
-        Kernel kernel = requireNonNull(INTERNAL.getOrDefault(name, PUBLIC.get(name)), name);
+        Kernel kernel =
+                requireNonNull(Library.INTERNAL.getOrDefault(name, Library.PUBLIC.get(name)), name);
         Overload method =
                 kernel.overload(logicalTypes(arguments))
                         .orElseThrow(
@@ -53,10 +50,16 @@ record Kernels(Calls calls) {
         }
         BoundKernel bound =
                 kernel.bind(FlinkTypeFactory.toLogicalType(result), logicalTypes(operands));
-        if (Family.of(result) == Family.OBJECT || Family.of(result) == Family.OTHER) {
-            boolean constant = operands.stream().allMatch(RexUtil::isConstant);
+        // JSON stays a call until the functions around it have seen that it is JSON.
+        if (Family.of(result) == Family.OBJECT
+                || Family.of(result) == Family.OTHER
+                || kernel.returnsJson()) {
+            boolean constant = operands.stream().allMatch(Kernels::isConstant);
             return calls.function(
-                    name, constant ? new ConstantKernel(bound) : bound, result, operands);
+                    name,
+                    constant ? new ConstantKernel(bound, operands.toString()) : bound,
+                    result,
+                    operands);
         }
         return fold(bound, result, operands)
                 .orElseGet(() -> calls.function(name, bound, result, operands));
@@ -100,6 +103,26 @@ record Kernels(Calls calls) {
         return new Conditionals(calls).commonType(types, calls.types::common);
     }
 
+    /** Calcite would also count a subquery's parameter or a window function. */
+    private static boolean isConstant(RexNode value) {
+        return value instanceof RexCall call
+                ? (call.getOperator() instanceof BridgingSqlFunction
+                                || call.isA(SqlKind.CAST)
+                                || call.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR))
+                        && call.getOperator().isDeterministic()
+                        && call.getOperands().stream().allMatch(Kernels::isConstant)
+                : value instanceof RexLiteral;
+    }
+
+    private static boolean isJson(RexNode value) {
+        return value instanceof RexCall call
+                && Optional.of(call.getOperator().getName())
+                        .filter(name -> name.startsWith("$"))
+                        .map(name -> Library.PUBLIC.get(name.substring(1)))
+                        .filter(Kernel::returnsJson)
+                        .isPresent();
+    }
+
     private RelDataType type(ValueType kind, RelDataType element) {
         return switch (kind) {
             case ARRAY -> calls.types.array(element);
@@ -112,6 +135,9 @@ record Kernels(Calls calls) {
         Types types = calls.types;
         RelDataType type = value.getType();
         Family family = Family.of(value);
+        if (parameter == ValueType.JSON) {
+            return isJson(value) ? value : calls.kernel("to_json", value);
+        }
         if (parameter.isText()) {
             return calls.toText(value);
         }
@@ -131,6 +157,14 @@ record Kernels(Calls calls) {
                                     family.hasDate()
                                             ? Types.fractionDigits(type)
                                             : TimeText.MAX_PRECISION));
+            case ANY -> {
+                ObjectRules.refuse(type, "written as text");
+                yield family == Family.DATETIME
+                        ? calls.cast(value, types.datetime(type.getPrecision()))
+                        : family == Family.NULL ? calls.toText(value) : value;
+            }
+            case BIGINT_ARRAY, STRING_ARRAY ->
+                    calls.cast(ArrayCalls.array(calls, value), type(parameter, element));
             case TIME ->
                     family == Family.TIME ? value : calls.cast(value, type(parameter, element));
             default -> calls.cast(value, type(parameter, element));

@@ -8,7 +8,10 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -47,6 +50,32 @@ public final class ObjectRules {
                     ImmutableBitSet.range(Plans.width(node)).asList(),
                     "compared, as %s does (UNION ALL does not)".formatted(set.kind));
         }
+    }
+
+    /** Fails if a BITMAP or an HLL is to share a result with another type. */
+    static void checkMeeting(RelDataType left, RelDataType right) {
+        if (SqlTypeUtil.isArray(left) && SqlTypeUtil.isArray(right)) {
+            checkMeeting(Types.element(left), Types.element(right));
+        } else if (Family.of(left) != Family.NULL
+                && Family.of(right) != Family.NULL
+                && (isBitmap(left) != isBitmap(right) || isHll(left) != isHll(right))) {
+            throw Family.of(left) == Family.OBJECT ? mismatch(right, left) : mismatch(left, right);
+        }
+    }
+
+    /** The value in a form that can be grouped and joined on. Any other type stays as it is. */
+    static RexNode encoded(Calls calls, RexNode value) {
+        return Family.of(value) == Family.OBJECT ? calls.kernel("object_bytes", value) : value;
+    }
+
+    /** Undoes {@link #encoded} for a value of that type. */
+    static RexNode decoded(Calls calls, RexNode value, RelDataType type) {
+        if (Family.of(type) != Family.OBJECT) {
+            return value;
+        }
+        return value instanceof RexCall call && call.getOperator().getName().equals("$object_bytes")
+                ? call.getOperands().get(0)
+                : calls.kernel(isBitmap(type) ? "bitmap_of_bytes" : "hll_of_bytes", value);
     }
 
     /** The error for a value of one type where the other is needed, one of them being ours. */

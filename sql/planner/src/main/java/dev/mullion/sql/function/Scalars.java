@@ -1,14 +1,9 @@
 package dev.mullion.sql.function;
 
-import static java.util.Map.entry;
-import static java.util.Objects.requireNonNull;
-
-import dev.mullion.columnar.UserError;
 import dev.mullion.sql.statement.Variables;
+import dev.mullion.udf.functions.Library;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -18,30 +13,18 @@ import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 
 /** Our kernels under their SQL names, and Flink's functions with Doris's implicit casts. */
 final class Scalars {
-    private static final Map<String, String> SYNONYMS =
-            Map.ofEntries(
-                    entry("substr", "substring mid"),
-                    entry("left", "strleft"),
-                    entry("right", "strright"),
-                    entry("length", "octet_length"),
-                    entry("char_length", "character_length"),
-                    entry("day", "dayofmonth"),
-                    entry("pow", "power"),
-                    entry("regexp", "regexp_like"),
-                    entry("locate", "position"),
-                    entry("bitmap_and_not", "bitmap_andnot bitmap_not"),
-                    entry("bitmap_and_not_count", "bitmap_andnot_count"));
 
     private Scalars() {}
 
     static void register(FunctionTable table) {
-        Kernels.PUBLIC.forEach(
+        Library.PUBLIC.forEach(
                 (name, kernel) ->
                         table.add(
-                                name + " " + SYNONYMS.getOrDefault(name, ""),
+                                name,
                                 kernel.leastArguments(),
                                 kernel.mostArguments(),
-                                (calls, all) -> calls.kernel(name, all.toArray(RexNode[]::new))));
+                                (calls, all) ->
+                                        calls.kernel(kernel.name(), all.toArray(RexNode[]::new))));
         for (SqlOperator operator :
                 List.of(
                         SqlStdOperatorTable.EXP,
@@ -61,8 +44,37 @@ final class Scalars {
                 0,
                 0,
                 (calls, none) -> calls.constant(Math.PI, calls.types.of(SqlTypeName.DOUBLE)));
+        table.add(
+                "e",
+                0,
+                0,
+                (calls, none) -> calls.constant(Math.E, calls.types.of(SqlTypeName.DOUBLE)));
+        table.add(
+                "rand random",
+                0,
+                1,
+                (calls, all) ->
+                        calls.flink(
+                                FlinkSqlOperatorTable.RAND,
+                                all.stream()
+                                        .map(seed -> calls.cast(seed, SqlTypeName.INTEGER))
+                                        .toArray(RexNode[]::new)));
         onText(table, "concat", 1, FunctionTable.ANY, FlinkSqlOperatorTable.CONCAT_FUNCTION);
-        onText(table, "concat_ws", 2, FunctionTable.ANY, FlinkSqlOperatorTable.CONCAT_WS);
+        table.add("concat_ws", 2, FunctionTable.ANY, Scalars::concatWithSeparator);
+        table.add("format", 2, FunctionTable.ANY, Scalars::format);
+        table.unary(
+                "money_format",
+                (calls, value) -> calls.kernel("format_round", value, calls.integer(2)));
+        table.unary(
+                "$to_json",
+                (calls, value) ->
+                        calls.kernel(
+                                Family.of(value) == Family.STRING
+                                        ? "json_parse_error_to_null"
+                                        : "to_json",
+                                value));
+        onText(table, "sha1 sha", 1, 1, FlinkSqlOperatorTable.SHA1);
+        onText(table, "initcap", 1, 1, SqlStdOperatorTable.INITCAP);
         onText(table, "upper ucase", 1, 1, SqlStdOperatorTable.UPPER);
         onText(table, "lower lcase", 1, 1, SqlStdOperatorTable.LOWER);
         onText(table, "md5", 1, 1, FlinkSqlOperatorTable.MD5);
@@ -93,76 +105,33 @@ final class Scalars {
                                 String.valueOf(
                                         Variables.value(
                                                 calls.session().getTableConfig(), "@@version"))));
-        table.add(
-                "array",
-                1,
-                FunctionTable.ANY,
-                (calls, all) ->
-                        calls.builder.makeCall(
-                                FlinkSqlOperatorTable.ARRAY_VALUE_CONSTRUCTOR,
-                                new Conditionals(calls).unify(all)));
-        table.binary("element_at", Scalars::element);
-        table.unary(
-                "array_size size",
-                (calls, collection) ->
-                        calls.flink(
-                                SqlStdOperatorTable.CARDINALITY, checkedCollection(collection)));
     }
 
     private static void onText(
             FunctionTable table, String names, int least, int most, SqlOperator operator) {
-        table.add(
-                names,
-                least,
-                most,
-                (calls, all) ->
-                        calls.flink(
-                                operator,
-                                calls.types.string(),
-                                all.stream().map(calls::toText).toList()));
+        table.add(names, least, most, (calls, all) -> onText(calls, operator, all));
     }
 
-    /** A negative index counts from the end, and one out of range gives NULL. */
-    private static RexNode element(Calls calls, RexNode collection, RexNode key) {
-        RelDataType keyType = checkedCollection(collection).getType().getKeyType();
-        if (keyType != null) {
-            return calls.flink(SqlStdOperatorTable.ITEM, collection, calls.cast(key, keyType));
-        }
-        RexNode index = calls.cast(key, SqlTypeName.INTEGER);
-        RexNode fromEnd =
-                calls.flink(
-                        SqlStdOperatorTable.PLUS,
-                        calls.flink(
-                                SqlStdOperatorTable.PLUS,
-                                calls.flink(SqlStdOperatorTable.CARDINALITY, collection),
-                                index),
-                        calls.integer(1));
-        RexNode position =
-                calls.choose(
-                        calls.flink(SqlStdOperatorTable.LESS_THAN, index, calls.integer(0)),
-                        fromEnd,
-                        index);
-        RexNode valid =
-                calls.choose(
-                        calls.flink(SqlStdOperatorTable.GREATER_THAN, position, calls.integer(0)),
-                        position,
-                        calls.integer(Integer.MAX_VALUE));
-        // Flink takes the result to be as nullable as the elements are.
-        RelDataType elements =
-                calls.types.nullable(requireNonNull(collection.getType().getComponentType()), true);
-        RelDataType arrays =
-                calls.types.nullable(
-                        calls.builder.getTypeFactory().createArrayType(elements, -1),
-                        collection.getType().isNullable());
+    private static RexNode onText(Calls calls, SqlOperator operator, List<RexNode> arguments) {
         return calls.flink(
-                SqlStdOperatorTable.ITEM, Plans.declared(calls.builder, collection, arrays), valid);
+                operator, calls.types.string(), arguments.stream().map(calls::toText).toList());
     }
 
-    private static RexNode checkedCollection(RexNode value) {
-        if (!SqlTypeUtil.isArray(value.getType()) && !SqlTypeUtil.isMap(value.getType())) {
-            throw new UserError(
-                    "An array or a map is needed here, not " + Types.name(value.getType()) + ".");
-        }
-        return value;
+    /** An array stands for its elements. */
+    private static RexNode concatWithSeparator(Calls calls, List<RexNode> all) {
+        return all.size() == 2 && SqlTypeUtil.isArray(all.get(1).getType())
+                ? calls.kernel("array_join", all.get(1), all.get(0))
+                : onText(calls, FlinkSqlOperatorTable.CONCAT_WS, all);
+    }
+
+    /** MySQL's takes a number and its decimals, and Doris's a template and its values. */
+    private static RexNode format(Calls calls, List<RexNode> all) {
+        boolean number =
+                all.size() == 2
+                        && (Family.of(all.get(0)).isNumeric()
+                                || Constants.text(all.get(0))
+                                        .filter(text -> text.matches("[-+.\\d]+"))
+                                        .isPresent());
+        return calls.kernel(number ? "format_round" : "format", all.toArray(RexNode[]::new));
     }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.sql.function;
 
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexNode;
@@ -32,7 +33,7 @@ public final class ShownObjects {
                         List.of(),
                         Plans.columns(rows).stream().map(column -> shown(calls, column)).toList(),
                         rows.getRowType().getFieldNames(),
-                        java.util.Set.of()),
+                        Set.of()),
                 query::asSummaryString);
     }
 
@@ -41,10 +42,8 @@ public final class ShownObjects {
         if (Family.of(column) != Family.OBJECT) {
             return column;
         }
-        return calls.kernel(
-                ObjectRules.isBitmap(column.getType()) ? "shown_bitmap" : "shown_hll",
-                column,
-                calls.builder.makeLiteral(
-                        (boolean) calls.session().getTableConfig().get(AS_BINARY)));
+        return calls.session().getTableConfig().get(AS_BINARY)
+                ? ObjectRules.encoded(calls, column)
+                : calls.kernel("hidden", column);
     }
 }

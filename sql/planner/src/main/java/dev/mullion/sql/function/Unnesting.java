@@ -47,7 +47,8 @@ final class Unnesting {
 
     static RelNode apply(Calls calls, RelNode node) {
         if (node instanceof Join join) {
-            return new JoinUnnesting(calls, join).plan();
+            return LateralViews.plan(calls, join)
+                    .orElseGet(() -> new JoinUnnesting(calls, join).plan());
         }
         if (!hasSubquery(node::accept)) {
             return node;
@@ -220,7 +221,13 @@ final class Unnesting {
     }
 
     /** For each key: the number of rows, a value if one is wanted, and the key. */
-    private RelNode summary(RelNode results, int keys, Subquery.Use use) {
+    private RelNode summary(RelNode found, int keys, Subquery.Use use) {
+        RelNode results =
+                Plans.project(
+                        found,
+                        Plans.columns(found).stream()
+                                .map(column -> ObjectRules.encoded(calls, column))
+                                .toList());
         int width = Plans.width(results);
         List<AggregateCall> parts =
                 new ArrayList<>(
@@ -231,7 +238,6 @@ final class Unnesting {
             Family family = Family.of(Plans.columns(results).get(0));
             boolean ordered =
                     family != Family.OTHER
-                            && family != Family.OBJECT
                             && family != Family.BINARY
                             && !results.getRowType()
                                     .getFieldList()
@@ -253,11 +259,15 @@ final class Unnesting {
                         ImmutableBitSet.range(width - keys, width),
                         null,
                         parts);
+        List<RexNode> totals = new ArrayList<>(Plans.lastColumns(grouped, parts.size()));
+        if (use == Subquery.Use.SCALAR) {
+            totals.set(
+                    1,
+                    ObjectRules.decoded(
+                            calls, totals.get(1), Plans.columns(found).get(0).getType()));
+        }
         return Plans.project(
-                grouped,
-                Plans.concat(
-                        Plans.lastColumns(grouped, parts.size()),
-                        Plans.columns(grouped).subList(0, keys)));
+                grouped, Plans.concat(totals, Plans.columns(grouped).subList(0, keys)));
     }
 
     private static boolean hasAtMostOneRow(RelNode node) {

@@ -1,9 +1,8 @@
 package dev.mullion.sql.job;
 
+import dev.mullion.runtime.calc.BlockCalc;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Exchange;
 import org.apache.calcite.rel.core.Sort;
@@ -11,14 +10,10 @@ import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
-import org.apache.flink.api.common.ExecutionConfig;
-import org.apache.flink.api.common.TaskInfoImpl;
 import org.apache.flink.api.common.functions.DefaultOpenContext;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.functions.util.CopyingListCollector;
 import org.apache.flink.api.common.functions.util.FunctionUtils;
-import org.apache.flink.api.common.functions.util.RuntimeUDFContext;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
@@ -88,7 +83,7 @@ final class ConstantPlans {
         List<List<RexLiteral>> tuples = new ArrayList<>(((Values) values).getTuples());
         var source =
                 ValuesCodeGenerator.generatorInputFormat(config, loader, type, tuples, "Values");
-        source.setRuntimeContext(runtime());
+        source.setRuntimeContext(BlockCalc.contextOutsideTask(loader));
         source.open(source.createInputSplits(1)[0]);
         RowDataSerializer copier = new RowDataSerializer(type);
         List<RowData> rows = new ArrayList<>();
@@ -113,7 +108,7 @@ final class ConstantPlans {
                                 config,
                                 loader)
                         .newInstance(loader);
-        FunctionUtils.setFunctionRuntimeContext(function, runtime());
+        FunctionUtils.setFunctionRuntimeContext(function, BlockCalc.contextOutsideTask(loader));
         FunctionUtils.openFunction(function, DefaultOpenContext.INSTANCE);
         List<RowData> rows = new ArrayList<>();
         var collector = new CopyingListCollector<>(rows, new RowDataSerializer(rowType(calc)));
@@ -125,16 +120,6 @@ final class ConstantPlans {
             FunctionUtils.closeFunction(function);
         }
         return rows;
-    }
-
-    private RuntimeUDFContext runtime() {
-        return new RuntimeUDFContext(
-                new TaskInfoImpl("Constants", 1, 0, 1, 0),
-                loader,
-                new ExecutionConfig(),
-                Map.of(),
-                new HashMap<>(),
-                UnregisteredMetricsGroup.createOperatorMetricGroup());
     }
 
     private static RowType rowType(RelNode node) {

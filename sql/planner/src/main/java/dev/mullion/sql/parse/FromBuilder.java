@@ -54,11 +54,15 @@ final class FromBuilder {
     Relation list(List<RelationContext> relations) {
         Relation all = Relation.NONE;
         for (RelationContext relation : relations) {
-            Relation next = primary(relation.relationPrimary(), all);
+            LateralViewBuilder views = new LateralViewBuilder(queries, outer);
+            Relation next =
+                    views.add(primary(relation.relationPrimary(), all), relation.lateralView());
             for (JoinContext join : relation.join()) {
+                Relation right = views.add(primary(join.relationPrimary(), next), join.before);
                 next =
-                        new JoinBuilder(queries, outer, join)
-                                .build(next, primary(join.relationPrimary(), next));
+                        views.add(
+                                new JoinBuilder(queries, outer, join).build(next, right),
+                                join.after);
             }
             all = all.node() == null ? next : JoinBuilder.cross(all, next, Positions.of(relation));
         }

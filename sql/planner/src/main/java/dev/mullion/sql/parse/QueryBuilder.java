@@ -1,5 +1,6 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.sql.function.SetOperator;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.CommonTableContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
@@ -214,7 +215,10 @@ public final class QueryBuilder {
                                                 List.of(),
                                                 position))
                         .toList();
-        return new BoundQuery(Nodes.balanced(SqlStdOperatorTable.UNION_ALL, selects), names, names);
+        return new BoundQuery(
+                Nodes.balanced(new SetOperator(SqlStdOperatorTable.UNION_ALL), selects),
+                names,
+                names);
     }
 
     private BoundQuery setOperation(SetOperationContext operation, Scope scope) {
@@ -253,12 +257,13 @@ public final class QueryBuilder {
 
     private static SqlOperator operator(SetOperationContext operation) {
         boolean all = operation.quantifier() != null && operation.quantifier().ALL() != null;
-        return switch (operation.operator.getType()) {
-            case MullionLexer.UNION ->
-                    all ? SqlStdOperatorTable.UNION_ALL : SqlStdOperatorTable.UNION;
-            case MullionLexer.INTERSECT ->
-                    all ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT;
-            default -> all ? SqlStdOperatorTable.EXCEPT_ALL : SqlStdOperatorTable.EXCEPT;
-        };
+        return new SetOperator(
+                switch (operation.operator.getType()) {
+                    case MullionLexer.UNION ->
+                            all ? SqlStdOperatorTable.UNION_ALL : SqlStdOperatorTable.UNION;
+                    case MullionLexer.INTERSECT ->
+                            all ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT;
+                    default -> all ? SqlStdOperatorTable.EXCEPT_ALL : SqlStdOperatorTable.EXCEPT;
+                });
     }
 }

@@ -12,6 +12,7 @@ import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
 import dev.mullion.sql.grammar.MullionParser.ExistsContext;
 import dev.mullion.sql.grammar.MullionParser.ExtractContext;
 import dev.mullion.sql.grammar.MullionParser.IntervalContext;
+import dev.mullion.sql.grammar.MullionParser.JsonPathContext;
 import dev.mullion.sql.grammar.MullionParser.ParenthesizedContext;
 import dev.mullion.sql.grammar.MullionParser.PositionContext;
 import dev.mullion.sql.grammar.MullionParser.RecodeContext;
@@ -86,6 +87,9 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
     @Override
     public SqlNode visitCast(CastContext cast) {
         SqlNode operand = builder.expression(cast.expression());
+        if (cast.dataType().getText().matches("(?i)jsonb?")) {
+            return builder.call("$to_json", cast, operand);
+        }
         return builder.functions()
                 .cast(TypeNames.resolve(cast.dataType()), cast.TRY_CAST() != null)
                 .createCall(Positions.of(cast), operand);
@@ -182,6 +186,17 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
                 subscript,
                 builder.value(subscript.value()),
                 builder.expression(subscript.expression()));
+    }
+
+    @Override
+    public SqlNode visitJsonPath(JsonPathContext arrow) {
+        SqlNode json =
+                builder.call(
+                        "json_extract",
+                        arrow,
+                        builder.value(arrow.value()),
+                        text(Names.text(arrow.STRING().getSymbol()), arrow));
+        return arrow.unquoted == null ? json : builder.call("json_unquote", arrow, json);
     }
 
     @Override

@@ -1,0 +1,43 @@
+package dev.mullion.udf.functions;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mullion.udf.rows.Slice;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.io.JsonStringEncoder;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.json.JsonMapper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Text that is known to be JSON. To SQL it is a string, but given straight to a function that
+ * builds JSON it is nested, where any other string would be quoted.
+ */
+public record Json(String text) {
+    /** Numbers keep their digits. */
+    static final JsonMapper MAPPER =
+            JsonMapper.builder()
+                    .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                    .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                    .build();
+
+    static @Nullable Json of(@Nullable JsonNode node) {
+        return node == null ? null : new Json(node.toString());
+    }
+
+    /** Null unless the text is one JSON value. */
+    static @Nullable JsonNode parse(Slice text) {
+        return JsonPath.ROOT.find(text);
+    }
+
+    static String quote(String text) {
+        StringBuilder quoted = new StringBuilder().append('"');
+        JsonStringEncoder.getInstance().quoteAsString(text, quoted);
+        return quoted.append('"').toString();
+    }
+
+    JsonNode tree() {
+        return requireNonNull(parse(Slice.of(text)));
+    }
+}
