@@ -144,12 +144,12 @@ public final class Warehouse {
      * Moves a database and all that it holds to the recycle bin. Returns false if there is none.
      */
     public boolean dropDatabase(String name) {
-        return recycleBin().dropDatabase(name, false);
+        return new Drops(this, catalog).dropDatabase(name, false);
     }
 
     /** Like {@link #dropDatabase}, with no way back. */
     public boolean purgeDatabase(String name) {
-        return recycleBin().dropDatabase(name, true);
+        return new Drops(this, catalog).dropDatabase(name, true);
     }
 
     public SortedMap<String, CatalogEntry> entries(String database) {
@@ -275,12 +275,12 @@ public final class Warehouse {
 
     /** Drops a view or a table, a stored one to the recycle bin. Returns false if there is none. */
     public boolean drop(TableName name) {
-        return recycleBin().drop(name, false);
+        return new Drops(this, catalog).drop(name, false);
     }
 
     /** Like {@link #drop}, but a table's files go as soon as nobody reads them. */
     public boolean purge(TableName name) {
-        return recycleBin().drop(name, true);
+        return new Drops(this, catalog).drop(name, true);
     }
 
     /** Takes the steps in order, and publishes all of them at once. Returns warnings. */

@@ -11,11 +11,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.Partitioning;
 import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
+import dev.mullion.store.index.Indexes;
+import dev.mullion.store.index.Rebuild;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.load.Load;
+import dev.mullion.store.scan.Reading;
+import dev.mullion.store.scan.Scan;
+import dev.mullion.store.scan.ScanRequest;
+import dev.mullion.store.table.TableScan;
 import dev.mullion.store.table.TableSnapshot;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -120,6 +128,26 @@ class RecycleBinTest {
         assertThat(store.onDisk(".parquet")).isEmpty();
         assertThatThrownBy(() -> store.partitions().recover("back", LATEST, null))
                 .hasMessageContaining("There is no partition 'back'");
+    }
+
+    @Test
+    void aRollupThatIsAddedMeanwhileHasTheRecoveredRows() {
+        createPartitioned();
+        store.partitions().drop("low", false, false);
+        TableDefinition table = store.snapshot().definition();
+        try (Rebuild build =
+                Indexes.add(
+                        store.warehouse.table(T),
+                        table,
+                        List.of(IndexDefinition.rollup(table, "r", List.of("a"), List.of())))) {
+            build.run();
+        }
+        store.partitions().recover("low", LATEST, null);
+
+        Scan scan =
+                TableScan.plan(store.snapshot(), Reading.BASE.withIndex("r"), ScanRequest.all(1))
+                        .scan();
+        assertThat(rows(scan, List.of(SqlType.INT))).containsExactlyInAnyOrder("1", "11");
     }
 
     @Test

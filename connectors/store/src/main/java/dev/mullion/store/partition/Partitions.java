@@ -89,18 +89,32 @@ public final class Partitions {
                 });
     }
 
-    /** Without {@code force}, the partition goes to the recycle bin. */
     public void drop(String partition, boolean ifExists, boolean force) {
+        drop(List.of(partition), ifExists, force);
+    }
+
+    /** Without {@code force}, the partitions go to the recycle bin. */
+    public void drop(List<String> names, boolean ifExists, boolean force) {
         table.commit(
                 head -> {
                     checkManual(head);
                     PartitionSet partitions = new PartitionSet(head.metadata());
-                    if (ifExists && partitions.find(partition).isEmpty()) {
+                    List<Partition> dropped =
+                            names.stream()
+                                    .filter(
+                                            partition ->
+                                                    !ifExists
+                                                            || partitions
+                                                                    .find(partition)
+                                                                    .isPresent())
+                                    .map(partition -> existing(head, partition))
+                                    .distinct()
+                                    .toList();
+                    if (dropped.isEmpty()) {
                         return Optional.empty();
                     }
-                    Partition dropped = existing(head, partition);
-                    partitions.remove(dropped);
-                    List<Partition> recycled = force ? List.of() : List.of(dropped);
+                    dropped.forEach(partitions::remove);
+                    List<Partition> recycled = force ? List.of() : dropped;
                     return Optional.of(
                             Table.Change.of(
                                     partitions.metadata(),

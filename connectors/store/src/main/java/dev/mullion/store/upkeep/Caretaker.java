@@ -105,6 +105,7 @@ public final class Caretaker {
             return;
         }
         if (changed) {
+            warehouse.upkeep().sweep();
             Upkeep.quietly("clean up", this::cleanSome);
         }
     }

@@ -92,7 +92,12 @@ public final class Upkeep {
     public void afterChange(Table table, @Nullable List<DataFile> added) {
         quietly("compact " + table.directory(), () -> compactAfter(table, added));
         clean(table, SNAPSHOTS_PER_COMMIT);
-        quietly("empty the recycle bin", warehouse.recycleBin()::sweep);
+        afterDrop();
+    }
+
+    /** Never fails. */
+    public void afterDrop() {
+        sweep();
         Caretaker.of(warehouse).ifPresent(Caretaker::noteChange);
     }
 
@@ -130,6 +135,10 @@ public final class Upkeep {
                 clean(table, Integer.MAX_VALUE);
             }
         }
+        sweep();
+    }
+
+    void sweep() {
         quietly("empty the recycle bin", warehouse.recycleBin()::sweep);
     }
 
@@ -189,9 +198,7 @@ public final class Upkeep {
                                                                         earned,
                                                                         () -> false)));
                                         clean(table, SNAPSHOTS_PER_COMMIT);
-                                        quietly(
-                                                "empty the recycle bin",
-                                                warehouse.recycleBin()::sweep);
+                                        sweep();
                                     }));
         }
     }
