@@ -7,7 +7,11 @@ tableElement
       bracketed elementRest                                                     # constraint
     | (FULLTEXT | SPATIAL)? (INDEX | KEY) identifier? (USING word)?
       '(' indexPart (',' indexPart)* ')' (USING word)? properties? comment?     # index
-    | identifier columnType columnAttribute*                                    # columnDefinition
+    | declaredColumn                                                            # columnDefinition
+    ;
+
+declaredColumn
+    : identifier columnType columnAttribute*
     ;
 
 indexPart
@@ -44,13 +48,53 @@ tableClause
     : ENGINE '='? alias                                                         # engine
     | model=(DUPLICATE | AGGREGATE | UNIQUE | PRIMARY) KEY identifierList (CLUSTER BY identifierList)? # key
     | comment                                                                   # tableComment
-    | DISTRIBUTED BY (HASH identifierList | RANDOM) (BUCKETS (INTEGER_NUMBER | AUTO))? # distribution
+    | distribution                                                              # tableDistribution
     | properties                                                                # tableProperties
     | charsetOption                                                             # tableCharset
     | collateOption                                                             # tableCollation
-    | (AUTO? PARTITION BY | ROLLUP '(') rest                                    # layout
+    | AUTO? PARTITION BY kind=(RANGE | LIST)? COLUMNS? '(' expression (',' expression)* ')'
+      ('(' (partitionDefinition (',' partitionDefinition)* ','?)? ')')?         # partitioning
+    | PARTITION BY IDENTIFIER? (HASH | KEY) rest                                # hashPartitioning
+    | ROLLUP '(' rollup (',' rollup)* ')'                                       # rollups
     | name=(AUTO_INCREMENT | IDENTIFIER) '=' word                               # storageOption
     | name=(AUTO_INCREMENT | IDENTIFIER) '=' (INTEGER_NUMBER | STRING)          # storageOption
+    ;
+
+distribution
+    : DISTRIBUTED BY (HASH identifierList | RANDOM) (BUCKETS (INTEGER_NUMBER | AUTO))?
+    ;
+
+rollup
+    : name=identifier columns=identifierList (DUPLICATE KEY key=identifierList)? (FROM source=identifier)? properties?
+    ;
+
+partitionDefinition
+    : (PARTITION ifNotExists? identifier partitionValues? | partitionSeries)
+      (PROPERTIES? propertyList | ENGINE '='? alias)? distribution?
+    ;
+
+partitionValues
+    : VALUES LESS THAN (partitionValue | partitionTuple)                        # lessThan
+    | VALUES '[' lower=partitionTuple ',' upper=partitionTuple ')'              # fixedRange
+    | VALUES IN '(' partitionTuple (',' partitionTuple)* ')'                    # inTuples
+    | VALUES IN partitionTuple                                                  # inValues
+    ;
+
+partitionSeries
+    : FROM from=partitionTuple TO to=partitionTuple INTERVAL step=INTEGER_NUMBER unit=IDENTIFIER?
+    ;
+
+partitionTuple
+    : '(' partitionValue (',' partitionValue)* ')'
+    ;
+
+partitionValue
+    : '-'? INTEGER_NUMBER
+    | STRING | NULL | TRUE | FALSE | MAXVALUE
+    ;
+
+partitionChoice
+    : TEMPORARY? partitionNames
     ;
 
 charsetOption
@@ -66,11 +110,15 @@ comment
     ;
 
 properties
-    : PROPERTIES '(' (property (',' property)* ','?)? ')'
+    : PROPERTIES propertyList
+    ;
+
+propertyList
+    : '(' (property (',' property)* ','?)? ')'
     ;
 
 property
-    : name=alias '=' setting=~(',' | ')')
+    : name=alias '=' '-'? setting=~(',' | ')' | '-')
     ;
 
 // These four skip text that belongs to something we refuse.

@@ -1,6 +1,8 @@
 package dev.mullion.sql.statement;
 
 import dev.mullion.sql.job.ResultColumn;
+import dev.mullion.store.lease.LeaseScope;
+import org.apache.calcite.plan.Context;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.internal.TableResultImpl;
 import org.apache.flink.table.api.internal.TableResultInternal;
@@ -18,9 +20,17 @@ public interface Command extends ExecutableOperation {
     /** Does the work. Callers use {@link #answer}. */
     Answer run();
 
+    /** A command with no result. */
+    static Command of(Runnable work) {
+        return () -> {
+            work.run();
+            return Answer.OK;
+        };
+    }
+
     default Answer answer(Context context) {
         context.getResourceManager().addJarConfiguration(context.getTableConfig());
-        Answer answer = run();
+        Answer answer = LeaseScope.call(this::run);
         if (answer instanceof Answer.Done done) {
             Warnings.remember(context.getCatalogManager(), done.warnings());
         }

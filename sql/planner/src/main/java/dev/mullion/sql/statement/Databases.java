@@ -1,6 +1,7 @@
 package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.MullionCatalog;
 import dev.mullion.sql.grammar.MullionParser.CreateDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.DropDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.UseContext;
@@ -11,6 +12,7 @@ import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.Suggestions;
 import dev.mullion.sql.statement.definition.Collations;
 import dev.mullion.sql.statement.definition.TableReader;
+import dev.mullion.store.Warehouse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +66,16 @@ final class Databases {
                                                         name, catalogs.listCatalogs())));
     }
 
+    /** The warehouse of the current catalog. */
+    static Warehouse warehouse(CatalogManager catalogs) {
+        if (catalog(catalogs, catalogs.getCurrentCatalog()) instanceof MullionCatalog ours) {
+            return ours.warehouse();
+        }
+        throw new UserError(
+                "This statement needs a catalog of type 'mullion', and '%s' is not one. Run USE CATALOG."
+                        .formatted(catalogs.getCurrentCatalog()));
+    }
+
     static String catalogName(CatalogManager catalogs, @Nullable WordContext written) {
         return written == null ? catalogs.getCurrentCatalog() : Names.of(written);
     }
@@ -88,7 +100,7 @@ final class Databases {
         Map<String, String> properties =
                 statement.properties() == null
                         ? Map.of()
-                        : TableReader.properties(statement.properties());
+                        : TableReader.properties(statement.properties().propertyList());
         return new Create(catalogs, name, properties, ifNotExists, warnings);
     }
 
@@ -103,7 +115,11 @@ final class Databases {
             String name = At.node(statement.word(), () -> require(catalogs, catalogName, written));
             Catalog catalog = catalog(catalogs, catalogName);
             try {
-                catalog.dropDatabase(name, true, statement.RESTRICT() == null);
+                if (statement.FORCE() != null && catalog instanceof MullionCatalog ours) {
+                    ours.warehouse().purgeDatabase(name);
+                } else {
+                    catalog.dropDatabase(name, true, statement.RESTRICT() == null);
+                }
             } catch (DatabaseNotExistException | DatabaseNotEmptyException e) {
                 throw new UserError(String.valueOf(e.getMessage()), e);
             }

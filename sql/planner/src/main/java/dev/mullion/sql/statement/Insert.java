@@ -14,6 +14,9 @@ import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.parse.Suggestions;
 import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.definition.TableModel;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
 import dev.mullion.store.load.LoadResult;
@@ -48,14 +51,17 @@ final class Insert {
                 "INSERT IGNORE is not supported. To skip rows that do not fit, SET enable_insert_strict = false.");
         refuse(
                 statement.DUPLICATE() != null,
-                "ON DUPLICATE KEY UPDATE is not supported: tables keep every row.");
+                "ON DUPLICATE KEY UPDATE is not supported: a UNIQUE KEY table replaces the row by itself, and an AGGREGATE KEY table merges it.");
         refuse(statement.label != null, "WITH LABEL is not supported. Remove it.");
     }
 
     Operation operation() {
         Optional<Table> table = target.stored();
         if (table.isEmpty()) {
-            return statement.partitions() != null
+            refuse(
+                    statement.REPLACE() != null,
+                    "REPLACE needs a stored UNIQUE KEY table. Use INSERT.");
+            return statement.PARTITION() != null || statement.partitionChoice() != null
                     ? context.flinkParser().parse(SqlText.of(statement)).get(0)
                     : ConnectorInsert.of(
                             target,
@@ -63,14 +69,13 @@ final class Insert {
                             query(),
                             overwrite());
         }
-        refuse(
-                statement.partitions() != null,
-                "The table has no partitions. Remove PARTITION (...).");
-        List<String> all = table.get().snapshot().definition().columnNames();
-        List<String> columns = columns(all);
-        int width = columns.isEmpty() ? all.size() : columns.size();
+        TableDefinition definition = table.get().snapshot().definition();
+        List<String> columns =
+                columns(definition.storedColumns().stream().map(ColumnDefinition::name).toList());
+        checkModel(definition, columns);
+        int width = columns.isEmpty() ? definition.columns().size() : columns.size();
         List<List<ExpressionContext>> rows = rows(width);
-        LoadOptions options = Loads.options(context.config(), columns, overwrite());
+        LoadOptions options = inPartitions(Loads.options(context.config(), columns, overwrite()));
         Supplier<Load> begin = () -> Load.into(target.warehouse(), target.name(), options);
         if (!rows.isEmpty()) {
             return command(
@@ -92,6 +97,31 @@ final class Insert {
             }
             return command(begin, load -> Loads.fill(load, query, context));
         }
+    }
+
+    private void checkModel(TableDefinition table, List<String> columns) {
+        boolean unique = table.model() == TableModel.UNIQUE;
+        refuse(
+                statement.REPLACE() != null && !unique,
+                "REPLACE needs a UNIQUE KEY table, and this one is %s KEY. Use INSERT."
+                        .formatted(table.model()));
+        refuse(
+                unique
+                        && context.config().get(Variables.PARTIAL_UPDATE)
+                        && !columns.isEmpty()
+                        && !columns.containsAll(table.columnNames()),
+                "enable_unique_key_partial_update is not supported: this INSERT would reset the columns that it leaves out."
+                        + " Use UPDATE ... FROM, or REPLACE_IF_NOT_NULL columns in an AGGREGATE KEY table.");
+    }
+
+    private LoadOptions inPartitions(LoadOptions options) {
+        refuse(
+                statement.bracketed() != null,
+                "Name the partitions, as in PARTITION (p1, p2). Each row goes where its values belong.");
+        if (statement.PARTITION() == null) {
+            return options.inPartitions(PartitionChoice.names(statement.partitionChoice()));
+        }
+        return overwrite() ? options.overwritingLoaded() : options;
     }
 
     private static Command command(Supplier<Load> begin, Function<Load, LoadResult> fill) {

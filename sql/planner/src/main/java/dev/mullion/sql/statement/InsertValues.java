@@ -1,5 +1,7 @@
 package dev.mullion.sql.statement;
 
+import dev.mullion.columnar.bitmap.Bitmap64;
+import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.text.NumberText;
 import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
@@ -128,7 +130,9 @@ final class InsertValues {
                 || value instanceof BigDecimal
                 || value instanceof Double
                 || value instanceof Boolean
-                || value instanceof byte[]) {
+                || value instanceof byte[]
+                || value instanceof Bitmap64
+                || value instanceof Hll) {
             return value;
         }
         if (value instanceof Float number && Float.isFinite(number)) {

@@ -72,6 +72,7 @@ final class SetStatement {
                     JobPlan.class,
                     DialectFunctions.class,
                     InLists.class,
+                    Rebuilds.class,
                     ScanTable.class);
 
     private final PlanningContext context;

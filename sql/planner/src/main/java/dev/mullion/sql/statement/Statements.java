@@ -2,7 +2,7 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.connector.MullionCatalog;
 import dev.mullion.sql.explain.Explain;
-import dev.mullion.sql.grammar.MullionParser.ChangeTableContext;
+import dev.mullion.sql.grammar.MullionParser.ChangeContext;
 import dev.mullion.sql.grammar.MullionParser.CommitContext;
 import dev.mullion.sql.grammar.MullionParser.CreateDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.CreateTableContext;
@@ -17,6 +17,7 @@ import dev.mullion.sql.grammar.MullionParser.LoadFilesContext;
 import dev.mullion.sql.grammar.MullionParser.LockContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
 import dev.mullion.sql.grammar.MullionParser.RenameContext;
+import dev.mullion.sql.grammar.MullionParser.ReportContext;
 import dev.mullion.sql.grammar.MullionParser.SetContext;
 import dev.mullion.sql.grammar.MullionParser.ShowColumnsContext;
 import dev.mullion.sql.grammar.MullionParser.ShowCreateContext;
@@ -38,6 +39,7 @@ import dev.mullion.sql.planner.PlanningContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.operations.Operation;
 import org.jspecify.annotations.Nullable;
@@ -81,15 +83,20 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
                     statement, "EXPLAIN ANALYZE needs batch mode: a stream has no end.");
         }
         Explain explain;
-        if (statement.insert() == null) {
+        if (statement.query() != null) {
             explain = new Explain(context.planner(), context.query(statement.query()), null);
         } else if (analyze) {
             throw Positions.error(
-                    statement.insert(),
-                    "EXPLAIN ANALYZE would run the INSERT. Analyze its query alone.");
-        } else {
+                    statement, "EXPLAIN ANALYZE would change the table. Analyze the query alone.");
+        } else if (statement.insert() != null) {
             Insert insert = new Insert(statement.insert(), context);
             explain = new Explain(context.planner(), insert.query(), insert.tableName());
+        } else {
+            RowChange change =
+                    statement.delete() != null
+                            ? new Delete(statement.delete(), context)
+                            : new Update(statement.update(), context);
+            explain = new Explain(context.planner(), change.explained(), null);
         }
         return () -> {
             List<@Nullable Object[]> rows = new ArrayList<>();
@@ -137,28 +144,23 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
     @Override
     public Operation visitTruncate(TruncateContext statement) {
         Target target = Target.of(statement.qualifiedName(), catalogs);
-        if (target.isView() || statement.partitions() != null) {
-            throw target.error(
-                    target.isView()
-                            ? "A view holds no rows to truncate."
-                            : "The table has no partitions. Remove PARTITION (...).");
+        if (target.isView()) {
+            throw target.error("A view holds no rows to truncate.");
         }
-        return target.stored()
-                .<Operation>map(Tables::truncate)
-                .orElseGet(
-                        () ->
-                                context.flinkParser()
-                                        .parse(
-                                                "TRUNCATE TABLE "
-                                                        + target.id().asSerializableString())
-                                        .get(0));
+        if (target.stored().isEmpty() && statement.partitionChoice() == null) {
+            return context.flinkParser()
+                    .parse("TRUNCATE TABLE " + target.id().asSerializableString())
+                    .get(0);
+        }
+        return PartitionChanges.truncate(
+                target, PartitionChoice.names(statement.partitionChoice()));
     }
 
     @Override
     public Operation visitRename(RenameContext statement) {
         return Target.of(statement.from.get(0), catalogs).catalog() instanceof MullionCatalog
                 ? new Tables(context).rename(statement)
-                : leaveToFlink(statement);
+                : leaveToFlink(statement, context);
     }
 
     @Override
@@ -183,13 +185,14 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
             name = List.of(Names.of(statement.word()), name.get(name.size() - 1));
         }
         Target target = Target.of(name, statement.qualifiedName(), catalogs);
-        return new Show(context).columns(target, statement.FULL() != null, statement.showFilter());
+        return new Describe(context, target)
+                .columns(statement.FULL() != null, statement.showFilter());
     }
 
     @Override
     public Operation visitDescribe(DescribeContext statement) {
-        return new Show(context)
-                .columns(Target.of(statement.qualifiedName(), catalogs), false, null);
+        Describe describe = new Describe(context, Target.of(statement.qualifiedName(), catalogs));
+        return statement.ALL() == null ? describe.table() : describe.indexes();
     }
 
     @Override
@@ -234,23 +237,19 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
     }
 
     @Override
-    public Operation visitChangeTable(ChangeTableContext statement) {
-        Target target = Target.of(statement.qualifiedName(), catalogs);
-        if (target.stored().isEmpty()) {
-            return leaveToFlink(statement);
-        }
-        throw Positions.error(
-                statement,
-                statement.ALTER() != null
-                        ? "ALTER TABLE can only RENAME a table. Copy the rows with CREATE TABLE ... AS SELECT."
-                        : statement.getStart().getText().toUpperCase(Locale.ROOT)
-                                + " is not supported. Rewrite the rows with INSERT OVERWRITE ... SELECT, or use TRUNCATE.");
+    public Operation visitChange(ChangeContext statement) {
+        return statement.tableChange().accept(new TableChanges(context));
+    }
+
+    @Override
+    public Operation visitReport(ReportContext statement) {
+        return statement.tableReport().accept(new TableReports(context));
     }
 
     @Override
     public Operation visitLoadFiles(LoadFilesContext statement) {
         if (Names.of(statement.word()).equalsIgnoreCase("module")) {
-            return leaveToFlink(statement);
+            return leaveToFlink(statement, context);
         }
         throw Positions.error(
                 statement,
@@ -265,7 +264,7 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
                         + " is not supported.");
     }
 
-    private Operation leaveToFlink(StatementContext statement) {
+    static Operation leaveToFlink(ParserRuleContext statement, PlanningContext context) {
         return context.flinkParser().parse(SqlText.of(statement)).get(0);
     }
 }

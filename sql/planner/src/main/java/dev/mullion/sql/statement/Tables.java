@@ -8,16 +8,19 @@ import dev.mullion.sql.grammar.MullionParser.DropContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.RenameContext;
 import dev.mullion.sql.job.ResultColumn;
+import dev.mullion.sql.parse.At;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.statement.definition.TableReader;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
 import dev.mullion.store.table.Table;
+import dev.mullion.store.table.TableMetadata;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,7 +30,7 @@ import org.apache.flink.table.catalog.exceptions.TableNotExistException;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.types.logical.LogicalType;
 
-/** CREATE, DROP, TRUNCATE and RENAME of tables. */
+/** CREATE, DROP and RENAME of tables. */
 final class Tables {
     private final PlanningContext context;
 
@@ -45,12 +48,19 @@ final class Tables {
             }
             TableReader table =
                     new TableReader(statement, List.of(), Variables.constraints(context.config()));
-            return () -> create(target, table.definition(), ifNotExists, table.warnings());
+            checkRollups(target, table);
+            return () ->
+                    create(
+                            target,
+                            table.metadata(target.warehouse()),
+                            ifNotExists,
+                            table.warnings());
         }
         QueryOperation query = context.query(statement.query());
         List<ColumnDefinition> selected = selected(query, statement);
         TableReader table =
                 new TableReader(statement, selected, Variables.constraints(context.config()));
+        checkRollups(target, table);
         LoadOptions options =
                 Loads.options(
                         context.config(),
@@ -61,7 +71,11 @@ final class Tables {
                 return target.taken(ifNotExists);
             }
             try (Load load =
-                    Load.intoNew(target.warehouse(), target.name(), table.definition(), options)) {
+                    Load.intoNew(
+                            target.warehouse(),
+                            target.name(),
+                            table.metadata(target.warehouse()),
+                            options)) {
                 return Loads.answer(Loads.fill(load, query, context), table.warnings());
             }
         };
@@ -70,29 +84,55 @@ final class Tables {
     Command createLike(CreateTableLikeContext statement) {
         Target target = newTable(statement.name, statement.TEMPORARY() != null);
         Target model = target(statement.model);
-        TableDefinition definition =
-                model.stored()
-                        .map(table -> table.snapshot().definition())
-                        .orElseGet(
-                                () ->
-                                        TableDefinition.builder(
-                                                        model
-                                                                .resolved()
-                                                                .getResolvedSchema()
-                                                                .getColumns()
-                                                                .stream()
-                                                                .map(
-                                                                        column ->
-                                                                                column(
-                                                                                        column
-                                                                                                .getName(),
-                                                                                        column.getDataType()
-                                                                                                .getLogicalType(),
-                                                                                        statement
-                                                                                                .model))
-                                                                .toList())
-                                                .build());
-        return () -> create(target, definition, statement.ifNotExists() != null, List.of());
+        TableMetadata copy =
+                model.stored().isPresent() || statement.ROLLUP() != null
+                        ? copy(model.table(), statement, target)
+                        : TableMetadata.initial(columnsOf(model));
+        return () -> create(target, copy, statement.ifNotExists() != null, List.of());
+    }
+
+    private static TableMetadata copy(
+            Table model, CreateTableLikeContext statement, Target target) {
+        TableMetadata original = model.snapshot().metadata();
+        TableMetadata copy =
+                TableMetadata.initial(original.definition()).withPartitions(original.partitions());
+        List<TableMetadata.Index> indexes =
+                statement.ROLLUP() == null ? List.of() : original.indexes();
+        if (statement.identifierList() != null) {
+            indexes =
+                    At.node(
+                            statement.identifierList(),
+                            () ->
+                                    Names.list(statement.identifierList()).stream()
+                                            .map(original::index)
+                                            .toList());
+        }
+        for (TableMetadata.Index index : indexes) {
+            IndexDefinition rollup = index.definition();
+            if (rollup.kind() == IndexDefinition.Kind.ROLLUP) {
+                IndexChanges.checkName(target, rollup.name());
+                copy = copy.withIndex(rollup, model.clock().millis());
+            } else if (statement.identifierList() != null) {
+                throw Positions.error(
+                        statement.identifierList(),
+                        "'%s' is not a rollup. Create the view on the new table."
+                                .formatted(rollup.name()));
+            }
+        }
+        return copy;
+    }
+
+    private static TableDefinition columnsOf(Target model) {
+        List<ColumnDefinition> columns = new ArrayList<>();
+        for (var column : model.resolved().getResolvedSchema().getColumns()) {
+            columns.add(
+                    column(column.getName(), column.getDataType().getLogicalType(), model.place()));
+        }
+        return TableDefinition.builder(columns).build();
+    }
+
+    private static void checkRollups(Target target, TableReader table) {
+        table.rollups().forEach(rollup -> IndexChanges.checkName(target, rollup.name()));
     }
 
     /** Checks every name first, so that one wrong name drops nothing. */
@@ -123,13 +163,6 @@ final class Tables {
         };
     }
 
-    static Command truncate(Table table) {
-        return () -> {
-            table.truncate();
-            return Answer.OK;
-        };
-    }
-
     Command rename(RenameContext statement) {
         Target first = target(statement.from.get(0));
         if (!first.exists()) {
@@ -146,10 +179,7 @@ final class Tables {
             to.checkDatabase();
             steps.add(new Warehouse.Renaming(from.name(), to.name()));
         }
-        return () -> {
-            first.warehouse().rename(steps);
-            return Answer.OK;
-        };
+        return () -> new Answer.Done(0, first.warehouse().rename(steps));
     }
 
     private static void drop(Target target, boolean view, boolean force) {
@@ -171,8 +201,8 @@ final class Tables {
     }
 
     private static Answer create(
-            Target target, TableDefinition definition, boolean ifNotExists, List<String> warnings) {
-        return !target.isTemporary() && target.warehouse().createTable(target.name(), definition)
+            Target target, TableMetadata table, boolean ifNotExists, List<String> warnings) {
+        return !target.isTemporary() && target.warehouse().createTable(target.name(), table)
                 ? new Answer.Done(0, warnings)
                 : target.taken(ifNotExists);
     }

@@ -3,6 +3,7 @@ package dev.mullion.sql.statement;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.MullionCatalog;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
+import dev.mullion.sql.grammar.MullionParser.WordContext;
 import dev.mullion.sql.parse.At;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
@@ -22,6 +23,7 @@ import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.catalog.UnresolvedIdentifier;
 import org.apache.flink.table.catalog.exceptions.TableNotExistException;
+import org.jspecify.annotations.Nullable;
 
 /** The table or view that a statement names, which may or may not exist. */
 record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext place) {
@@ -49,6 +51,30 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
                 catalogs,
                 ObjectIdentifier.of(id.getCatalogName(), database, id.getObjectName()),
                 place);
+    }
+
+    /** The stored tables of a database, or else of the current one. */
+    static List<Target> storedIn(
+            @Nullable WordContext database, ParserRuleContext place, CatalogManager catalogs) {
+        String name = database == null ? catalogs.getCurrentDatabase() : Names.of(database);
+        return of(List.of(name, "*"), place, catalogs).storedSiblings();
+    }
+
+    /** The stored tables in the database of this name. */
+    List<Target> storedSiblings() {
+        return warehouse().entries(id.getDatabaseName()).entrySet().stream()
+                .filter(entry -> entry.getValue() instanceof CatalogEntry.StoredTable)
+                .map(
+                        entry ->
+                                new Target(
+                                        catalogs,
+                                        ObjectIdentifier.of(
+                                                id.getCatalogName(),
+                                                id.getDatabaseName(),
+                                                entry.getKey()),
+                                        place))
+                .filter(table -> !table.isTemporary())
+                .toList();
     }
 
     TableName name() {
@@ -89,6 +115,19 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
                     .map(entry -> ours.warehouse().table(name()));
         }
         return Optional.empty();
+    }
+
+    /** The table, for a statement that works on no other kind. */
+    Table table() {
+        return stored().orElseThrow(
+                        () ->
+                                error(
+                                        "'%s' is %s, and this statement works only on a stored table."
+                                                .formatted(
+                                                        name(),
+                                                        isView()
+                                                                ? "a view"
+                                                                : "another connector's table")));
     }
 
     ContextResolvedTable resolved() {

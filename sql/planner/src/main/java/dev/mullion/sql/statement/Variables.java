@@ -42,6 +42,9 @@ public final class Variables {
     static final ConfigOption<Double> INSERT_MAX_FILTER_RATIO =
             Variable.key("insert_max_filter_ratio").doubleType().defaultValue(1.0);
 
+    static final ConfigOption<Boolean> PARTIAL_UPDATE =
+            Variable.key("enable_unique_key_partial_update").booleanType().defaultValue(false);
+
     /** The most workers that a session may ask for. */
     public static final ConfigOption<Integer> MAX_WORKERS =
             ConfigOptions.key("mullion.max-workers").intType().defaultValue(1024);
@@ -130,6 +133,7 @@ public final class Variables {
                         Variable.wholeNumber(0, Integer.MAX_VALUE)),
                 Variable.flag("enable_insert_strict", INSERT_STRICT),
                 Variable.flag("disable_colocate_plan", JoinOptions.DISABLE_COLOCATE),
+                Variable.flag("enable_unique_key_partial_update", PARTIAL_UPDATE),
                 Variable.flag("unique_checks", UNIQUE_CHECKS),
                 Variable.flag("foreign_key_checks", FOREIGN_KEY_CHECKS),
                 Variable.flag("return_object_data_as_binary", ShownObjects.AS_BINARY),
@@ -157,6 +161,9 @@ public final class Variables {
                                                 Variables::characterSet));
         Stream<Variable> switches =
                 Stream.of(
+                                "allow_partition_column_nullable",
+                                "delete_without_partition",
+                                "enable_auto_create_when_overwrite",
                                 "sql_notes",
                                 "sql_log_bin",
                                 "enable_nereids_planner",

@@ -1,6 +1,7 @@
 package dev.mullion.sql.statement.definition;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.AutoIncrementContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnAttributeContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnCharsetContext;
@@ -8,9 +9,9 @@ import dev.mullion.sql.grammar.MullionParser.ColumnCollationContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnCommentContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnConstraintContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnDefaultContext;
-import dev.mullion.sql.grammar.MullionParser.ColumnDefinitionContext;
 import dev.mullion.sql.grammar.MullionParser.ComputedContext;
 import dev.mullion.sql.grammar.MullionParser.CurrentTimeContext;
+import dev.mullion.sql.grammar.MullionParser.DeclaredColumnContext;
 import dev.mullion.sql.grammar.MullionParser.NullabilityContext;
 import dev.mullion.sql.grammar.MullionParser.OnUpdateContext;
 import dev.mullion.sql.grammar.MullionParser.ParenthesizedContext;
@@ -21,26 +22,20 @@ import dev.mullion.sql.grammar.MullionParser.ValueContext;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
+import dev.mullion.store.definition.AggregateWord;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.DefaultValue;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one column of CREATE TABLE. */
-final class ColumnReader {
-    private static final Set<String> AGGREGATIONS =
-            Set.of(
-                    "sum",
-                    "min",
-                    "max",
-                    "replace",
-                    "replace_if_not_null",
-                    "bitmap_union",
-                    "hll_union",
-                    "quantile_union",
-                    "generic");
+/** Reads one column of CREATE TABLE or ADD COLUMN. */
+public final class ColumnReader {
+    private static final Set<String> UNSUPPORTED_AGGREGATIONS = Set.of("quantile_union", "generic");
 
     private final String name;
     private final Constraints constraints;
@@ -50,6 +45,7 @@ final class ColumnReader {
     private @Nullable DefaultValue defaultValue;
     private String comment = "";
     private @Nullable String collation;
+    private @Nullable AggregateWord aggregation;
 
     private ColumnReader(String name, Constraints constraints, List<String> warnings) {
         this.name = name;
@@ -57,8 +53,9 @@ final class ColumnReader {
         this.warnings = warnings;
     }
 
-    static ColumnDefinition read(
-            ColumnDefinitionContext written, Constraints constraints, List<String> warnings) {
+    /** Leaves the word KEY to the caller: see {@link #keyWord}. */
+    public static ColumnDefinition read(
+            DeclaredColumnContext written, Constraints constraints, List<String> warnings) {
         ColumnReader column =
                 new ColumnReader(Names.of(written.identifier()), constraints, warnings);
         DeclaredTypes.Resolved declared = DeclaredTypes.resolve(written.columnType(), column::warn);
@@ -76,7 +73,16 @@ final class ColumnReader {
                 column.defaultValue,
                 column.comment,
                 column.collation,
-                declared.unsigned());
+                declared.unsigned(),
+                column.aggregation);
+    }
+
+    /** Doris's mark of a key column, which in MySQL means PRIMARY KEY. */
+    public static Optional<Token> keyWord(DeclaredColumnContext written) {
+        return written.columnAttribute().stream()
+                .map(ColumnAttributeContext::getStart)
+                .filter(word -> word.getType() == MullionLexer.KEY)
+                .findFirst();
     }
 
     private void apply(ColumnAttributeContext attribute) {
@@ -92,35 +98,46 @@ final class ColumnReader {
         } else if (attribute instanceof ColumnCollationContext collate) {
             collation = Collations.name(collate.collateOption(), warnings::add);
         } else if (attribute instanceof OnUpdateContext) {
-            warn("ON UPDATE has no effect, because rows of this table are never updated.");
+            warn("ON UPDATE has no effect. Set the column in each UPDATE.");
         } else if (attribute instanceof ColumnConstraintContext) {
-            constraints.admit(attribute.getStart(), warnings);
+            if (attribute.getStart().getType() != MullionLexer.KEY) {
+                constraints.admit(attribute.getStart(), warnings);
+            }
         } else if (attribute instanceof AutoIncrementContext) {
             constraints.admit(attribute.getStart(), warnings);
             // A row without a value must fail, and not hold NULL where it expects a number.
             nullable = false;
+        } else if (attribute instanceof ComputedContext) {
+            throw Positions.error(
+                    attribute,
+                    "Generated columns are not supported. Compute the value in a view, or in the INSERT.");
         } else {
-            throw refusal(attribute);
+            aggregate(attribute);
         }
     }
 
-    private UserError refusal(ColumnAttributeContext attribute) {
-        if (attribute instanceof ComputedContext) {
-            return Positions.error(
+    private void aggregate(ColumnAttributeContext attribute) {
+        String written = attribute.getText();
+        Optional<AggregateWord> word =
+                Stream.of(AggregateWord.values())
+                        .filter(
+                                known ->
+                                        !known.onlyInViews()
+                                                && known.name().equalsIgnoreCase(written))
+                        .findFirst();
+        if (word.isEmpty()) {
+            throw Positions.error(
                     attribute,
-                    "Generated columns are not supported. Compute the value in a view, or in the INSERT.");
+                    UNSUPPORTED_AGGREGATIONS.contains(Names.fold(written))
+                            ? "The aggregate type " + written + " is not supported. Use another."
+                            : "Syntax error near '%s' in column '%s'. Is a comma missing?"
+                                    .formatted(written, name));
         }
-        String word = attribute.getText();
-        return Positions.error(
-                attribute,
-                AGGREGATIONS.contains(Names.fold(word))
-                        ? word
-                                + " needs an AGGREGATE KEY table, which is not supported. Remove it to keep every row."
-                        : "Syntax error near '"
-                                + word
-                                + "' in column '"
-                                + name
-                                + "'. Is a comma missing?");
+        if (aggregation != null) {
+            throw Positions.error(
+                    attribute, "Column '" + name + "' has two aggregate types. Keep one.");
+        }
+        aggregation = word.get();
     }
 
     private static @Nullable DefaultValue defaultValue(ColumnDefaultContext written) {
@@ -138,6 +155,7 @@ final class ColumnReader {
             case "current_date", "curdate" -> DefaultValue.CURRENT_DATE;
             case "current_timestamp", "localtime", "localtimestamp", "now" ->
                     DefaultValue.CURRENT_TIMESTAMP;
+            case "bitmap_empty" -> DefaultValue.BITMAP_EMPTY;
             default -> throw badDefault(SqlText.of(time), time);
         };
     }
@@ -158,6 +176,7 @@ final class ColumnReader {
         }
         return switch (text) {
             case "null" -> null;
+            case "bitmap_empty" -> DefaultValue.BITMAP_EMPTY;
             case "true", "b'1'" -> DefaultValue.literal("1");
             case "false", "b'0'" -> DefaultValue.literal("0");
             case "pi" -> DefaultValue.literal(String.valueOf(Math.PI));
@@ -169,7 +188,7 @@ final class ColumnReader {
     private static UserError badDefault(String value, ParserRuleContext place) {
         return Positions.error(
                 place,
-                "DEFAULT %s is not supported. Give a number, a string, NULL, CURRENT_DATE or CURRENT_TIMESTAMP."
+                "DEFAULT %s is not supported. Give a number, a string, NULL, CURRENT_DATE, CURRENT_TIMESTAMP or BITMAP_EMPTY."
                         .formatted(value));
     }
 

@@ -1,6 +1,5 @@
 package dev.mullion.sql.statement.definition;
 
-import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.parse.Positions;
 import java.util.List;
@@ -37,32 +36,19 @@ public record Constraints(boolean uniqueChecks, boolean foreignKeyChecks) {
             }
             default -> {
                 if (uniqueChecks) {
-                    throw refuseKey(
-                            kind, "Remove it, or SET unique_checks = 0 to have it ignored.");
+                    throw Positions.error(
+                            kind,
+                            keyName(kind)
+                                    + " is not supported: nothing would refuse a row with an equal key."
+                                    + " To keep the latest row of each key, write UNIQUE KEY (...) after the column list."
+                                    + " To keep every row, remove it, or SET unique_checks = 0 to have it ignored.");
                 }
                 warnings.add(keyName(kind) + " is not kept: the table takes rows with equal keys.");
             }
         }
     }
 
-    /** Refuses one of Doris's table models that merge rows. */
-    static UserError refuseModel(Token kind) {
-        return refuseKey(kind, "To sort by these columns, use DUPLICATE KEY.");
-    }
-
-    private static UserError refuseKey(Token kind, String remedy) {
-        return Positions.error(
-                kind,
-                keyName(kind)
-                        + " is not supported: the table would keep rows with equal keys. "
-                        + remedy);
-    }
-
     private static String keyName(Token kind) {
-        return switch (kind.getType()) {
-            case MullionLexer.UNIQUE -> "UNIQUE KEY";
-            case MullionLexer.AGGREGATE -> "AGGREGATE KEY";
-            default -> "PRIMARY KEY";
-        };
+        return kind.getType() == MullionLexer.UNIQUE ? "A UNIQUE constraint" : "PRIMARY KEY";
     }
 }

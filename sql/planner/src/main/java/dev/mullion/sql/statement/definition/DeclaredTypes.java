@@ -68,6 +68,8 @@ final class DeclaredTypes {
         define("binary", type -> SqlType.varbinary(type.size(1)));
         define("varbinary", type -> SqlType.varbinary(type.size(SqlType.MAX_VARCHAR_LENGTH)));
         define("blob tinyblob mediumblob longblob bytes", type -> SqlType.BLOB);
+        define("bitmap", type -> SqlType.BITMAP);
+        define("hll", type -> SqlType.HLL);
 
         refuse("largeint", "Use DECIMAL(38,0) or BIGINT.");
         refuse("enum set", "Its list of values would not be enforced. Use VARCHAR.");
@@ -76,7 +78,7 @@ final class DeclaredTypes {
                 "json jsonb variant array map struct row",
                 "Keep the value as JSON text in a STRING.");
         refuse("ipv4 ipv6", "Use VARCHAR(45).");
-        refuse("bitmap hll quantile_state agg_state geometry point", "Use another type.");
+        refuse("quantile_state agg_state geometry point", "Use another type.");
     }
 
     private final ColumnTypeContext written;
@@ -120,7 +122,10 @@ final class DeclaredTypes {
         boolean fraction =
                 Set.of(SqlType.Kind.DECIMAL, SqlType.Kind.FLOAT, SqlType.Kind.DOUBLE)
                         .contains(type.kind());
-        if (sizes.size() > (fraction ? 2 : type.kind() == SqlType.Kind.DATE ? 0 : 1)
+        if (sizes.size()
+                        > (fraction
+                                ? 2
+                                : type.kind() == SqlType.Kind.DATE || type.holdsSets() ? 0 : 1)
                 || (unsigned() && !integer && !fraction)) {
             throw Positions.error(written, "'" + SqlText.of(written) + "' is not a valid type.");
         }

@@ -1,31 +1,40 @@
 package dev.mullion.sql.statement.definition;
 
+import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ColumnDefinitionContext;
 import dev.mullion.sql.grammar.MullionParser.CommentContext;
 import dev.mullion.sql.grammar.MullionParser.ConstraintContext;
 import dev.mullion.sql.grammar.MullionParser.CreateTableContext;
 import dev.mullion.sql.grammar.MullionParser.DistributionContext;
 import dev.mullion.sql.grammar.MullionParser.EngineContext;
+import dev.mullion.sql.grammar.MullionParser.HashPartitioningContext;
 import dev.mullion.sql.grammar.MullionParser.IndexContext;
 import dev.mullion.sql.grammar.MullionParser.IndexPartContext;
 import dev.mullion.sql.grammar.MullionParser.KeyContext;
-import dev.mullion.sql.grammar.MullionParser.LayoutContext;
-import dev.mullion.sql.grammar.MullionParser.PropertiesContext;
+import dev.mullion.sql.grammar.MullionParser.PartitioningContext;
 import dev.mullion.sql.grammar.MullionParser.PropertyContext;
+import dev.mullion.sql.grammar.MullionParser.PropertyListContext;
+import dev.mullion.sql.grammar.MullionParser.RollupContext;
+import dev.mullion.sql.grammar.MullionParser.RollupsContext;
 import dev.mullion.sql.grammar.MullionParser.StorageOptionContext;
 import dev.mullion.sql.grammar.MullionParser.TableCharsetContext;
 import dev.mullion.sql.grammar.MullionParser.TableClauseContext;
 import dev.mullion.sql.grammar.MullionParser.TableCollationContext;
 import dev.mullion.sql.grammar.MullionParser.TableCommentContext;
+import dev.mullion.sql.grammar.MullionParser.TableDistributionContext;
 import dev.mullion.sql.grammar.MullionParser.TableElementContext;
 import dev.mullion.sql.grammar.MullionParser.TablePropertiesContext;
 import dev.mullion.sql.parse.At;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.Suggestions;
+import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.Distribution;
+import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.definition.TableModel;
+import dev.mullion.store.table.TableMetadata;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -33,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CREATE TABLE into a definition. What cannot be honoured is refused or warned about. */
@@ -83,8 +93,25 @@ public final class TableReader {
         statement.tableElement().forEach(this::checkIndexOrConstraint);
     }
 
-    public TableDefinition definition() {
-        return definition;
+    /** The new table, with its partitions and rollups. */
+    public TableMetadata metadata(Warehouse warehouse) {
+        PartitioningContext partitioning = statement.getRuleContext(PartitioningContext.class, 0);
+        TableMetadata table =
+                partitioning == null
+                        ? TableMetadata.initial(definition)
+                        : PartitionReader.initial(
+                                warehouse, definition, partitioning.partitionDefinition());
+        for (IndexDefinition rollup : rollups()) {
+            table = table.withIndex(rollup, warehouse.clock().millis());
+        }
+        return table;
+    }
+
+    public List<IndexDefinition> rollups() {
+        RollupsContext clause = statement.getRuleContext(RollupsContext.class, 0);
+        return clause == null
+                ? List.of()
+                : clause.rollup().stream().map(written -> rollup(written, definition)).toList();
     }
 
     public List<String> warnings() {
@@ -95,10 +122,11 @@ public final class TableReader {
         return comment == null ? "" : Names.text(comment.getStop());
     }
 
-    public static Map<String, String> properties(PropertiesContext written) {
+    public static Map<String, String> properties(PropertyListContext written) {
         Map<String, String> properties = new LinkedHashMap<>();
         for (PropertyContext property : written.property()) {
-            if (properties.put(Names.of(property.name), Names.text(property.setting)) != null) {
+            String value = (property.getChildCount() > 3 ? "-" : "") + Names.text(property.setting);
+            if (properties.put(Names.of(property.name), value) != null) {
                 throw Positions.error(
                         property,
                         "The property '%s' is given twice.".formatted(Names.of(property.name)));
@@ -112,7 +140,7 @@ public final class TableReader {
         List<ColumnDefinition> columns = new ArrayList<>();
         for (TableElementContext element : statement.tableElement()) {
             if (element instanceof ColumnDefinitionContext column) {
-                columns.add(ColumnReader.read(column, constraints, warnings));
+                columns.add(ColumnReader.read(column.declaredColumn(), constraints, warnings));
             }
         }
         List<ColumnDefinition> fromQuery = new ArrayList<>();
@@ -130,26 +158,33 @@ public final class TableReader {
 
     private void apply(TableClauseContext clause, TableDefinition.Builder table) {
         if (clause instanceof KeyContext key) {
-            if (key.DUPLICATE() == null) {
-                throw Constraints.refuseModel(key.model);
-            }
+            table.key(model(key.model), Names.list(key.identifierList(0)));
             if (key.CLUSTER() != null) {
-                throw Positions.error(
-                        key.CLUSTER().getSymbol(),
-                        "CLUSTER BY is not supported. Rows are sorted by the key.");
+                warnings.add(
+                        "CLUSTER BY is not kept: rows are sorted by the key. A rollup gives another order.");
             }
-            table.duplicateKey(Names.list(key.identifierList(0)));
-        } else if (clause instanceof DistributionContext distribution) {
-            table.distribution(At.node(clause, () -> distribution(distribution)));
+        } else if (clause instanceof TableDistributionContext distribution) {
+            table.distribution(distribution(distribution.distribution()));
+        } else if (clause instanceof PartitioningContext partitioning) {
+            table.partitioning(PartitionReader.partitioning(partitioning));
         } else if (clause instanceof TableCommentContext comment) {
             table.comment(text(comment.comment()));
         } else if (clause instanceof TablePropertiesContext properties) {
-            table.properties(properties(properties.properties()));
+            table.properties(properties(properties.properties().propertyList()));
         } else if (clause instanceof TableCollationContext collation) {
             table.collation(Collations.name(collation.collateOption(), warnings::add));
         } else {
             checkInert(clause);
         }
+    }
+
+    /** After the column list, PRIMARY KEY is not MySQL's constraint but a table that upserts. */
+    private static TableModel model(Token word) {
+        return switch (word.getType()) {
+            case MullionLexer.DUPLICATE -> TableModel.DUPLICATE;
+            case MullionLexer.AGGREGATE -> TableModel.AGGREGATE;
+            default -> TableModel.UNIQUE;
+        };
     }
 
     private static void checkInert(TableClauseContext clause) {
@@ -170,31 +205,52 @@ public final class TableReader {
                         "Unknown table option '%s'.%s"
                                 .formatted(name, Suggestions.didYouMean(name, STORAGE_OPTIONS)));
             }
-        } else {
-            String what = ((LayoutContext) clause).ROLLUP() == null ? "PARTITION BY" : "ROLLUP";
+        } else if (clause instanceof HashPartitioningContext) {
             throw Positions.error(
                     clause,
-                    what
-                            + " is not supported in CREATE TABLE. Remove it: queries give the same answers without it.");
+                    "Partitions are by RANGE or LIST. To spread rows by a hash, use DISTRIBUTED BY HASH (...).");
         }
     }
 
-    private static Distribution distribution(DistributionContext clause) {
+    public static Distribution distribution(DistributionContext clause) {
         List<String> columns =
                 clause.HASH() == null ? List.of() : Names.list(clause.identifierList());
         if (clause.AUTO() != null) {
             return Distribution.auto(columns);
         }
-        return Distribution.hash(
-                columns,
-                clause.BUCKETS() == null
-                        ? Distribution.DEFAULT_BUCKETS
-                        : DeclaredTypes.number(clause.getStop()));
+        return At.node(
+                clause,
+                () ->
+                        Distribution.hash(
+                                columns,
+                                clause.BUCKETS() == null
+                                        ? Distribution.DEFAULT_BUCKETS
+                                        : DeclaredTypes.number(clause.getStop())));
+    }
+
+    public static IndexDefinition rollup(RollupContext written, TableDefinition table) {
+        return At.node(
+                written,
+                () ->
+                        IndexDefinition.rollup(
+                                table,
+                                Names.of(written.name),
+                                Names.list(written.columns),
+                                written.key == null ? List.of() : Names.list(written.key)));
+    }
+
+    private boolean declaresKey() {
+        return definition.model().merges() || statement.getRuleContext(KeyContext.class, 0) != null;
     }
 
     private void checkIndexOrConstraint(TableElementContext element) {
         if (element instanceof ConstraintContext constraint) {
             constraints.admit(constraint.kind, warnings);
+        }
+        if (element instanceof ColumnDefinitionContext column
+                && !(declaresKey() && definition.inKey(Names.of(column)))) {
+            ColumnReader.keyWord(column.declaredColumn())
+                    .ifPresent(word -> constraints.admit(word, warnings));
         }
         if (element instanceof IndexContext index) {
             List<String> columns = new ArrayList<>();

@@ -1,0 +1,68 @@
+package dev.mullion.sql.statement;
+
+import dev.mullion.columnar.bitmap.Bitmap64;
+import dev.mullion.sql.grammar.MullionParser.DeleteContext;
+import dev.mullion.sql.job.JobPlan;
+import dev.mullion.sql.parse.SplicedQuery;
+import dev.mullion.sql.planner.DialectQuery;
+import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.index.Deletion;
+import dev.mullion.store.load.Load;
+import dev.mullion.store.load.LoadOptions;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** DELETE. A UNIQUE table gets tombstones; the others have the buckets rewritten that lose rows. */
+final class Delete extends RowChange {
+    /** Row numbers come back in bitmaps of this span, which Flink's result buffer can hold. */
+    private static final int ROWS_PER_BITMAP = 1 << 22;
+
+    Delete(DeleteContext statement, PlanningContext context) {
+        super(ChosenRows.of(statement), context);
+    }
+
+    @Override
+    DialectQuery query(ChangedRows rows) {
+        if (rows.unique()) {
+            SplicedQuery keys =
+                    select(chosen.joined() ? "DISTINCT" : "", tombstone(rows.definition()));
+            return plan(chosen.limit(chosen.source(keys, rows)), rows);
+        }
+        SplicedQuery numbers =
+                chosen.begin()
+                        .sql("SELECT bitmap_union(to_bitmap(`#`)) FROM (")
+                        .sql("SELECT " + chosen.column(rows.mark()) + " AS `#`");
+        return plan(
+                chosen.limit(chosen.source(numbers, rows))
+                        .sql(") `#chosen` GROUP BY `#` DIV " + ROWS_PER_BITMAP),
+                rows);
+    }
+
+    @Override
+    long apply(ChangedRows rows) {
+        DialectQuery query = query(rows);
+        if (rows.unique()) {
+            LoadOptions options = strictly(tombstone(rows.definition()));
+            try (Load load =
+                    Load.deleting(target.warehouse(), target.name(), rows.snapshot(), options)) {
+                return Loads.fill(load, query, context).rows();
+            }
+        }
+        List<Bitmap64> numbers =
+                JobPlan.collect(context.planner(), query, Integer.MAX_VALUE).stream()
+                        .map(row -> (Bitmap64) Objects.requireNonNull(row[0]))
+                        .toList();
+        if (!numbers.isEmpty()) {
+            Rebuilds.run(Deletion.of(rows.snapshot(), rows.positions(numbers)), context);
+        }
+        return numbers.stream().mapToLong(Bitmap64::cardinality).sum();
+    }
+
+    private static List<String> tombstone(TableDefinition table) {
+        Stream<String> sequence =
+                table.sequenceColumn().filter(name -> !table.inKey(name)).stream();
+        return Stream.concat(table.key().stream(), sequence).toList();
+    }
+}
