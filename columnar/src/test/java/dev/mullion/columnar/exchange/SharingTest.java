@@ -2,6 +2,7 @@ package dev.mullion.columnar.exchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.columnar.HeapStore;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.LongColumn;
@@ -90,30 +91,5 @@ class SharingTest {
 
     private static Consumer<Parcel> to(List<Stage<Parcel>> workers) {
         return parcel -> workers.get(parcel.worker()).accept(parcel);
-    }
-
-    private static final class HeapStore implements BlockStore {
-        private final List<List<byte[]>> lists = new ArrayList<>();
-
-        @Override
-        public int newList() {
-            lists.add(new ArrayList<>());
-            return lists.size() - 1;
-        }
-
-        @Override
-        public void append(int list, byte[] block) {
-            lists.get(list).add(block);
-        }
-
-        @Override
-        public void read(int list, Consumer<byte[]> reader) {
-            lists.get(list).forEach(reader);
-        }
-
-        @Override
-        public void release(int list) {
-            lists.get(list).clear();
-        }
     }
 }
