@@ -298,6 +298,10 @@ class DynamicPartitionTest {
 
         assertThat(store.read())
                 .containsExactlyInAnyOrder("2025-01-01", "2026-03-10", "2026-03-11", "2030-01-01");
+        store.warehouse.setProperties(T, properties("partition.retention_count=-1"));
+        store.pass(Duration.ofDays(9));
+        store.round();
+        assertThat(store.read()).hasSize(4);
     }
 
     private List<String> recover() {

@@ -1,5 +1,6 @@
 package dev.mullion.store.lease;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Location;
 import java.io.File;
@@ -8,6 +9,7 @@ import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.OverlappingFileLockException;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,7 +30,9 @@ final class LockFile {
 
     private LockFile(File file) throws IOException {
         this.file = file;
-        channel = new RandomAccessFile(file, file.canWrite() ? "rw" : "r").getChannel();
+        channel =
+                new RandomAccessFile(file, file.exists() && !file.canWrite() ? "r" : "rw")
+                        .getChannel();
     }
 
     static boolean writable(Location location) {
@@ -48,6 +52,8 @@ final class LockFile {
                 return open.lock(from, size, shared);
             } catch (IOException e) {
                 throw FileErrors.unreadable(location, e);
+            } catch (NonWritableChannelException e) {
+                throw new UserError("Cannot write %s (Permission denied).".formatted(location), e);
             }
         }
     }

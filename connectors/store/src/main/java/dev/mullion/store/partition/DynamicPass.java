@@ -66,9 +66,10 @@ public final class DynamicPass {
             TableMetadata table, Ledger ledger, Clock clock, Settings settings) {
         TableDefinition definition = table.definition();
         DynamicProperties properties = new DynamicProperties(definition);
+        boolean retains = properties.retentionCount().isPresent();
         Optional<DynamicRule> enabled = properties.rule().filter(DynamicRule::enabled);
         enabled.ifPresent(rule -> check(rule, properties, settings));
-        if (properties.rule().isEmpty() && properties.retentionCount().isEmpty()) {
+        if (properties.rule().isEmpty() && !retains) {
             return Table.Change.of(table, ledger);
         }
         Map<String, String> stored = new LinkedHashMap<>(definition.properties());

@@ -78,7 +78,8 @@ final class DynamicProperties {
     Optional<DynamicRule> rule() {
         boolean enabled = flag("enable", true);
         boolean zoneOnly =
-                values.keySet().equals(Set.of("time_zone")) && retentionCount().isPresent();
+                values.keySet().equals(Set.of("time_zone"))
+                        && table.properties().containsKey(RETENTION_COUNT);
         if (values.isEmpty() || zoneOnly || (!enabled && !values.containsKey("time_unit"))) {
             return Optional.empty();
         }

@@ -14,8 +14,11 @@ final class Tiers {
     /** Below this size a run costs about as much to open as to read. */
     private static final long TINY = 64 << 10;
 
-    /** Runs that need no merging by key gain nothing from growing past this size. */
-    private static final long LARGE = 8 << 20;
+    /** Runs that need no merging by key gain little from growing past this size. */
+    private static final long LARGE = 2 << 20;
+
+    /** Up to here a filter on the sort key still skips more of them. */
+    private static final long VERY_LARGE = 64 << 20;
 
     private static final int BATCH = 4;
     private static final long BYTES_PER_ROW = 4;
@@ -38,6 +41,7 @@ final class Tiers {
             List<DataFile> runs, boolean merging, boolean thorough, long budget) {
         List<DataFile> best = List.of();
         long bestCost = 0;
+        long large = thorough ? VERY_LARGE : LARGE;
         for (int from = 0; from < runs.size(); from++) {
             long total = 0;
             long largest = 0;
@@ -46,7 +50,7 @@ final class Tiers {
                 total += size(last);
                 largest = Math.max(largest, size(last));
                 long cost = total + count * BYTES_PER_FILE;
-                if (cost > budget || (!merging && (largest >= LARGE || total > BATCH * LARGE))) {
+                if (cost > budget || (!merging && (largest >= large || total > BATCH * large))) {
                     break;
                 }
                 boolean balanced = 2 * total >= 3 * largest;

@@ -45,7 +45,7 @@ public final class Upkeep {
     private final Warehouse warehouse;
 
     /** Work that may fail, since the next round does it again. */
-    public interface Chore {
+    interface Chore {
         void run() throws IOException;
     }
 
@@ -54,7 +54,7 @@ public final class Upkeep {
     }
 
     /** Logs a failure instead of passing it on to a statement that has succeeded. */
-    public static void quietly(String what, Chore chore) {
+    static void quietly(String what, Chore chore) {
         try {
             chore.run();
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -90,7 +90,7 @@ public final class Upkeep {
      * @param added the files of the commit, or null if any bucket may need compaction
      */
     public void afterChange(Table table, @Nullable List<DataFile> added) {
-        quietly("compact " + table.directory(), () -> compactAfter(table, added));
+        attend(table, "compact", () -> compactAfter(table, added));
         clean(table, SNAPSHOTS_PER_COMMIT);
         afterDrop();
     }
@@ -112,15 +112,17 @@ public final class Upkeep {
                                 .forEach(tables::add));
         for (Table table : tables) {
             if (!stopped.getAsBoolean()) {
-                quietly(
-                        "update the partitions of " + table.directory(),
+                attend(
+                        table,
+                        "update the partitions of",
                         () -> DynamicPass.run(table, warehouse.settings()));
             }
         }
         for (Table table : tables) {
             if (!stopped.getAsBoolean()) {
-                quietly(
-                        "compact " + table.directory(),
+                attend(
+                        table,
+                        "compact",
                         () -> {
                             if (compactsItself(table)) {
                                 exclusively(
@@ -143,8 +145,9 @@ public final class Upkeep {
     }
 
     void clean(Table table, int snapshots) {
-        quietly(
-                "clean up " + table.directory(),
+        attend(
+                table,
+                "clean up",
                 () -> {
                     purgePartitions(table);
                     Indexes.dropAbandoned(table);
@@ -152,6 +155,21 @@ public final class Upkeep {
                     history.expire(snapshots);
                     if (history.orphansDue()) {
                         history.removeOrphans();
+                    }
+                });
+    }
+
+    /** A table may be dropped at any moment, which is no cause for a warning. */
+    private void attend(Table table, String what, Chore chore) {
+        quietly(
+                what + " " + table.directory(),
+                () -> {
+                    try {
+                        chore.run();
+                    } catch (IOException | RuntimeException e) {
+                        if (table.directory().exists() && !warehouse.isDropped(table)) {
+                            throw e;
+                        }
                     }
                 });
     }
@@ -183,24 +201,18 @@ public final class Upkeep {
             }
         }
         if (more) {
-            caretaker.ifPresent(
-                    helper ->
-                            helper.later(
-                                    () -> {
-                                        quietly(
-                                                "compact " + table.directory(),
-                                                () ->
-                                                        exclusively(
-                                                                table,
-                                                                automatic(
-                                                                        table,
-                                                                        buckets,
-                                                                        earned,
-                                                                        () -> false)));
-                                        clean(table, SNAPSHOTS_PER_COMMIT);
-                                        sweep();
-                                    }));
+            caretaker.ifPresent(helper -> helper.later(() -> catchUp(table, buckets, earned)));
         }
+    }
+
+    private void catchUp(
+            Table table, Function<TableSnapshot, Stream<DataFile.Bucket>> buckets, long budget) {
+        attend(
+                table,
+                "compact",
+                () -> exclusively(table, automatic(table, buckets, budget, () -> false)));
+        clean(table, SNAPSHOTS_PER_COMMIT);
+        sweep();
     }
 
     private Compaction automatic(

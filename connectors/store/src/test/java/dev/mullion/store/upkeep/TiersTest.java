@@ -57,7 +57,7 @@ class TiersTest {
     void largeRunsThatNeedNoMergingAreLeftAlone() {
         List<DataFile> runs = IntStream.range(1, 9).mapToObj(load -> run(load, 9_000_000)).toList();
 
-        assertThat(Tiers.choose(runs, false, true, Long.MAX_VALUE)).isEmpty();
+        assertThat(Tiers.choose(runs, false, false, Long.MAX_VALUE)).isEmpty();
         assertThat(choose(runs, Long.MAX_VALUE)).isEqualTo(runs);
     }
 
