@@ -78,7 +78,7 @@ class MergePropertyTest {
     @MethodSource("seeds")
     void indexesHoldWhatTheModelSays(int seed) throws IOException {
         random.setSeed(seed * 0x9E3779B97F4A7C15L);
-        model = TableModel.values()[seed % 3];
+        model = List.of(TableModel.DUPLICATE, TableModel.AGGREGATE, TableModel.UNIQUE).get(seed % 3);
         sequenced = model == TableModel.UNIQUE && seed % 2 == 0;
         boolean large = seed < 6;
         keyRange = large ? 9000 : 1 + random.nextInt(40);

@@ -65,14 +65,13 @@ record ColumnMatch(List<Integer> positions, List<ColumnDefinition> targets) {
         for (String name : names) {
             ColumnDefinition inferred = ColumnDefinition.of(name, found.get(targets.size()).type());
             targets.add(
-                    table.map(known -> known.columns().get(known.position(name))).orElse(inferred));
+                    table.map(known -> known.storedColumn(name)).orElse(inferred));
         }
         return new ColumnMatch(all(found), targets);
     }
 
     private static ColumnDefinition target(String label, TableDefinition table, Path file) {
-        return find(label, table.columnNames())
-                .map(table.columns()::get)
+        return find(label, names(table.storedColumns())).map(table.storedColumns()::get)
                 .orElseThrow(
                         () ->
                                 new UserError(

@@ -112,7 +112,8 @@ final class TextReader implements BlockReader {
                 fillers[column].addText(fallback);
                 continue;
             }
-            if (field < 0 || isNull(column, field)) {
+            if (field < 0 && fields[column].target().type().holdsSets()) { fillers[column].addEmptySet(); continue; }
+if (field < 0 || isNull(column, field)) {
                 fillers[column].addNull();
                 continue;
             }
@@ -162,7 +163,7 @@ final class TextReader implements BlockReader {
             String text = record.text(field);
             if (text.length() % 2 == 0 && HEX_BYTES.matcher(text).matches()) {
                 byte[] bytes = HexFormat.of().parseHex(text, 2, text.length());
-                return fillers[column].addText(bytes, 0, bytes.length);
+                return fillers[column].addBinary(bytes, 0, bytes.length);
             }
         }
         Spelling spelling = fields[column].spelling();
