@@ -144,6 +144,36 @@ class ColumnChangesTest {
     }
 
     @Test
+    void rowsMergeAgainWithoutADroppedKey() throws IOException {
+        List<ColumnDefinition> columns =
+                List.of(
+                        column("a", SqlType.INT, null),
+                        column("b", SqlType.INT, null),
+                        column("v", SqlType.INT, AggregateWord.SUM),
+                        column("last", SqlType.INT, AggregateWord.REPLACE));
+        Stores store =
+                new Stores(
+                        directory,
+                        TableDefinition.builder(columns)
+                                .distribution(Distribution.hash(List.of("b"), 1)));
+        store.addRollup("r", "a", "b", "v");
+        Fixtures.insert(
+                store.warehouse,
+                IntStream.range(0, 20_000).mapToObj(at -> row(at, at % 2, 1, 0)).toList());
+        Load earlier = store.begin();
+        assertThatThrownBy(() -> store.alter(old -> ColumnChanges.drop(old, "a")))
+                .hasMessageContaining("which row replaces which");
+        store.alter(old -> ColumnChanges.drop(ColumnChanges.drop(old, "last"), "a"));
+
+        assertThat(store.rows()).containsExactly("0|10000", "1|10000");
+        earlier.insert(List.of(row(1, 1, 1, 0), row(2, 0, 2, 0), row(3, 1, 4, 0)));
+        store.insert(row(0, 8));
+        assertThat(store.rows()).containsExactly("0|10010", "1|10005").isEqualTo(store.rows("r"));
+        store.compact();
+        assertThat(store.table.snapshot().rowCount()).isEqualTo(2);
+    }
+
+    @Test
     void changesThatWouldGiveWrongRowsAreRefused() {
         Stores store =
                 new Stores(
@@ -162,7 +192,7 @@ class ColumnChangesTest {
                 .run();
 
         assertThatThrownBy(() -> store.alter(old -> ColumnChanges.drop(old, "b")))
-                .hasMessageContaining("key column");
+                .hasMessageContaining("hashed into buckets");
         assertThatThrownBy(() -> store.alter(old -> ColumnChanges.rename(old, "v", "w")))
                 .hasMessageContaining("'total' uses it");
         assertThatThrownBy(() -> store.alter(old -> ColumnChanges.rename(old, "a", "B")))

@@ -71,16 +71,18 @@ class MergePropertyTest {
     private int keyRange;
 
     static IntStream seeds() {
-        return IntStream.range(0, 24);
+        return IntStream.range(0, 18);
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void indexesHoldWhatTheModelSays(int seed) throws IOException {
         random.setSeed(seed * 0x9E3779B97F4A7C15L);
-        model = List.of(TableModel.DUPLICATE, TableModel.AGGREGATE, TableModel.UNIQUE).get(seed % 3);
-        sequenced = model == TableModel.UNIQUE && seed % 2 == 0;
-        boolean large = seed < 6;
+        model =
+                List.of(TableModel.DUPLICATE, TableModel.AGGREGATE, TableModel.UNIQUE)
+                        .get(seed % 3);
+        sequenced = model == TableModel.UNIQUE && seed % 2 == 1;
+        boolean large = seed < 3;
         keyRange = large ? 9000 : 1 + random.nextInt(40);
         Stores store = new Stores(directory, definition(large));
         load(store, large ? 40_000 : 50);

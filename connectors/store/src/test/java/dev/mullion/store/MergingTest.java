@@ -230,7 +230,8 @@ class MergingTest {
         assertThatThrownBy(() -> store.insert(row(1, new byte[] {2, 1})))
                 .hasMessageContaining("is not a bitmap");
         assertThatThrownBy(() -> store.insert(row(1, new Hll())))
-                .hasMessageContaining("cannot take a hll");
+                .hasMessageContaining(
+                        "'v' is of type bitmap, so it cannot take a value of type hll");
         Fixtures.insert(store.warehouse, STRICT.withColumns(List.of("k")), List.of(row(1)));
         assertThat(store.rows()).containsExactly("1|0x00");
     }

@@ -64,14 +64,14 @@ record ColumnMatch(List<Integer> positions, List<ColumnDefinition> targets) {
         List<ColumnDefinition> targets = new ArrayList<>();
         for (String name : names) {
             ColumnDefinition inferred = ColumnDefinition.of(name, found.get(targets.size()).type());
-            targets.add(
-                    table.map(known -> known.storedColumn(name)).orElse(inferred));
+            targets.add(table.map(known -> known.storedColumn(name)).orElse(inferred));
         }
         return new ColumnMatch(all(found), targets);
     }
 
     private static ColumnDefinition target(String label, TableDefinition table, Path file) {
-        return find(label, names(table.storedColumns())).map(table.storedColumns()::get)
+        return find(label, names(table.storedColumns()))
+                .map(table.storedColumns()::get)
                 .orElseThrow(
                         () ->
                                 new UserError(

@@ -112,8 +112,11 @@ final class TextReader implements BlockReader {
                 fillers[column].addText(fallback);
                 continue;
             }
-            if (field < 0 && fields[column].target().type().holdsSets()) { fillers[column].addEmptySet(); continue; }
-if (field < 0 || isNull(column, field)) {
+            if (field < 0 && fields[column].target().type().holdsSets()) {
+                fillers[column].addEmptySet();
+                continue;
+            }
+            if (field < 0 || isNull(column, field)) {
                 fillers[column].addNull();
                 continue;
             }

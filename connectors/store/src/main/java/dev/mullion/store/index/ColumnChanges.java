@@ -63,12 +63,8 @@ public final class ColumnChanges {
                 addition.rollup() == null ? null : rollup(table, addition.rollup());
         for (TableMetadata.Index index : others(table)) {
             IndexDefinition definition = index.definition();
-            boolean needsAllKeys =
-                    old.model() == TableModel.UNIQUE
-                            || definition.columns().stream()
-                                    .map(IndexColumn::aggregation)
-                                    .anyMatch(word -> word != null && word.replaces());
-            if (index.equals(named) || (key && needsAllKeys)) {
+
+            if (index.equals(named) || (key && needsAllKeys(old, definition))) {
                 int position = key ? definition.keyLength() : definition.visibleColumns().size();
                 List<IndexColumn> columns = new ArrayList<>(definition.columns());
                 columns.add(
@@ -93,7 +89,7 @@ public final class ColumnChanges {
         TableDefinition old = table.definition();
         int position = old.position(name);
         checkNoViewUses(table, name, "dropped");
-        checkNotNeeded(old, name);
+        checkNotNeeded(table, table.base(), name);
         List<ColumnDefinition> columns = new ArrayList<>(old.columns());
         columns.remove(position);
         List<String> key =
@@ -111,7 +107,7 @@ public final class ColumnChanges {
     /** Drops a column from one rollup only. */
     public static TableMetadata dropFromRollup(TableMetadata table, String rollup, String name) {
         TableMetadata.Index index = rollup(table, rollup);
-        checkNotNeeded(table.definition(), name);
+        checkNotNeeded(table, index, name);
         if (index.definition().visibleColumns().stream().noneMatch(column -> column.copies(name))) {
             throw new UserError("The rollup '%s' has no column '%s'.".formatted(rollup, name));
         }
@@ -225,9 +221,10 @@ public final class ColumnChanges {
         List<IndexColumn> columns = new ArrayList<>(definition.columns());
         for (int position = 0; position < columns.size(); position++) {
             if (columns.get(position).copies(name)) {
-                if (columns.size() == 1) {
+                if (columns.size() == 1
+                        || (definition.groups() && position == 0 && definition.keyLength() == 1)) {
                     throw new UserError(
-                            "'%s' is the only column of the rollup '%s'. Drop the rollup first."
+                            "'%s' is the only key or column of the rollup '%s'. Drop the rollup first."
                                     .formatted(name, definition.name()));
                 }
                 columns.remove(position);
@@ -239,22 +236,33 @@ public final class ColumnChanges {
         return indexing;
     }
 
-    private static void checkNotNeeded(TableDefinition table, String name) {
+    private static void checkNotNeeded(
+            TableMetadata table, TableMetadata.Index index, String name) {
+        TableDefinition definition = table.definition();
+        boolean inBase = index.id() == TableMetadata.BASE_ID;
         String role = null;
-        if (table.partitioning().columns().stream().anyMatch(name::equalsIgnoreCase)) {
+        if (inBase
+                && definition.partitioning().columns().stream().anyMatch(name::equalsIgnoreCase)) {
             role = "a partition column";
-        } else if (table.distribution().columns().stream().anyMatch(name::equalsIgnoreCase)) {
-            role = "a distribution column";
-        } else if (table.sequenceColumn().filter(name::equalsIgnoreCase).isPresent()) {
+        } else if (inBase && table.bucketColumns().contains(definition.position(name))) {
+            role = "a distribution column, on which rows are hashed into buckets";
+        } else if (definition.sequenceColumn().filter(name::equalsIgnoreCase).isPresent()) {
             role = "the sequence column";
-        } else if (table.model().merges() && table.inKey(name)) {
-            role = "a key column, on which the rows of this " + table.model() + " table are merged";
+        } else if (definition.inKey(name) && needsAllKeys(definition, index.definition())) {
+            role = "a key column, without which no one could tell which row replaces which";
         }
         if (role != null) {
             throw new UserError(
                     "Column '%s' cannot be dropped: it is %s. Copy the other columns into a new table."
                             .formatted(name, role));
         }
+    }
+
+    private static boolean needsAllKeys(TableDefinition table, IndexDefinition index) {
+        return table.model() == TableModel.UNIQUE
+                || index.columns().stream()
+                        .map(IndexColumn::aggregation)
+                        .anyMatch(word -> word != null && word.replaces());
     }
 
     private static void checkNoViewUses(TableMetadata table, String name, String verb) {

@@ -23,9 +23,7 @@ final class Conversion {
 
     Conversion(SqlType from, ColumnDefinition target, ZoneId zone) {
         if (from.holdsSets() && !from.equals(target.type())) {
-            throw new UserError(
-                    "Column '%s' is a %s, so it cannot take a %s. Convert the value with a function."
-                            .formatted(target.name(), target.type(), from));
+            throw cannotTake(target, from);
         }
         this.from = from;
         this.target = target;
@@ -47,6 +45,12 @@ final class Conversion {
         Column output = fitsAsItIs(input) ? input : convertEach(input, problems);
         checkUnsigned(target, output, problems);
         return output;
+    }
+
+    static UserError cannotTake(ColumnDefinition target, SqlType set) {
+        return new UserError(
+                "Column '%s' is of type %s, so it cannot take a value of type %s. Convert the value with a function."
+                        .formatted(target.name(), target.type(), set));
     }
 
     /** Notes the values that the stored type holds, but the column's UNSIGNED type does not. */

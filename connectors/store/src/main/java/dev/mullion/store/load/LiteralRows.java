@@ -1,6 +1,5 @@
 package dev.mullion.store.load;
 
-import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.block.Block;
@@ -34,7 +33,7 @@ final class LiteralRows {
                 if (value == Load.DEFAULT) {
                     value = Defaults.text(target, plan.startTime(), plan.options().zone());
                 }
-                String problem = add(encoded(value, target.type()), filler);
+                String problem = add(encoded(value, target), filler);
                 if (problem != null) {
                     problems.add(row, target.name(), show(Objects.requireNonNull(value)), problem);
                 }
@@ -54,7 +53,8 @@ final class LiteralRows {
         }
     }
 
-    private static @Nullable Object encoded(@Nullable Object value, SqlType type) {
+    private static @Nullable Object encoded(@Nullable Object value, ColumnDefinition column) {
+        SqlType type = column.type();
         if (value instanceof Bitmap64 bitmap && type.equals(SqlType.BITMAP)) {
             return bitmap.toBytes();
         }
@@ -62,9 +62,8 @@ final class LiteralRows {
             return sketch.toBytes();
         }
         if (value instanceof Bitmap64 || value instanceof Hll) {
-            throw new UserError(
-                    "A column of type %s cannot take a %s. Convert the value with a function."
-                            .formatted(type, value instanceof Hll ? SqlType.HLL : SqlType.BITMAP));
+            throw Conversion.cannotTake(
+                    column, value instanceof Hll ? SqlType.HLL : SqlType.BITMAP);
         }
         return value;
     }

@@ -40,9 +40,9 @@ public final class Combiner {
                 : sorter.sort(block, List.of(), key).rows();
     }
 
-    /** Merges partial rows, which may come in any order. */
+    /** Makes a run of rows that come in any order. */
     public Block merge(Block block) {
-        return fold(block, group(block), false);
+        return layout.groups() ? fold(block, group(block), false) : block.gather(order(block));
     }
 
     /** Like {@link #merge}, for rows that hold the arguments of a view's aggregates. */
@@ -57,7 +57,7 @@ public final class Combiner {
         }
         Block block = layout.concat(runs.stream().map(Blocks::tight).toList());
         if (!layout.groups()) {
-            return block.gather(order(block));
+            return merge(block);
         }
         int first = runs.get(0).rows();
         boolean lopsided = first >= 16L * (block.rows() - first);

@@ -62,7 +62,7 @@ public final class IndexScan implements Scan {
                     merging ? Overlaps.clusters(index, unit) : unit.stream().map(List::of).toList();
             for (List<DataFile> cluster : clusters) {
                 DataFile file = cluster.get(0);
-                if (cluster.size() > 1) {
+                if (cluster.size() > 1 || (merging && !index.isRun(file))) {
                     pieces.add(
                             Piece.of(
                                     Merge.of(claim.table(), merged.layout, cluster, keyFilter),

@@ -1,14 +1,15 @@
 package dev.mullion.store.merge;
 
 import dev.mullion.columnar.block.Block;
-import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.sort.RowOrder;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.Blocks;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +21,7 @@ final class MergingReader implements BlockReader {
     private final List<Cursor> cursors;
     private final Combiner combiner;
     private final RowOrder order;
-    private Block merged = new Block(0);
-    private int[] rows = {};
-    private int emitted;
+    private Iterator<Block> merged = Collections.emptyIterator();
 
     /**
      * @param runs the oldest first
@@ -35,18 +34,14 @@ final class MergingReader implements BlockReader {
 
     @Override
     public @Nullable Block next() throws IOException {
-        if (emitted == merged.rows()) {
+        if (!merged.hasNext()) {
             List<Block> stretches = take();
             if (stretches.isEmpty()) {
                 return null;
             }
-            merged = combiner.mergeRuns(stretches);
-            rows = Columns.sequence(0, merged.rows());
-            emitted = 0;
+            merged = Blocks.cut(combiner.mergeRuns(stretches)).iterator();
         }
-        int from = emitted;
-        emitted = Blocks.end(merged, rows, from);
-        return merged.slice(from, emitted);
+        return merged.next();
     }
 
     @Override
@@ -103,14 +98,12 @@ final class MergingReader implements BlockReader {
         }
 
         /** Takes the rows up to the last key of {@code bound}, or all if it is null. */
-        @SuppressWarnings("ReferenceEquality") // It is the very block, not one like it.
         void take(@Nullable Block bound, List<Block> into) {
-            // Duplicates that lost a key column are not quite sorted, and must still get through.
-            boolean all = blocks.peekLast() == bound;
+
             while (!blocks.isEmpty()) {
                 Block block = blocks.getFirst();
                 int end =
-                        bound == null || all
+                        bound == null
                                 ? block.rows()
                                 : Groups.firstAfter(
                                         order, block, taken, block.rows(), bound, bound.rows() - 1);

@@ -33,9 +33,15 @@ import org.jspecify.annotations.Nullable;
  * @param groups whether rows with equal keys merge
  * @param sequence the position of the column whose greatest value wins, or {@link #NONE}
  * @param deleteSign the position of the column that marks tombstones, or {@link #NONE}
+ * @param droppedKeys the physical names of columns that were once keys
  */
 public record RunLayout(
-        List<Part> columns, int keyLength, boolean groups, int sequence, int deleteSign)
+        List<Part> columns,
+        int keyLength,
+        boolean groups,
+        int sequence,
+        int deleteSign,
+        List<String> droppedKeys)
         implements Serializable {
     public static final int NONE = -1;
 
@@ -65,7 +71,10 @@ public record RunLayout(
                 definition.keyLength(),
                 definition.groups(),
                 find(parts, table.definition().sequenceColumn().orElse(null)),
-                find(parts, TableDefinition.DELETE_SIGN));
+                find(parts, TableDefinition.DELETE_SIGN),
+                table.indexing().droppedKeys().stream()
+                        .map(id -> table.indexing().column(id).name())
+                        .toList());
     }
 
     public int width() {
@@ -115,7 +124,8 @@ public record RunLayout(
                 merging ? keyLength : 0,
                 merging && groups,
                 positions.indexOf(sequence),
-                positions.indexOf(deleteSign));
+                positions.indexOf(deleteSign),
+                merging ? droppedKeys : List.of());
     }
 
     /** The block with carries, which are 0 if it had none. */
@@ -138,6 +148,11 @@ public record RunLayout(
     public static ColumnStatistics statistics(DataFile file, ParquetField field) {
         ColumnStatistics known = file.statistics().get(field.name());
         return known == null ? field.absentStatistics(file.rows()) : known;
+    }
+
+    /** Whether a file is sorted by this key, and not by a longer one that the index had before. */
+    boolean isRun(DataFile file) {
+        return droppedKeys.stream().noneMatch(file.statistics()::containsKey);
     }
 
     /** Whether some sum in these files is too large for its column. Only then are carries read. */

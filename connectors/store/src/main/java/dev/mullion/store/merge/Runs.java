@@ -68,6 +68,14 @@ public final class Runs {
         }
     }
 
+    /** Whether a file gains from being merged even alone: every read must else sort it anew. */
+    public static boolean isUnsorted(TableMetadata table, DataFile file) {
+        TableMetadata.Index index = table.indexing().find(file.bucket().index()).orElseThrow();
+        return !table.indexing().droppedKeys().isEmpty()
+                && index.definition().groups()
+                && !RunLayout.of(table, index).isRun(file);
+    }
+
     private static void write(RunLayout layout, List<Block> group, RunFile file)
             throws IOException {
         Block block = layout.concat(group);

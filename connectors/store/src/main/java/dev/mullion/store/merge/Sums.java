@@ -62,7 +62,7 @@ record Sums(Column values, @Nullable Column carries) {
         for (int row = 0; carries != null && row < values.size(); row++) {
             if (carry(row) != 0) {
                 throw new UserError(
-                        "The SUM in column '%s' has reached %s, which is beyond %s. Load an amount that offsets it, or overwrite its partition."
+                        "The SUM in column '%s' has reached %s, which is beyond %s. Load an amount that offsets it, or DELETE its key."
                                 .formatted(
                                         column.name(),
                                         new BigDecimal(total(row), type.scale()).toPlainString(),

@@ -4,6 +4,9 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.BytesColumnBuilder;
 import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.Columns;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntPredicate;
 
 /** Ways to keep blocks small. */
@@ -53,6 +56,18 @@ public final class Blocks {
             }
         }
         return total;
+    }
+
+    /** The rows in blocks of the size that a reader gives. */
+    public static List<Block> cut(Block block) {
+        int[] rows = Columns.sequence(0, block.rows());
+        List<Block> parts = new ArrayList<>();
+        for (int from = 0; from < rows.length; ) {
+            int to = end(block, rows, from);
+            parts.add(block.slice(from, to));
+            from = to;
+        }
+        return parts;
     }
 
     /** Where a block that starts at {@code order[from]} must end, by its rows or by its bytes. */

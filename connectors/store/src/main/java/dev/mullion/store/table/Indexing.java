@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param building those that loads already fill, but whose back-fill is not yet published
  * @param columns every physical column that the table has ever had, in order of id
  * @param bucketKey the ids of the base columns whose hash gives a row's bucket
+ * @param droppedKeys the ids of key columns that were dropped. A file that has one is no longer
+ *     sorted, and its keys may repeat.
  * @param nextId the id of the next index. None is used twice.
  */
 public record Indexing(
@@ -26,13 +28,14 @@ public record Indexing(
         List<Index> building,
         List<PhysicalColumn> columns,
         List<Integer> bucketKey,
+        List<Integer> droppedKeys,
         int nextId)
         implements Serializable {
 
     /** A merging table that has no hash distribution is hashed on its key, so equal keys meet. */
     static Indexing initial(TableDefinition table) {
         Indexing base =
-                new Indexing(List.of(), List.of(), List.of(), List.of(), 0)
+                new Indexing(List.of(), List.of(), List.of(), List.of(), List.of(), 0)
                         .begin(IndexDefinition.base(table), 0)
                         .finish(0, 0);
         List<String> hashed =
@@ -45,6 +48,7 @@ public record Indexing(
                 base.building,
                 base.columns,
                 hashed.stream().map(table::position).map(ids::get).toList(),
+                List.of(),
                 base.nextId);
     }
 
@@ -63,7 +67,8 @@ public record Indexing(
         List<Integer> ids = new ArrayList<>();
         definition.columns().forEach(column -> ids.add(allocate(grown, column, null)));
         Index index = new Index(nextId, definition, ids, millis, 0);
-        return new Indexing(ready, plus(building, index), grown, bucketKey, nextId + 1);
+        return new Indexing(
+                ready, plus(building, index), grown, bucketKey, droppedKeys, nextId + 1);
     }
 
     /** Lets queries read a building index. */
@@ -72,7 +77,12 @@ public record Indexing(
         Index finished =
                 new Index(id, index.definition(), index.columnIds(), index.createdMillis(), millis);
         return new Indexing(
-                plus(ready, finished), without(id).building, columns, bucketKey, nextId);
+                plus(ready, finished),
+                without(id).building,
+                columns,
+                bucketKey,
+                droppedKeys,
+                nextId);
     }
 
     public Indexing without(int id) {
@@ -81,6 +91,7 @@ public record Indexing(
                 building.stream().filter(index -> index.id() != id).toList(),
                 columns,
                 bucketKey,
+                droppedKeys,
                 nextId);
     }
 
@@ -101,8 +112,17 @@ public record Indexing(
     /** Gives an index a definition that lacks one of its columns. */
     public Indexing removeColumn(int id, IndexDefinition definition, int position) {
         List<Integer> ids = new ArrayList<>(get(id).columnIds());
-        ids.remove(position);
-        return replace(id, definition, ids, columns);
+        int removed = ids.remove(position);
+        Indexing next = replace(id, definition, ids, columns);
+        return position < get(id).definition().keyLength()
+                ? new Indexing(
+                        next.ready,
+                        next.building,
+                        columns,
+                        bucketKey,
+                        plus(droppedKeys, removed),
+                        nextId)
+                : next;
     }
 
     public Optional<Index> find(int id) {
@@ -130,6 +150,7 @@ public record Indexing(
                 building.stream().map(change).toList(),
                 physical,
                 bucketKey,
+                droppedKeys,
                 nextId);
     }
 
@@ -140,7 +161,7 @@ public record Indexing(
         return id;
     }
 
-    private static List<Index> plus(List<Index> indexes, Index index) {
-        return Stream.concat(indexes.stream(), Stream.of(index)).toList();
+    private static <T> List<T> plus(List<T> list, T last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
     }
 }

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the partitions and buckets that can hold rows which pass a filter. */
@@ -61,11 +61,13 @@ final class Pruning {
         return bucketsByCount.computeIfAbsent(count, this::findBuckets);
     }
 
-    private boolean mayMatch(IntFunction<ColumnStatistics> ofPart) {
+    private boolean mayMatch(Function<Integer, ColumnStatistics> ofPart) {
+        // A long IN list asks for the same column again and again.
+        Map<Integer, ColumnStatistics> known = new HashMap<>();
         return filter.mayMatch(
                 at ->
                         partitionColumns.contains(at)
-                                ? ofPart.apply(partitionColumns.indexOf(at))
+                                ? known.computeIfAbsent(partitionColumns.indexOf(at), ofPart)
                                 : ColumnStatistics.UNKNOWN);
     }
 
