@@ -20,6 +20,7 @@ final class DoubleSum extends LongSlots {
 
     @Override
     public void add(int[] targets, Block arguments) {
+        recount(targets, arguments);
         long[] values = ((LongColumn) arguments.column(0)).values();
         boolean[] nulls = arguments.column(0).nulls();
         for (int row = 0; row < values.length; row++) {

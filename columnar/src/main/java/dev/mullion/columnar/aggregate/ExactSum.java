@@ -34,6 +34,7 @@ final class ExactSum extends LongSlots {
 
     @Override
     public void add(int[] targets, Block arguments) {
+        recount(targets, arguments);
         if (arguments.column(0) instanceof BytesColumn wide) {
             addWide(targets, wide);
             return;

@@ -55,9 +55,7 @@ final class ExtremeRow extends ObjectSlots<ExtremeRow.Best> {
 
     @Override
     byte[] saveState(Best state) {
-        PackedRows packed = new PackedRows();
-        packed.appendRow(state.row, 0);
-        return packed.toBytes();
+        return PackedRows.pack(state.row);
     }
 
     @Override

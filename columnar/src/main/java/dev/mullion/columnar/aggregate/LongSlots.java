@@ -86,6 +86,17 @@ abstract class LongSlots implements Accumulator {
         }
     }
 
+    /** Has each partial sum count for as many values as its second argument says, if it has one. */
+    final void recount(int[] targets, Block arguments) {
+        if (arguments.width() > 1) {
+            long[] counts = ((LongColumn) arguments.column(1)).values();
+            boolean[] nulls = arguments.column(0).nulls();
+            for (int row = 0; row < counts.length; row++) {
+                state[targets[row] * width] += (counts[row] - 1) * countOf(nulls, row);
+            }
+        }
+    }
+
     final double doubleAt(int index) {
         return longBitsToDouble(state[index]);
     }

@@ -45,6 +45,12 @@ public final class PackedRows {
                 rows, Arrays.stream(builders).map(ColumnBuilder::build).toArray(Column[]::new));
     }
 
+    public static byte[] pack(Block rows) {
+        PackedRows packed = new PackedRows();
+        packed.replaceWith(rows);
+        return packed.toBytes();
+    }
+
     private static int unpackValue(byte[] data, int start, ColumnBuilder builder) {
         int at = start;
         int header = 0;

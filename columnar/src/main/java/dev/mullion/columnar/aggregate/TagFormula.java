@@ -22,10 +22,12 @@ import java.util.stream.Stream;
  * @param steps in postfix order: a tag's number, or one of the operations
  */
 public record TagFormula(int tags, List<Integer> steps) implements Aggregation {
-    public static final int AND = -1;
-    public static final int OR = -2;
-    public static final int XOR = -3;
-    public static final int MINUS = -4;
+    /** The operations, which are numbered down from -1. */
+    static final String SIGNS = "&|^-";
+
+    private static final int AND = -1;
+    private static final int OR = -2;
+    private static final int XOR = -3;
 
     /** The members that every tag has. */
     public static TagFormula intersection(int tags) {
@@ -91,7 +93,7 @@ public record TagFormula(int tags, List<Integer> steps) implements Aggregation {
     @Override
     public String toString() {
         return steps.stream()
-                .map(step -> step >= 0 ? step.toString() : String.valueOf("&|^-".charAt(-1 - step)))
+                .map(step -> step >= 0 ? step.toString() : String.valueOf(SIGNS.charAt(-1 - step)))
                 .collect(Collectors.joining(" ", "BITMAP_FORMULA[", "]"));
     }
 

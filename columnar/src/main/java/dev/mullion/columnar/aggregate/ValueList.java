@@ -31,11 +31,7 @@ public record ValueList(Kind kind, int limit) implements Aggregation {
 
             @Override
             public Column finish() {
-                return bytesOf(
-                        state -> {
-                            state.replaceWith(rowsOf(state));
-                            return state.toBytes();
-                        });
+                return bytesOf(state -> PackedRows.pack(rowsOf(state)));
             }
         };
     }

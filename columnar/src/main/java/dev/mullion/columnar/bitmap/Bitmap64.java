@@ -7,6 +7,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.PrimitiveIterator;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.Container;
 
@@ -153,6 +154,10 @@ public final class Bitmap64 {
     /** The members in unsigned order. */
     public PrimitiveIterator.OfLong iterator() {
         return members().iterator();
+    }
+
+    public void forEach(LongConsumer action) {
+        members().forEach(action);
     }
 
     public Bitmap64 or(Bitmap64 other) {

@@ -94,7 +94,7 @@ public final class BitmapBuilder {
 
     private void addAll(Containers set) {
         if (set.cardinality() <= FEW_MEMBERS) {
-            set.iterator().forEachRemaining((long member) -> add(member));
+            set.forEach(this::add);
         } else if (united.size() == 0) {
             united = set;
         } else {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.PrimitiveIterator;
 import java.util.function.BinaryOperator;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.ArrayContainer;
 import org.roaringbitmap.BitmapContainer;
@@ -222,6 +223,13 @@ final class Containers {
             }
         }
         return range.build();
+    }
+
+    void forEach(LongConsumer action) {
+        for (int index = 0; index < size(); index++) {
+            long high = keys[index] << 16;
+            containers[index].forEach((char) 0, (int low) -> action.accept(high + low));
+        }
     }
 
     PrimitiveIterator.OfLong iterator() {

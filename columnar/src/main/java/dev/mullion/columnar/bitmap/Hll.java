@@ -4,6 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,9 +75,7 @@ public final class Hll {
         if (other.registers != null) {
             registers().raiseAll(other.registers);
         }
-        for (int i = 0; i < other.count; i++) {
-            add(other.hashes[i]);
-        }
+        other.forEachHash(this::add);
     }
 
     /** Adds a sketch in Doris's bytes. Damage is a user error. */
@@ -176,8 +175,18 @@ public final class Hll {
         return bytes;
     }
 
+    @Nullable Registers registersIfInexact() {
+        return registers;
+    }
+
+    void forEachHash(LongConsumer action) {
+        for (int i = 0; i < count; i++) {
+            action.accept(hashes[i]);
+        }
+    }
+
     /** Stops being exact, if it still was. */
-    private Registers registers() {
+    Registers registers() {
         if (registers == null) {
             registers = new Registers();
             for (int i = 0; i < count; i++) {

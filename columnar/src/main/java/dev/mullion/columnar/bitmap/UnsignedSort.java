@@ -10,13 +10,17 @@ final class UnsignedSort {
 
     private UnsignedSort() {}
 
-    /** Sorts the first {@code count} values and drops repeats. Returns how many are left. */
-    static int distinct(long[] values, int count) {
+    static void sort(long[] values, int count) {
         if (count <= INSERTION_LIMIT) {
             insertionSort(values, count);
         } else {
             radixSort(values, count);
         }
+    }
+
+    /** Sorts the first {@code count} values and drops repeats. Returns how many are left. */
+    static int distinct(long[] values, int count) {
+        sort(values, count);
         int kept = Math.min(1, count);
         for (int i = 1; i < count; i++) {
             long value = values[i];

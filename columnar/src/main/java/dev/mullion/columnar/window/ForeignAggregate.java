@@ -77,12 +77,12 @@ public record ForeignAggregate(RowAggregator.Factory factory, AggregateInput inp
         /** Distinct values do not leave in the order in which they came. */
         @Override
         public boolean canRemove() {
-            return !distinct && aggregator.canRemove();
+            return aggregator.canRemove() && !(distinct && aggregator.isOrdered());
         }
 
         @Override
         public boolean isOrdered() {
-            return true;
+            return aggregator.isOrdered();
         }
 
         @Override

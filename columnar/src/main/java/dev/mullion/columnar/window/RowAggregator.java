@@ -4,7 +4,7 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import java.io.Serializable;
 
-/** An aggregate from outside this library, such as a user's, that takes its rows one at a time. */
+/** An aggregate, such as a user's, that takes its rows one at a time. */
 public interface RowAggregator {
     /** Makes the aggregator on the worker that will run it. */
     interface Factory extends Serializable {
@@ -18,7 +18,12 @@ public interface RowAggregator {
     /** Whether {@link #remove} works. If not, the frame is added again whenever it shrinks. */
     boolean canRemove();
 
-    /** Takes out the oldest row. */
+    /** Whether it must get the frame's rows in order, and can give up only the oldest. */
+    default boolean isOrdered() {
+        return true;
+    }
+
+    /** Takes out a row that was added. */
     void remove(Block arguments, int row);
 
     /** Notes the aggregate of the rows it now holds. */

@@ -2,12 +2,15 @@ package dev.mullion.sql.function;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
@@ -15,87 +18,160 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /**
- * Rewrites an aggregation as a projection of arguments, Flink's aggregates, and a projection of
- * results: {@code avg(x)} becomes {@code SUM(CAST(x AS DOUBLE)) / COUNT(x)}.
+ * Rewrites an aggregation as a projection of arguments, other aggregates, and a projection of
+ * results: {@code ndv(x)} becomes {@code hll_cardinality(HLL_OF(x))}.
  */
 final class AggregateExpansion {
+    /** Calcite's projection of the arguments, and that of {@link ComparedKeys} above it. */
+    private static final int ARGUMENT_PROJECTIONS = 2;
+
     private final Aggregate original;
     private final RexBuilder builder;
-    private final List<RexNode> inputs;
     private final List<AggregateCall> parts = new ArrayList<>();
+
+    /** The aggregation's input is these expressions over those rows. */
+    private List<RexNode> inputs;
+
+    private RelNode rows;
+
+    /** Adds an aggregate to the plan, and refers to its result. */
+    interface Parts {
+        RexNode add(SqlAggFunction function, List<RexNode> arguments, boolean distinct);
+    }
+
+    /** Gives a call's result in other terms, or nothing to keep the call. */
+    interface Rewrite {
+        Optional<RexNode> apply(AggregateCall call, Parts parts, List<RexNode> arguments);
+    }
 
     AggregateExpansion(Aggregate original) {
         this.original = original;
-        this.builder = original.getCluster().getRexBuilder();
-        this.inputs = new ArrayList<>(builder.identityProjects(original.getInput().getRowType()));
+        builder = original.getCluster().getRexBuilder();
+        rows = original.getInput();
+        inputs = new ArrayList<>(Plans.columns(rows));
     }
 
+    /**
+     * Expands the {@link DialectAggregate}s, which are shown the expressions of their arguments.
+     */
     RelNode plan() {
+        for (int depth = 0;
+                depth < ARGUMENT_PROJECTIONS && rows instanceof Project project && isPlain(project);
+                depth++) {
+            inputs = new ArrayList<>(RelOptUtil.pushPastProject(inputs, project));
+            rows = project.getInput();
+        }
+        boolean streaming = !ShortcutUtils.unwrapContext(original).isBatchMode();
+        Aggregates.Use use = streaming ? Aggregates.Use.EACH_ROW : Aggregates.Use.GROUPS;
+        RelNode plan =
+                rewrite(
+                        (call, target, arguments) ->
+                                call.getAggregation() instanceof DialectAggregate function
+                                        ? Optional.of(
+                                                function.expand(
+                                                        target, use, call.isDistinct(), arguments))
+                                        : Optional.empty());
+        return streaming
+                ? plan.copy(
+                        plan.getTraitSet(),
+                        List.of(OwnAggregate.lower((Aggregate) plan.getInput(0))))
+                : plan;
+    }
+
+    RelNode rewrite(Rewrite rewrite) {
         List<RexNode> results =
-                new ArrayList<>(
-                        builder.identityProjects(original.getRowType())
-                                .subList(0, original.getGroupCount()));
-        original.getAggCallList().forEach(call -> results.add(result(call)));
+                new ArrayList<>(Plans.columns(original).subList(0, original.getGroupCount()));
+        for (AggregateCall call : original.getAggCallList()) {
+            results.add(
+                    rewrite.apply(
+                                    call,
+                                    (function, arguments, distinct) ->
+                                            part(function, arguments, distinct, call),
+                                    call.getArgList().stream().map(inputs::get).toList())
+                            .map(result -> Plans.declared(builder, result, call.getType()))
+                            .orElseGet(() -> reference(call)));
+        }
         RelNode input = original.getInput();
-        if (inputs.size() > input.getRowType().getFieldCount()) {
+        if (inputs.size() > Plans.width(input)) {
             List<String> names = input.getRowType().getFieldNames();
             input =
                     LogicalProject.create(
-                            input,
+                            rows,
                             List.of(),
                             inputs,
-                            IntStream.range(0, inputs.size())
-                                    .mapToObj(i -> i < names.size() ? names.get(i) : "$f" + i)
-                                    .toList(),
+                            SqlValidatorUtil.uniquify(
+                                    IntStream.range(0, inputs.size())
+                                            .mapToObj(
+                                                    i -> i < names.size() ? names.get(i) : "$f" + i)
+                                            .toList(),
+                                    true),
                             Set.of());
         }
         RelNode aggregate =
                 LogicalAggregate.create(
-                        input, List.of(), original.getGroupSet(), original.getGroupSets(), parts);
+                        input,
+                        original.getHints(),
+                        original.getGroupSet(),
+                        original.getGroupSets(),
+                        parts);
         return LogicalProject.create(
                 aggregate, List.of(), results, original.getRowType(), Set.of());
     }
 
-    private RexNode result(AggregateCall call) {
-        if (!(call.getAggregation() instanceof DialectAggregate function)) {
-            return reference(call);
-        }
-        RexNode result =
-                function.expand(
-                        (flink, arguments) ->
-                                reference(
-                                        AggregateCall.create(
-                                                flink,
-                                                call.isDistinct(),
-                                                false,
-                                                false,
-                                                List.of(),
-                                                arguments.stream().map(this::input).toList(),
-                                                call.filterArg,
-                                                null,
-                                                RelCollations.EMPTY,
-                                                type(flink, arguments, call),
-                                                null)),
-                        call.isDistinct(),
-                        call.getArgList().stream().map(inputs::get).toList());
-        return Plans.declared(builder, result, call.getType());
+    static AggregateCall call(
+            SqlAggFunction function,
+            boolean distinct,
+            List<Integer> arguments,
+            int filter,
+            RelDataType type) {
+        return AggregateCall.create(
+                function,
+                distinct,
+                false,
+                false,
+                List.of(),
+                arguments,
+                filter,
+                null,
+                RelCollations.EMPTY,
+                type,
+                null);
     }
 
-    private RelDataType type(SqlAggFunction function, List<RexNode> arguments, AggregateCall call) {
-        return function.inferReturnType(
-                new Aggregate.AggCallBinding(
-                        builder.getTypeFactory(),
-                        function,
-                        List.of(),
-                        RexUtil.types(arguments),
-                        original.getGroupCount(),
-                        call.hasFilter()));
+    /** Whether its expressions may be computed more than once. */
+    private static boolean isPlain(Project project) {
+        return !project.containsOver()
+                && project.getProjects().stream().allMatch(RexUtil::isDeterministic);
     }
 
-    private int input(RexNode argument) {
-        return indexIn(inputs, argument);
+    private RexNode part(
+            SqlAggFunction function,
+            List<RexNode> arguments,
+            boolean distinct,
+            AggregateCall whole) {
+        RelDataType type =
+                function.inferReturnType(
+                        new Aggregate.AggCallBinding(
+                                builder.getTypeFactory(),
+                                function,
+                                List.of(),
+                                RexUtil.types(arguments),
+                                original.getGroupCount(),
+                                whole.hasFilter()));
+        return reference(
+                call(
+                                function,
+                                distinct,
+                                arguments.stream()
+                                        .map(argument -> indexIn(inputs, argument))
+                                        .toList(),
+                                whole.filterArg,
+                                type)
+                        .withName(whole.name));
     }
 
     private RexNode reference(AggregateCall call) {

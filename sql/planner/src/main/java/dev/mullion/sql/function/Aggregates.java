@@ -1,95 +1,200 @@
 package dev.mullion.sql.function;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.udf.functions.BitAggregate;
-import dev.mullion.udf.functions.GroupConcat;
-import java.util.HashMap;
+import dev.mullion.columnar.aggregate.AggregateKind;
+import dev.mullion.columnar.aggregate.Aggregation;
+import dev.mullion.sql.parse.Names;
+import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiFunction;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
-import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 
-/** Doris's aggregates, written with those that Flink's hash aggregation can run. */
-record Aggregates(Calls calls, Parts parts, boolean distinct) {
-    /** Adds one of Flink's aggregates to the plan, and refers to its result. */
-    interface Parts {
-        RexNode add(SqlAggFunction function, List<RexNode> arguments);
+/** Expands one call of a dialect aggregate. The numeric ones and the counts are here. */
+record Aggregates(
+        Calls calls, AggregateExpansion.Parts parts, String name, Use use, boolean distinct) {
+    enum Use {
+        /** Only the type of the result is wanted, and the arguments are stand-ins. */
+        TYPING,
+        GROUPS,
+        /** A window or a stream, which has a result for each row. */
+        EACH_ROW
     }
 
-    record Entry(int mostArguments, BiFunction<Aggregates, List<RexNode>, RexNode> expansion) {}
+    static final Map<String, AggregateTable.Entry> ALL = AggregateTable.build();
 
-    static final Map<String, Entry> ALL = table();
-
-    /** No table has 10^12 rows, so a sum of values with this many digits stays within 38. */
-    private static final int SAFE_DIGITS = 26;
-
-    private static Map<String, Entry> table() {
-        Map<String, Entry> table = new HashMap<>();
-        unary(table, "sum", (aggregates, x) -> aggregates.sum(aggregates.number(x)));
-        unary(table, "avg", (aggregates, x) -> aggregates.average(aggregates.number(x)));
-        unary(
-                table,
-                "min any_value",
-                (aggregates, x) -> aggregates.extreme(SqlStdOperatorTable.MIN, x));
-        unary(table, "max", (aggregates, x) -> aggregates.extreme(SqlStdOperatorTable.MAX, x));
-        unary(table, "median", Aggregates::median);
-        unary(table, "count_if", Aggregates::countIf);
-        table.put("count", new Entry(FunctionTable.ANY, Aggregates::count));
-        table.put("group_concat", new Entry(FunctionTable.ANY, Aggregates::concatenate));
+    static void register(AggregateTable table) {
+        table.unary("sum", (call, x) -> call.total(AggregateKind.SUM, x));
+        table.unary("avg", (call, x) -> call.total(AggregateKind.AVG, x));
+        table.unary("min", (call, x) -> call.extreme(AggregateKind.MIN, x));
+        table.unary("max", (call, x) -> call.extreme(AggregateKind.MAX, x));
+        table.unary("any_value", (call, x) -> call.pick(AggregateKind.MIN, call.typed(x)));
+        table.add("min_by", 2, 2, (call, all) -> call.pickBy(AggregateKind.MIN_BY, all));
+        table.add("max_by", 2, 2, (call, all) -> call.pickBy(AggregateKind.MAX_BY, all));
+        table.unary("count_if", Aggregates::countIf);
+        table.add("count", 1, FunctionTable.ANY, Aggregates::count);
+        table.add(
+                "multi_distinct_count",
+                1,
+                FunctionTable.ANY,
+                (call, all) -> call.ofDistinct().count(all));
+        table.unary(
+                "multi_distinct_sum", (call, x) -> call.ofDistinct().total(AggregateKind.SUM, x));
         Map.of(
                         "stddev std stddev_pop",
-                        SqlStdOperatorTable.STDDEV_POP,
+                        AggregateKind.STDDEV_POP,
                         "stddev_samp",
-                        SqlStdOperatorTable.STDDEV_SAMP,
+                        AggregateKind.STDDEV_SAMP,
                         "variance var_pop variance_pop",
-                        SqlStdOperatorTable.VAR_POP,
+                        AggregateKind.VAR_POP,
                         "var_samp variance_samp",
-                        SqlStdOperatorTable.VAR_SAMP)
+                        AggregateKind.VAR_SAMP)
                 .forEach(
-                        (names, function) ->
-                                unary(
-                                        table,
-                                        names,
-                                        (aggregates, x) -> aggregates.onDouble(function, x)));
-        for (BitAggregate.Operation operation : BitAggregate.Operation.values()) {
-            String name = "bit_" + operation.name().toLowerCase(Locale.ROOT);
-            unary(
-                    table,
+                        (names, kind) ->
+                                table.add(names, 1, 1, (call, all) -> call.onDoubles(kind, all)));
+        Map.of(
+                        "avg_weighted",
+                        AggregateKind.AVG_WEIGHTED,
+                        "corr",
+                        AggregateKind.CORR,
+                        "covar covar_pop",
+                        AggregateKind.COVAR_POP,
+                        "covar_samp",
+                        AggregateKind.COVAR_SAMP)
+                .forEach(
+                        (names, kind) ->
+                                table.add(names, 2, 2, (call, all) -> call.onDoubles(kind, all)));
+        for (AggregateKind kind :
+                List.of(AggregateKind.BIT_AND, AggregateKind.BIT_OR, AggregateKind.BIT_XOR)) {
+            String name = Names.fold(kind.name());
+            table.unary(
                     name + " group_" + name,
-                    (aggregates, x) -> aggregates.bits(name, operation, x));
-        }
-        return Map.copyOf(table);
-    }
-
-    /** {@code names} are synonyms, separated by spaces. */
-    private static void unary(
-            Map<String, Entry> table,
-            String names,
-            BiFunction<Aggregates, RexNode, RexNode> expansion) {
-        for (String name : names.split(" ", -1)) {
-            table.put(
-                    name,
-                    new Entry(1, (aggregates, all) -> expansion.apply(aggregates, all.get(0))));
+                    (call, x) -> call.pick(kind, call.calls.cast(x, SqlTypeName.BIGINT)));
         }
     }
 
-    private RexNode onDouble(SqlAggFunction function, RexNode value) {
-        return parts.add(function, List.of(asDouble(number(value))));
-    }
-
-    private RexNode median(RexNode value) {
-        RexNode number = asDouble(number(value));
+    /** Adds an aggregation to the plan, and refers to its result. */
+    RexNode add(Aggregation aggregation, RelDataType type, RexNode... arguments) {
         return parts.add(
-                calls.aggregate("percentile", BuiltInFunctionDefinitions.PERCENTILE),
-                List.of(number, calls.constant(0.5, number.getType())));
+                new OwnAggregate(aggregation, calls.types.nullable(type, true)),
+                List.of(arguments),
+                distinct && !aggregation.ignoresRepeats());
+    }
+
+    RexNode onDoubles(Aggregation aggregation, List<RexNode> arguments) {
+        return add(
+                aggregation,
+                calls.types.of(SqlTypeName.DOUBLE),
+                arguments.stream().map(this::asDouble).toArray(RexNode[]::new));
+    }
+
+    RexNode asDouble(RexNode value) {
+        return calls.cast(new Casts(calls).toNumber(value), SqlTypeName.DOUBLE);
+    }
+
+    /** A bare NULL gets a type. */
+    RexNode typed(RexNode value) {
+        return Family.of(value) == Family.NULL ? new Casts(calls).toNumber(value) : value;
+    }
+
+    RexNode orElse(RexNode result, RexNode overNoRows) {
+        return calls.choose(calls.flink(SqlStdOperatorTable.IS_NULL, result), overNoRows, result);
+    }
+
+    /** A setting that must be a constant within these bounds. */
+    double number(RexNode argument, String role, double least, double most) {
+        if (use == Use.TYPING) {
+            return least;
+        }
+        return Constants.number(asDouble(argument))
+                .map(BigDecimal::doubleValue)
+                .filter(value -> value >= least && value <= most)
+                .orElseThrow(
+                        () ->
+                                badSetting(
+                                        argument,
+                                        role,
+                                        "from " + plain(least) + " to " + plain(most)));
+    }
+
+    /** A setting that must be constant text. */
+    String text(RexNode argument, String role, String example) {
+        return use == Use.TYPING
+                ? example
+                : Constants.text(argument)
+                        .orElseThrow(() -> badSetting(argument, role, "such as '" + example + "'"));
+    }
+
+    UserError badSetting(RexNode argument, String role, String wanted) {
+        String given =
+                Constants.number(argument)
+                        .map(BigDecimal::toPlainString)
+                        .or(() -> Constants.text(argument).map(text -> "'" + text + "'"))
+                        .map(text -> ", not " + text)
+                        .orElse("");
+        return new UserError(
+                "The " + role + " of " + name + "() must be a constant " + wanted + given + ".");
+    }
+
+    private static String plain(double number) {
+        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+    }
+
+    private Aggregates ofDistinct() {
+        return new Aggregates(calls, parts, name, use, true);
+    }
+
+    private RexNode total(AggregateKind kind, RexNode value) {
+        RexNode number = new Casts(calls).toNumber(value);
+        return add(kind, totalType(calls.builder.getTypeFactory(), kind, number.getType()), number);
+    }
+
+    /** The type of a SUM or an AVG, which widen as in Doris. */
+    static RelDataType totalType(
+            RelDataTypeFactory factory, AggregateKind kind, RelDataType input) {
+        boolean average = kind == AggregateKind.AVG;
+        RelDataType type =
+                Family.of(input) == Family.DECIMAL
+                        ? factory.createSqlType(
+                                SqlTypeName.DECIMAL,
+                                Types.MAX_DIGITS,
+                                Math.max(
+                                        input.getScale(),
+                                        average ? AggregateKind.MIN_AVERAGE_SCALE : 0))
+                        : factory.createSqlType(
+                                average || Family.of(input) == Family.FLOATING
+                                        ? SqlTypeName.DOUBLE
+                                        : SqlTypeName.BIGINT);
+        return factory.createTypeWithNullability(type, true);
+    }
+
+    private RexNode extreme(AggregateKind kind, RexNode value) {
+        ObjectRules.refuse(value.getType(), "compared");
+        if (Family.of(value) == Family.OTHER) {
+            return pickBy(
+                    kind == AggregateKind.MIN ? AggregateKind.MIN_BY : AggregateKind.MAX_BY,
+                    List.of(value, value));
+        }
+        return pick(kind, typed(value));
+    }
+
+    private RexNode pick(AggregateKind kind, RexNode value) {
+        return add(kind, value.getType(), value);
+    }
+
+    private RexNode pickBy(AggregateKind kind, List<RexNode> arguments) {
+        RexNode value = typed(arguments.get(0));
+        RexNode key = typed(arguments.get(1));
+        boolean ordered = Family.of(key) != Family.OTHER && Family.of(key) != Family.OBJECT;
+        return add(
+                kind,
+                value.getType(),
+                value,
+                ordered ? key : new Comparisons(calls).sortableBytes(key));
     }
 
     private RexNode countIf(RexNode value) {
@@ -100,152 +205,29 @@ record Aggregates(Calls calls, Parts parts, boolean distinct) {
                                 condition, condition, calls.constant(null, condition.getType()))));
     }
 
-    private RexNode bits(String name, BitAggregate.Operation operation, RexNode value) {
-        return parts.add(
-                calls.aggregate(name, new BitAggregate(operation)),
-                List.of(calls.cast(value, SqlTypeName.BIGINT)));
-    }
-
-    private RexNode sum(RexNode number) {
-        RelDataType type = number.getType();
-        if (Family.of(number) == Family.FLOATING) {
-            return plainSum(asDouble(number));
-        }
-        if (Family.of(number) == Family.DECIMAL) {
-            RexNode sum = plainSum(number);
-            return Types.digits(type) <= SAFE_DIGITS
-                    ? sum
-                    : guarded(sum, number, Math.pow(10, Types.wholeDigits(sum.getType())) / 2);
-        }
-        if (distinct && Types.bits(type) == Long.SIZE) {
-            return calls.kernel(
-                    "whole_part",
-                    plainSum(calls.cast(number, calls.types.decimal(Types.digits(type), 0))));
-        }
-        RexNode sum = plainSum(calls.cast(number, SqlTypeName.BIGINT));
-        return distinct || Types.bits(type) < Integer.SIZE ? sum : guarded(sum, number, 0x1p62);
-    }
-
-    /**
-     * Flink's sum wraps, or starts again from NULL, when it overflows. Either way it then lies far
-     * from the same sum in DOUBLE, which costs much less than checking each addition.
-     */
-    private RexNode guarded(RexNode sum, RexNode number, double tolerance) {
-        RexNode estimate = plainSum(asDouble(number));
-        RelDataType real = estimate.getType();
-
-        RexNode error =
-                calls.flink(
-                        SqlStdOperatorTable.ABS,
-                        calls.flink(SqlStdOperatorTable.MINUS, asDouble(sum), estimate));
-        RexNode failure =
-                calls.kernel(
-                        "sum_overflow",
-                        sum.getType(),
-                        estimate,
-                        calls.text(Types.name(sum.getType())));
-        // With no values the estimate is NULL too, and so is the failure.
-        RexNode lost =
-                calls.flink(
-                        SqlStdOperatorTable.OR,
-                        calls.flink(SqlStdOperatorTable.IS_NULL, sum),
-                        calls.flink(
-                                SqlStdOperatorTable.GREATER_THAN,
-                                error,
-                                calls.constant(tolerance, real)));
-        return calls.choose(lost, failure, sum);
-    }
-
-    private RexNode average(RexNode number) {
-        RexNode count = parts.add(SqlStdOperatorTable.COUNT, List.of(number));
-        if (Family.of(number) == Family.DECIMAL) {
-            int scale = Math.max(number.getType().getScale(), Arithmetic.QUOTIENT_DIGITS);
-            return calls.kernel(
-                    "decimal_divide",
-                    calls.types.decimal(Types.MAX_DIGITS, scale),
-                    sum(number),
-                    count,
-                    calls.integer(scale));
-        }
-        // A DOUBLE sum is exact up to 2^53, and beyond that as exact as the result can be.
-        RexNode sum =
-                distinct && Family.of(number) == Family.INTEGER
-                        ? plainSum(
-                                calls.cast(
-                                        number,
-                                        calls.types.decimal(Types.digits(number.getType()), 0)))
-                        : plainSum(asDouble(number));
-        return calls.flink(SqlStdOperatorTable.DIVIDE, asDouble(sum), asDouble(count));
-    }
-
     /** Rows with any NULL do not count. */
     private RexNode count(List<RexNode> arguments) {
         List<RexNode> typed = arguments.stream().map(this::typed).toList();
-        if (typed.size() == 1) {
-            return parts.add(SqlStdOperatorTable.COUNT, typed);
+        if (typed.size() == 1 && distinct && Family.of(typed.get(0)) == Family.OBJECT) {
+            return SetAggregates.distinctMembers(this, typed.get(0));
         }
-        RexNode row = calls.builder.makeCall(SqlStdOperatorTable.ROW, typed);
-        RexNode complete =
-                RexUtil.composeConjunction(
-                        calls.builder,
-                        typed.stream()
-                                .map(value -> calls.flink(SqlStdOperatorTable.IS_NOT_NULL, value))
-                                .toList());
-        return parts.add(
-                SqlStdOperatorTable.COUNT,
-                List.of(calls.choose(complete, row, calls.constant(null, row.getType()))));
-    }
-
-    /** The arguments are the text, the separator, DISTINCT as a boolean, and then the sort keys. */
-    private RexNode concatenate(List<RexNode> arguments) {
-        RelDataType string = calls.types.string();
-        return parts.add(
-                calls.aggregate("group_concat", new GroupConcat()),
-                List.of(
-                        calls.cast(arguments.get(0), string),
-                        calls.cast(arguments.get(1), string),
-                        calls.flink(
-                                FlinkSqlOperatorTable.CONCAT_FUNCTION,
-                                string,
-                                arguments.subList(3, arguments.size())),
-                        arguments.get(2)));
-    }
-
-    private RexNode extreme(SqlAggFunction function, RexNode value) {
-        if (Family.of(value) == Family.OTHER || Family.of(value) == Family.BINARY) {
-            throw new UserError(
-                    function.getName()
-                            + " cannot take "
-                            + Types.name(value.getType())
-                            + ". CAST it to STRING.");
+        List<RexNode> counted = typed;
+        if (distinct) {
+            typed.forEach(value -> ObjectRules.refuse(value.getType(), "compared"));
         }
-        if (Family.of(value) == Family.FLOATING) {
-            RexNode key = parts.add(function, List.of(calls.kernel("float_key", value)));
-            RexNode extreme = calls.kernel("float_of_key", key);
-            return Plans.declared(
-                    calls.builder, extreme, calls.types.nullable(value.getType(), true));
+        if (typed.size() > 1) {
+            RexNode row = calls.builder.makeCall(SqlStdOperatorTable.ROW, typed);
+            RexNode complete =
+                    RexUtil.composeConjunction(
+                            calls.builder,
+                            typed.stream()
+                                    .map(
+                                            value ->
+                                                    calls.flink(
+                                                            SqlStdOperatorTable.IS_NOT_NULL, value))
+                                    .toList());
+            counted = List.of(calls.choose(complete, row, calls.constant(null, row.getType())));
         }
-        return parts.add(
-                function,
-                List.of(
-                        Family.of(value) == Family.STRING
-                                ? calls.kernel("undecoded", value)
-                                : typed(value)));
-    }
-
-    private RexNode typed(RexNode value) {
-        return Family.of(value) == Family.NULL ? new Casts(calls).toNumber(value) : value;
-    }
-
-    private RexNode plainSum(RexNode number) {
-        return parts.add(SqlStdOperatorTable.SUM, List.of(number));
-    }
-
-    private RexNode number(RexNode value) {
-        return new Casts(calls).toNumber(value);
-    }
-
-    private RexNode asDouble(RexNode number) {
-        return calls.cast(number, SqlTypeName.DOUBLE);
+        return parts.add(SqlStdOperatorTable.COUNT, counted, distinct);
     }
 }

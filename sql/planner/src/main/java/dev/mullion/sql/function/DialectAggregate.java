@@ -3,6 +3,7 @@ package dev.mullion.sql.function;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.parse.Positions;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -17,14 +18,12 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Optionality;
 
-/**
- * An aggregate of GROUP BY, until {@link AggregateExpansion} rewrites it into Flink's aggregates.
- */
+/** An aggregate as the user wrote it, until it is expanded for GROUP BY or for a window. */
 final class DialectAggregate extends SqlAggFunction {
     private final Calls calls;
-    private final Aggregates.Entry entry;
+    private final AggregateTable.Entry entry;
 
-    DialectAggregate(String name, Calls calls, Aggregates.Entry entry) {
+    DialectAggregate(String name, Calls calls, AggregateTable.Entry entry) {
         super(
                 name,
                 null,
@@ -40,13 +39,33 @@ final class DialectAggregate extends SqlAggFunction {
         this.entry = entry;
     }
 
-    RexNode expand(Aggregates.Parts parts, boolean distinct, List<RexNode> arguments) {
-        return entry.expansion().apply(new Aggregates(calls, parts, distinct), arguments);
+    RexNode expand(
+            AggregateExpansion.Parts parts,
+            Aggregates.Use use,
+            boolean distinct,
+            List<RexNode> arguments) {
+        return entry.expansion()
+                .expand(new Aggregates(calls, parts, getName(), use, distinct), arguments);
+    }
+
+    /** The aggregate that gives the size of this one's bitmap or sketch, if it gives either. */
+    Optional<DialectAggregate> size() {
+        return Optional.ofNullable(entry.size())
+                .map(
+                        size ->
+                                new DialectAggregate(
+                                        getName(),
+                                        calls,
+                                        new AggregateTable.Entry(
+                                                entry.leastArguments(),
+                                                entry.mostArguments(),
+                                                size,
+                                                null)));
     }
 
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-        DialectOperator.checkArgumentCount(call, 1, entry.mostArguments());
+        DialectOperator.checkArgumentCount(call, entry.leastArguments(), entry.mostArguments());
         try {
             return type(
                     call.getOperandList().stream()
@@ -69,8 +88,9 @@ final class DialectAggregate extends SqlAggFunction {
                         .toList();
         RexNode result =
                 expand(
-                        (function, operands) ->
+                        (function, operands, distinct) ->
                                 calls.builder.makeInputRef(resultType(function, operands), 0),
+                        Aggregates.Use.TYPING,
                         false,
                         placeholders);
         return calls.types.nullable(result.getType(), !getName().startsWith("count"));

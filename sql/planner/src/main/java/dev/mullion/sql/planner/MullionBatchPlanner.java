@@ -1,6 +1,7 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.sql.block.BlockPaths;
+import dev.mullion.sql.function.AggregatePrograms;
 import dev.mullion.sql.join.Fusion;
 import dev.mullion.sql.join.JoinPrograms;
 import dev.mullion.sql.window.WindowPrograms;
@@ -66,6 +67,7 @@ final class MullionBatchPlanner extends BatchPlanner {
     private static FlinkChainedProgram<BatchOptimizeContext> program(TableConfig config) {
         FlinkChainedProgram<BatchOptimizeContext> program = FlinkBatchProgram.buildProgram(config);
         ThetaOnlyNestedLoopRule.install(program, config);
+        AggregatePrograms.install(program);
         WindowPrograms.install(program, config);
         JoinPrograms.install(program);
         return program;

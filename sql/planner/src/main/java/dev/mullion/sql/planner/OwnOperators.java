@@ -1,15 +1,18 @@
 package dev.mullion.sql.planner;
 
+import dev.mullion.sql.function.OwnAggregate;
 import dev.mullion.sql.window.WindowPrograms;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 
 /**
- * Finds our window operators in a plan. A view of ours brings them into a query in Flink's dialect.
+ * Finds our windows and aggregates in a plan. A view of ours brings them into a query in Flink's
+ * dialect.
  */
 final class OwnOperators extends RexShuttle {
     private boolean found;
@@ -39,6 +42,7 @@ final class OwnOperators extends RexShuttle {
     }
 
     private void visitPlan(RelNode plan) {
+        found |= plan instanceof Aggregate aggregate && OwnAggregate.occursIn(aggregate);
         plan.accept(this);
         plan.getInputs().forEach(this::visitPlan);
     }

@@ -1,6 +1,7 @@
 package dev.mullion.sql.window;
 
 import dev.mullion.columnar.window.Frame;
+import dev.mullion.sql.function.OwnAggregate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * One window function with its operands. In a {@link WindowSpec} each operand is a column of the
  * input or a literal.
  *
- * @param function our function, or null if {@code operator} is one that runs as Flink's code
+ * @param function our function, or null if {@code operator} is an {@link OwnAggregate} or runs as
+ *     Flink's code
  */
 record Call(
         @Nullable WindowFunction function,
@@ -60,9 +62,11 @@ record Call(
 
     /** Whether the call gives the same in whatever order a partition is sorted. */
     boolean ignoresOrder() {
-        return function != null
-                && function.family == WindowFunction.Family.AGGREGATE
-                && frame.equals(Frame.WHOLE_PARTITION);
+        boolean unordered =
+                operator instanceof OwnAggregate own
+                        ? !own.aggregation().isOrdered()
+                        : function != null && function.family == WindowFunction.Family.AGGREGATE;
+        return unordered && frame.equals(Frame.WHOLE_PARTITION);
     }
 
     /** Whether the call is a rank that the rows after it have no part in. */

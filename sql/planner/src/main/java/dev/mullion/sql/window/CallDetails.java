@@ -36,6 +36,11 @@ final class CallDetails extends SqlFunction {
         this.position = position;
     }
 
+    CallDetails withDistinct(boolean distinct) {
+        return new CallDetails(
+                frame, new Flags(distinct, flags.ignoreNulls, flags.fromLast), position);
+    }
+
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
         return validateOperands(validator, scope, call);

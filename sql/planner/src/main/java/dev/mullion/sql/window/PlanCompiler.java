@@ -14,6 +14,7 @@ import dev.mullion.columnar.window.Ranking;
 import dev.mullion.columnar.window.Shift;
 import dev.mullion.columnar.window.WindowCall;
 import dev.mullion.columnar.window.WindowPlan;
+import dev.mullion.sql.function.OwnAggregate;
 import dev.mullion.udf.rows.ColumnTypes;
 import dev.mullion.udf.rows.RowCollector;
 import java.util.ArrayList;
@@ -69,6 +70,9 @@ final class PlanCompiler {
     private WindowCall compile(Call call) {
         List<Integer> arguments = call.arguments().stream().map(this::columnOf).toList();
         WindowFunction function = call.function();
+        if (call.operator() instanceof OwnAggregate own) {
+            return new FrameAggregate(own.aggregation(), input(call, arguments), call.frame());
+        }
         if (function == null) {
             return new ForeignAggregate(
                     generator.generate(call), input(call, arguments), call.frame());

@@ -37,7 +37,10 @@ public final class WindowCalls {
         this.expressions = expressions;
         position = expressions.position(call);
         name = call.functionName().getText().replace("`", "").toLowerCase(Locale.ROOT);
-        function = WindowFunction.named(name).orElse(null);
+        function =
+                name.equals(WindowFunction.APPROXIMATE_COUNT)
+                        ? null
+                        : WindowFunction.named(name).orElse(null);
     }
 
     public static SqlNode build(
@@ -89,9 +92,7 @@ public final class WindowCalls {
 
     private CallDetails.Flags flags() {
         Family family = function == null ? Family.AGGREGATE : function.family;
-        boolean distinct =
-                name.equals(WindowFunction.APPROXIMATE_COUNT)
-                        || (call.quantifier() != null && call.quantifier().DISTINCT() != null);
+        boolean distinct = call.quantifier() != null && call.quantifier().DISTINCT() != null;
         refuseIf(distinct && family != Family.AGGREGATE, "DISTINCT", "aggregates");
         refuseIf(call.filterClause() != null && family != Family.AGGREGATE, "FILTER", "aggregates");
         refuseIf(

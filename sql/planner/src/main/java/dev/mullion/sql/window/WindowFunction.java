@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The functions that the window operator has kernels for. Other aggregates run as Flink's code. */
+/** The window functions, and the aggregates that we also take over from Flink's parser. */
 enum WindowFunction {
     ROW_NUMBER(Family.RANKING, 0, 0, "rownumber"),
     RANK(Family.RANKING, 0, Integer.MAX_VALUE),
@@ -25,7 +25,7 @@ enum WindowFunction {
     SUM(Family.AGGREGATE, 1, 1),
     AVG(Family.AGGREGATE, 1, 1),
     MIN(Family.AGGREGATE, 1, 1),
-    MAX(Family.AGGREGATE, 1, 1, "any_value"),
+    MAX(Family.AGGREGATE, 1, 1),
     VAR_POP(Family.AGGREGATE, 1, 1, "variance", "variance_pop"),
     VAR_SAMP(Family.AGGREGATE, 1, 1, "variance_samp"),
     STDDEV_POP(Family.AGGREGATE, 1, 1, "stddev", "std"),
@@ -47,7 +47,9 @@ enum WindowFunction {
         }
     }
 
-    /** Over a window this is an exact count of distinct values. Flink would count the rows. */
+    /**
+     * In a statement that Flink parsed, an exact count of distinct values. Flink would count rows.
+     */
     static final String APPROXIMATE_COUNT = "approx_count_distinct";
 
     final Family family;

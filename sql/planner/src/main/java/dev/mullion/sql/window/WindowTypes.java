@@ -1,9 +1,9 @@
 package dev.mullion.sql.window;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.columnar.aggregate.AggregateKind;
-import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.sql.function.ObjectRules;
 import dev.mullion.sql.function.Types;
+import dev.mullion.sql.function.WindowBridge;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
@@ -48,6 +48,7 @@ final class WindowTypes {
             case SUM, AVG, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
                     types.set(0, numeric(types.get(0)));
             case MIN, MAX -> {
+                ObjectRules.refuse(types.get(0), "compared");
                 if (!SqlTypeUtil.isAtomic(types.get(0)) && !SqlTypeUtil.isInterval(types.get(0))) {
                     throw mismatch(
                             types.get(0), "a number, a string, a date or a time", "its argument");
@@ -68,23 +69,11 @@ final class WindowTypes {
                             nullable(SqlTypeName.BIGINT), parameters.get(0).isNullable());
             case LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE, MIN, MAX ->
                     factory.createTypeWithNullability(parameters.get(0), true);
-            case SUM, AVG -> total(parameters.get(0));
+            case SUM, AVG ->
+                    WindowBridge.totalType(factory, function.aggregateKind(), parameters.get(0));
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> nullable(SqlTypeName.DOUBLE);
             case BIT_AND, BIT_OR, BIT_XOR -> nullable(SqlTypeName.BIGINT);
         };
-    }
-
-    private RelDataType total(RelDataType input) {
-        boolean average = function == WindowFunction.AVG;
-        if (!SqlTypeUtil.isDecimal(input)) {
-            return nullable(
-                    average || SqlTypeUtil.isApproximateNumeric(input)
-                            ? SqlTypeName.DOUBLE
-                            : SqlTypeName.BIGINT);
-        }
-        int scale = Math.max(input.getScale(), average ? AggregateKind.MIN_AVERAGE_SCALE : 0);
-        return factory.createTypeWithNullability(
-                factory.createSqlType(SqlTypeName.DECIMAL, ColumnType.MAX_PRECISION, scale), true);
     }
 
     /** Booleans are stored as 0 and 1, so they need no cast. */

@@ -1,0 +1,32 @@
+package dev.mullion.sql.function;
+
+import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.window.WindowAggregates;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+
+/** The phase of the batch optimizer that leaves to Flink whatever aggregation is still logical. */
+public final class AggregatePrograms {
+    /** Phases that look for an {@link OwnAggregate} go before this one. */
+    public static final String LOWERING = "lower_aggregates";
+
+    private AggregatePrograms() {}
+
+    public static void install(FlinkChainedProgram<BatchOptimizeContext> program) {
+        program.addBefore(
+                FlinkBatchProgram.DEFAULT_REWRITE(),
+                "window_aggregates",
+                (root, context) -> WindowAggregates.expand(root));
+        program.addBefore(FlinkBatchProgram.LOGICAL(), LOWERING, (root, context) -> lower(root));
+    }
+
+    private static RelNode lower(RelNode plan) {
+        RelNode node = Rules.withInputs(plan, AggregatePrograms::lower);
+        return node instanceof LogicalAggregate aggregate && OwnAggregate.occursIn(aggregate)
+                ? OwnAggregate.lower(aggregate)
+                : node;
+    }
+}

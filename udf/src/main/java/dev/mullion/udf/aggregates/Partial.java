@@ -1,0 +1,137 @@
+package dev.mullion.udf.aggregates;
+
+import dev.mullion.columnar.aggregate.Accumulator;
+import dev.mullion.columnar.aggregate.Aggregation;
+import dev.mullion.columnar.aggregate.PackedRows;
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.LongColumn;
+import dev.mullion.udf.rows.ImmutableTypeInfo;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.types.StringValue;
+import org.jspecify.annotations.Nullable;
+
+/** A Flink accumulator that is one slot of an {@link Accumulator}, saved only when it must move. */
+public final class Partial {
+    static final DataType TYPE = DataTypes.RAW(Partial.class, new Serializer());
+
+    private @Nullable Accumulator open;
+    private @Nullable Block saved;
+
+    /** What a function learnt from its arguments, and needs in order to finish. */
+    String setting = "";
+
+    boolean isEmpty() {
+        return open == null && saved == null;
+    }
+
+    Accumulator open(Aggregation aggregation, List<ColumnType> arguments) {
+        if (open == null) {
+            open = aggregation.accumulator(arguments);
+            if (saved == null) {
+                open.reset(1);
+            } else {
+                open.restore(saved);
+            }
+            saved = null;
+        }
+        return open;
+    }
+
+    private @Nullable Block save() {
+        return open == null ? saved : open.save();
+    }
+
+    /** Writes the setting, whether each saved column holds longs, and then the one row. */
+    private static final class Serializer extends TypeSerializerSingleton<Partial> {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public void serialize(Partial partial, DataOutputView out) throws IOException {
+            Block saved = partial.save();
+            StringValue.writeString(partial.setting, out);
+            out.writeByte(saved == null ? 0 : saved.width());
+            if (saved != null) {
+                for (Column column : saved.columns()) {
+                    out.writeBoolean(column instanceof LongColumn);
+                }
+                ImmutableTypeInfo.writeBytes(PackedRows.pack(saved), out);
+            }
+        }
+
+        @Override
+        public Partial deserialize(DataInputView in) throws IOException {
+            Partial partial = new Partial();
+            partial.setting = StringValue.readString(in);
+            List<ColumnType> types = new ArrayList<>();
+            for (int left = in.readByte(); left > 0; left--) {
+                types.add(in.readBoolean() ? ColumnType.INTEGER : ColumnType.BYTES);
+            }
+            if (!types.isEmpty()) {
+                byte[] row = ImmutableTypeInfo.readBytes(in);
+                partial.saved = PackedRows.unpack(row, 0, row.length, types);
+            }
+            return partial;
+        }
+
+        @Override
+        public Partial deserialize(Partial reuse, DataInputView in) throws IOException {
+            return deserialize(in);
+        }
+
+        @Override
+        public Partial copy(Partial partial) {
+            Partial copy = new Partial();
+            copy.setting = partial.setting;
+            copy.saved = partial.save();
+            return copy;
+        }
+
+        @Override
+        public Partial copy(Partial partial, Partial reuse) {
+            return copy(partial);
+        }
+
+        @Override
+        public void copy(DataInputView in, DataOutputView out) throws IOException {
+            serialize(deserialize(in), out);
+        }
+
+        @Override
+        public Partial createInstance() {
+            return new Partial();
+        }
+
+        @Override
+        public boolean isImmutableType() {
+            return false;
+        }
+
+        @Override
+        public int getLength() {
+            return -1;
+        }
+
+        @Override
+        public TypeSerializerSnapshot<Partial> snapshotConfiguration() {
+            return new Snapshot();
+        }
+    }
+
+    /** Savepoints and the text of the type name this class. */
+    public static final class Snapshot extends SimpleTypeSerializerSnapshot<Partial> {
+        public Snapshot() {
+            super(Serializer::new);
+        }
+    }
+}
