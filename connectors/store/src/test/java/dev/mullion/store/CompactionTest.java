@@ -19,6 +19,7 @@ import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableModel;
+import dev.mullion.store.index.ColumnChanges;
 import dev.mullion.store.index.Indexes;
 import dev.mullion.store.index.Rebuild;
 import dev.mullion.store.lease.Lease;
@@ -31,6 +32,7 @@ import dev.mullion.store.scan.Reading;
 import dev.mullion.store.scan.Scan;
 import dev.mullion.store.scan.ScanRequest;
 import dev.mullion.store.table.Conflict;
+import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableScan;
 import dev.mullion.store.upkeep.Caretaker;
 import java.io.IOException;
@@ -40,6 +42,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -128,6 +131,25 @@ class CompactionTest {
         }
 
         assertThat(store.snapshot().files()).hasSize(2);
+    }
+
+    @Test
+    void aRunIsSortedAnewOnceItsKeyHasLostAColumn() {
+        create(TableModel.AGGREGATE, 1, "");
+        TestWarehouse.insert(store.warehouse, List.of(row(1, 1, 1), row(1, 2, 2)));
+        store.warehouse
+                .table(T)
+                .commit(
+                        head ->
+                                Optional.of(
+                                        new Table.Change(
+                                                ColumnChanges.drop(head.metadata(), "b"),
+                                                List.of(),
+                                                List.of())));
+        store.round();
+
+        assertThat(store.snapshot().rowCount()).isEqualTo(1);
+        assertThat(store.read()).containsExactly("1|3");
     }
 
     @Test

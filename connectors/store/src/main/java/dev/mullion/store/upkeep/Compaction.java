@@ -61,10 +61,10 @@ final class Compaction {
             LeaseScope scope = LeaseScope.open();
             try (scope) {
                 TableSnapshot read = table.snapshot();
-                List<List<DataFile>> crowded = crowded(read);
-                List<Merge> merges = merge(read, crowded);
+                List<List<DataFile>> byBucket = runsByBucket(read);
+                List<Merge> merges = merge(read, byBucket);
                 if (merges.isEmpty()) {
-                    return crowded.stream()
+                    return byBucket.stream()
                             .anyMatch(runs -> !choose(read, runs, Long.MAX_VALUE).isEmpty());
                 }
                 commit(read, merges);
@@ -73,8 +73,8 @@ final class Compaction {
         return false;
     }
 
-    /** The runs of each bucket that has several, those with the most first. */
-    private List<List<DataFile>> crowded(TableSnapshot read) {
+    /** The runs of each bucket, those with the most first. */
+    private List<List<DataFile>> runsByBucket(TableSnapshot read) {
         Set<DataFile.Bucket> wanted = buckets.apply(read).collect(Collectors.toSet());
         return wanted.stream()
                 .map(DataFile.Bucket::partition)
@@ -84,22 +84,33 @@ final class Compaction {
                 .collect(Collectors.groupingBy(DataFile::bucket))
                 .values()
                 .stream()
-                .filter(runs -> runs.size() > 1)
                 .sorted(Comparator.comparingInt(runs -> -runs.size()))
                 .toList();
     }
 
     private List<DataFile> choose(TableSnapshot read, List<DataFile> runs, long limit) {
-        return index(read, runs.get(0).bucket())
-                .map(index -> Tiers.choose(runs, index.definition().groups(), thorough, limit))
-                .orElse(List.of());
+        TableMetadata.Index index = index(read, runs.get(0).bucket()).orElse(null);
+        if (index == null) {
+            return List.of();
+        }
+        List<DataFile> chosen = Tiers.choose(runs, index.definition().groups(), thorough, limit);
+        // A run from before a key column was dropped is sorted anew by each read.
+        return !chosen.isEmpty()
+                ? chosen
+                : runs.stream()
+                        .filter(
+                                run ->
+                                        Runs.isUnsorted(read.metadata(), run)
+                                                && Tiers.cost(List.of(run)) <= limit)
+                        .limit(1)
+                        .toList();
     }
 
-    private List<Merge> merge(TableSnapshot read, List<List<DataFile>> crowded) {
+    private List<Merge> merge(TableSnapshot read, List<List<DataFile>> byBucket) {
         List<Merge> merges = new ArrayList<>();
         long before = budget;
         try {
-            for (List<DataFile> runs : crowded) {
+            for (List<DataFile> runs : byBucket) {
                 if (before - budget >= ROUND_COST || stopped.getAsBoolean()) {
                     break;
                 }
