@@ -142,14 +142,8 @@ final class Listing {
             return found;
         }
         List<SortItemContext> keys = filter.orderBy().sortItem();
-        Comparator<@Nullable Object[]> order = (left, right) -> 0;
-        for (SortItemContext key : keys) {
-            int column = column(key.expression());
-            order =
-                    order.thenComparing(
-                            row -> row[column],
-                            key.DESC() == null ? VALUE_ORDER : VALUE_ORDER.reversed());
-        }
+        Comparator<@Nullable Object[]> order =
+                keys.stream().map(this::order).reduce(Comparator::thenComparing).orElseThrow();
         List<@Nullable Object[]> sorted = new ArrayList<>(found);
         // Times are whole seconds, and ORDER BY CreateTime DESC LIMIT 1 means the newest.
         if (keys.get(0).DESC() != null) {
@@ -157,6 +151,12 @@ final class Listing {
         }
         sorted.sort(order);
         return sorted;
+    }
+
+    private Comparator<@Nullable Object[]> order(SortItemContext key) {
+        int column = column(key.expression());
+        return Comparator.comparing(
+                row -> row[column], key.DESC() == null ? VALUE_ORDER : VALUE_ORDER.reversed());
     }
 
     private int column(ExpressionContext key) {
