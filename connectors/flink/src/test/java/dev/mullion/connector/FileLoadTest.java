@@ -9,6 +9,7 @@ import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.DefaultValue;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.definition.TableModel;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
@@ -19,6 +20,8 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -104,6 +107,63 @@ class FileLoadTest {
                 .rootCause()
                 .hasMessageContaining(
                         ".parquet, row 2: in column 'c4', '500' is out of range for tinyint");
+    }
+
+    @Test
+    void theLaterLineWinsWhicheverWorkerReadIt() throws Exception {
+        TableName latest = new TableName("default", "latest");
+        warehouse.createTable(
+                latest,
+                TableDefinition.builder(
+                                List.of(
+                                        ColumnDefinition.of("k", SqlType.INT),
+                                        ColumnDefinition.of("line", SqlType.INT)))
+                        .key(TableModel.UNIQUE, List.of("k"))
+                        .build());
+        Path parts = Files.createDirectory(directory.resolve("parts"));
+        for (int part = 0; part < 4; part++) {
+            Files.writeString(
+                    parts.resolve(part + ".csv"),
+                    IntStream.range(part * 10_000, (part + 1) * 10_000)
+                            .mapToObj(
+                                    line -> line % 3 + "," + line + "," + (line == 39_998 ? 1 : 0))
+                            .collect(
+                                    Collectors.joining(
+                                            "\n", "k,line,__DORIS_DELETE_SIGN__\n", "\n")));
+        }
+
+        assertThat(load(latest, parts, STRICT).rows()).isEqualTo(40_000);
+        assertThat(Scans.rows(warehouse, latest)).containsExactlyInAnyOrder("0|39999", "1|39997");
+    }
+
+    @Test
+    void aBitmapColumnTakesItsBytesInHexAndNamesTheWayForIds() throws Exception {
+        TableName users = new TableName("default", "users");
+        warehouse.createTable(
+                users,
+                TableDefinition.builder(
+                                List.of(
+                                        ColumnDefinition.of("k", SqlType.INT),
+                                        ColumnDefinition.of("ids", SqlType.BITMAP)))
+                        .build());
+        load(
+                users,
+                Files.writeString(
+                        directory.resolve("a.jsonl"),
+                        "{\"k\":1,\"ids\":\"0x0107000000\"}\n{\"k\":2}"),
+                STRICT);
+
+        assertThat(Scans.rows(warehouse, users)).containsExactly("1|0x0107000000", "2|0x00");
+        assertThatThrownBy(
+                        () ->
+                                load(
+                                        users,
+                                        Files.writeString(
+                                                directory.resolve("b.csv"), "k,ids\n1,7\n"),
+                                        STRICT))
+                .rootCause()
+                .hasMessageContainingAll(
+                        "line 2: in column 'ids', '7' is not a bitmap", "to_bitmap");
     }
 
     private LoadResult load(String name, String text, LoadOptions options) throws Exception {

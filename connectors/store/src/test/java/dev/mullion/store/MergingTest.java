@@ -83,6 +83,8 @@ class MergingTest {
                 .isInstanceOf(UserError.class)
                 .hasMessageContainingAll(
                         "'v'", most.multiply(BigInteger.valueOf(3)).toString(), type);
+        assertThat(store.inOrder(Reading.BASE, new Filter.Comparison(0, Filter.Operator.EQUAL, 2L)))
+                .containsExactly("2|5");
         store.insert(row(1, most.negate()));
         store.insert(row(1, most.negate()));
         assertThat(store.rows()).containsExactly("1|" + most, "2|5").isEqualTo(store.rows("r"));

@@ -1,9 +1,6 @@
 package dev.mullion.store.merge;
 
 import dev.mullion.columnar.block.Block;
-import dev.mullion.columnar.block.Column;
-import dev.mullion.store.io.Location;
-import dev.mullion.store.parquet.ParquetField;
 import dev.mullion.store.parquet.ParquetScan;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.Filter;
@@ -13,7 +10,6 @@ import dev.mullion.store.scan.Split;
 import dev.mullion.store.table.Claim;
 import dev.mullion.store.table.DataFile;
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,14 +45,16 @@ public final class IndexScan implements Scan {
                         at < index.keyLength()
                                 || !index.groups()
                                 || (merging && index.columns().get(at).carry() == null);
-        Output alone = new Output(index, index.select(needed, false), request.columns());
-        Output merged = new Output(index, index.select(needed, true), request.columns());
         Filter aloneFilter =
                 request.filter().renumber(at -> finalAlone.test(at) ? at : RunLayout.NONE);
         Filter keyFilter =
                 request.filter().renumber(at -> at < index.keyLength() ? at : RunLayout.NONE);
+        ScanOutput alone =
+                ScanOutput.of(index, index.select(needed, false), request.columns(), keyFilter);
+        ScanOutput merged =
+                ScanOutput.of(index, index.select(needed, true), request.columns(), keyFilter);
         ParquetScan.Layout read =
-                alone.read(claim.table(), index, alone.layout.hasCarries(files), aloneFilter);
+                alone.read(claim.table(), index, alone.layout().hasCarries(files), aloneFilter);
         for (List<DataFile> unit : units) {
             List<List<DataFile>> clusters =
                     merging ? Overlaps.clusters(index, unit) : unit.stream().map(List::of).toList();
@@ -65,7 +63,7 @@ public final class IndexScan implements Scan {
                 if (cluster.size() > 1 || (merging && !index.isRun(file))) {
                     pieces.add(
                             Piece.of(
-                                    Merge.of(claim.table(), merged.layout, cluster, keyFilter),
+                                    Merge.of(claim.table(), merged.layout(), cluster, keyFilter),
                                     merged,
                                     cluster));
                 } else if (mayMatch(index, file, aloneFilter)) {
@@ -122,51 +120,9 @@ public final class IndexScan implements Scan {
         return splits;
     }
 
-    /**
-     * Turns stored rows into a query's.
-     *
-     * @param positions where {@code layout} has each requested column
-     */
-    private record Output(RunLayout layout, List<Integer> positions) implements Serializable {
-        Output(RunLayout index, RunLayout layout, List<Integer> requested) {
-            this(
-                    layout,
-                    requested.stream()
-                            .map(index.columns()::get)
-                            .map(layout.columns()::indexOf)
-                            .toList());
-        }
-
-        /** Reads this layout's columns, under a filter that counts all those of the index. */
-        ParquetScan.Layout read(
-                Location directory, RunLayout index, boolean carries, Filter filter) {
-            List<ParquetField> all = index.fields();
-            List<Integer> columns =
-                    layout.fields().stream()
-                            .limit(carries ? all.size() : layout.width())
-                            .map(all::indexOf)
-                            .toList();
-            return new ParquetScan.Layout(
-                    directory, all, new ScanRequest(columns, filter, Long.MAX_VALUE));
-        }
-
-        Block apply(Block stored) {
-            Block live = layout.withoutTombstones(stored, false);
-            Column[] columns = new Column[positions.size()];
-            for (int index = 0; index < columns.length; index++) {
-                int at = positions.get(index);
-                RunLayout.Part part = layout.columns().get(at);
-                columns[index] =
-                        part.carry() == null
-                                ? live.column(at)
-                                : Sums.of(layout, live, at).read(part.column(), part.type());
-            }
-            return new Block(live.rows(), columns);
-        }
-    }
-
-    private record Piece(Split source, Output output, int partition, int bucket) implements Split {
-        static Piece of(Split source, Output output, List<DataFile> files) {
+    private record Piece(Split source, ScanOutput output, int partition, int bucket)
+            implements Split {
+        static Piece of(Split source, ScanOutput output, List<DataFile> files) {
             DataFile.Bucket first = files.get(0).bucket();
             return new Piece(
                     source,

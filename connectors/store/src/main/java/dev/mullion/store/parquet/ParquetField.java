@@ -28,9 +28,7 @@ public record ParquetField(String name, SqlType type, @Nullable Column absent)
 
     /** The statistics of a file that lacks the column. */
     public ColumnStatistics absentStatistics(long rows) {
-        Object value = absent == null ? null : Scalars.get(absent, 0, type.columnType());
-        boolean ordered = !type.holdsSets() && !(value instanceof Double number && number.isNaN());
-        return new ColumnStatistics(
-                rows, value == null ? rows : 0, ordered ? value : null, ordered ? value : null);
+        return ColumnStatistics.ofValue(
+                rows, absent == null ? null : Scalars.get(absent, 0, type.columnType()));
     }
 }

@@ -38,6 +38,12 @@ public record ColumnStatistics(long rows, long nulls, @Nullable Object min, @Nul
                 : ofLongs(numbers, rows, nulls);
     }
 
+    /** Of rows that all have the same scalar. */
+    public static ColumnStatistics ofValue(long rows, @Nullable Object value) {
+        Object bound = value instanceof Double number && number.isNaN() ? null : value;
+        return new ColumnStatistics(rows, value == null ? rows : 0, bound, bound);
+    }
+
     public boolean allNull() {
         return nulls == rows;
     }

@@ -91,10 +91,10 @@ final class Pruning {
     }
 
     private ColumnStatistics valueStatistics(@Nullable String text, int part) {
-        Object value =
+        return ColumnStatistics.ofValue(
+                1,
                 PartitionValues.scalar(
-                        table.definition().columns().get(partitionColumns.get(part)), text);
-        return new ColumnStatistics(1, value == null ? 1 : 0, value, value);
+                        table.definition().columns().get(partitionColumns.get(part)), text));
     }
 
     private BitSet findBuckets(int count) {
