@@ -32,7 +32,7 @@ public record BucketLayout(
 
     static Optional<BucketLayout> of(StoredRows stored, ScanRequest request, List<Split> splits) {
         TableMetadata table = stored.snapshot().metadata();
-        List<Integer> positions = bucketColumns(table, table.base().definition());
+        List<Integer> positions = bucketColumns(table, stored.index());
         Set<Integer> counts = bucketCounts(table, splits);
         if (positions.isEmpty()
                 || !request.columns().containsAll(positions)

@@ -111,14 +111,7 @@ final class NodeText {
     private static String scan(TableScan scan) {
         ScanDescription description = description(scan).orElse(null);
         if (description instanceof ScanDescription.Stored stored) {
-            return "Parallel table scan on %s (rollup: %s; partitions=%d/%d; buckets=%d/%d)"
-                    .formatted(
-                            stored.table(),
-                            stored.index(),
-                            stored.partitionsRead(),
-                            stored.partitions(),
-                            stored.bucketsRead(),
-                            stored.buckets());
+            return "Parallel table scan on " + stored.text();
         }
         if (description instanceof ScanDescription.Function function) {
             return "Parallel scan of " + function.call();

@@ -3,7 +3,9 @@ package dev.mullion.sql.planner;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.ProvidedTable;
 import dev.mullion.connector.TableFunctions;
+import dev.mullion.connector.source.StoredRows;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.Subquery;
 import dev.mullion.sql.parse.BoundQuery;
@@ -85,9 +87,7 @@ final class CatalogResolver implements Resolver {
 
     @Override
     public Resolver.Table table(List<String> name, Part part, SqlParserPos position) {
-        if (!part.equals(Part.WHOLE)) {
-            throw Positions.error(position, "The table has no indexes or partitions.");
-        }
+
         int missing = 3 - name.size();
         if (missing < 0 || missing > database.size() || name.stream().anyMatch(String::isBlank)) {
             throw Positions.error(
@@ -105,6 +105,10 @@ final class CatalogResolver implements Resolver {
         ResolvedCatalogTable standIn = standIns.get(position);
         if (standIn != null) {
             return register(path, anonymous(path.get(2), standIn));
+        }
+        if (!part.equals(Part.WHOLE)) {
+            return register(
+                    path, part(lookUp(path, position).getContextResolvedTable(), part, position));
         }
         return tables.computeIfAbsent(path, key -> register(path, lookUp(path, position)));
     }
@@ -164,6 +168,32 @@ final class CatalogResolver implements Resolver {
     @Override
     public DialectFunctions functions() {
         return functions;
+    }
+
+    private CatalogSchemaTable part(ContextResolvedTable table, Part part, SqlParserPos position) {
+        if (!(table.getResolvedTable().getOrigin() instanceof ProvidedTable provided
+                && provided.source() instanceof StoredRows whole)) {
+            throw Positions.error(
+                    position,
+                    "Only a stored table has indexes and partitions. Remove INDEX or PARTITION.");
+        }
+        try {
+            StoredRows rows = part.index() == null ? whole : whole.only(part.index());
+            if (!part.partitions().isEmpty()) {
+                rows =
+                        rows.with(
+                                rows.reading()
+                                        .withPartitions(
+                                                rows.snapshot()
+                                                        .metadata()
+                                                        .partitionIds(
+                                                                rows.name(), part.partitions())));
+            }
+            return new CatalogSchemaTable(
+                    rows.asTable(table.getIdentifier()), FlinkStatistic.UNKNOWN(), streaming);
+        } catch (UserError unknown) {
+            throw Positions.place(position, unknown);
+        }
     }
 
     private CatalogSchemaTable anonymous(String name, ResolvedCatalogTable table) {

@@ -11,10 +11,17 @@ import org.apache.flink.table.planner.operations.PlannerQueryOperation;
  */
 public final class DialectQuery extends PlannerQueryOperation {
     private final List<String> labels;
+    private final boolean readsSession;
 
-    DialectQuery(RelNode plan, List<String> labels, Supplier<String> sql) {
+    DialectQuery(RelNode plan, List<String> labels, boolean readsSession, Supplier<String> sql) {
         super(plan, sql);
         this.labels = List.copyOf(labels);
+        this.readsSession = readsSession;
+    }
+
+    /** Whether the plan holds the time of its statement, a variable or the like. */
+    public boolean readsSession() {
+        return readsSession;
     }
 
     /** The names of any query's result columns. Two may be the same. */

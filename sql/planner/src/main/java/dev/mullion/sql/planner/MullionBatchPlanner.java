@@ -2,6 +2,7 @@ package dev.mullion.sql.planner;
 
 import dev.mullion.sql.block.BlockPaths;
 import dev.mullion.sql.function.AggregatePrograms;
+import dev.mullion.sql.index.IndexRewrite;
 import dev.mullion.sql.join.Fusion;
 import dev.mullion.sql.join.JoinPrograms;
 import dev.mullion.sql.window.WindowPrograms;
@@ -70,6 +71,7 @@ final class MullionBatchPlanner extends BatchPlanner {
         AggregatePrograms.install(program);
         WindowPrograms.install(program, config);
         JoinPrograms.install(program);
+        IndexRewrite.install(program);
         return program;
     }
 }

@@ -2,12 +2,17 @@ package dev.mullion.sql.planner;
 
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import java.time.ZoneId;
 import java.util.List;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.delegation.Parser;
+import org.apache.flink.table.delegation.Planner;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 
 /** What a statement needs of its session: the catalogs, the settings and a query planner. */
@@ -18,6 +23,15 @@ public final class PlanningContext {
     PlanningContext(PlannerBase planner, Parser flink) {
         this.planner = planner;
         this.flink = flink;
+    }
+
+    /** A session with default settings and no tables, for SQL that must mean the same in all. */
+    public static PlanningContext detached(ZoneId zone) {
+        Configuration settings =
+                new Configuration().set(TableConfigOptions.LOCAL_TIME_ZONE, zone.getId());
+        Planner planner =
+                MullionEnvironment.create(new StreamExecutionEnvironment(settings)).getPlanner();
+        return new PlanningContext((PlannerBase) planner, planner.getParser());
     }
 
     public PlannerBase planner() {
@@ -52,6 +66,10 @@ public final class PlanningContext {
     /** Plans rows of expressions without FROM, all of one width, as VALUES does. */
     public DialectQuery values(List<List<ExpressionContext>> rows) {
         return new QueryPlanner(planner).plan(rows);
+    }
+
+    public boolean isAggregate(String function) {
+        return new QueryPlanner(planner).isAggregate(function);
     }
 
     /** The expanded text under which a view of this query is stored. */

@@ -4,6 +4,7 @@ import dev.mullion.connector.SnapshotPins;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import dev.mullion.sql.index.IndexHints;
 import dev.mullion.sql.join.JoinHints;
 import dev.mullion.sql.parse.BoundQuery;
 import dev.mullion.sql.parse.QueryBuilder;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.RelOptCluster;
@@ -22,6 +24,7 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -57,12 +60,23 @@ final class QueryPlanner {
     }
 
     DialectQuery plan(QueryContext query) {
-        return plan(builder -> builder.query(query), () -> SqlText.of(query));
+        return plan(
+                builder -> builder.query(query),
+                plan -> IndexHints.apply(plan, query),
+                () -> SqlText.of(query));
+    }
+
+    boolean isAggregate(String function) {
+        return functions
+                .find(List.of(function), SqlParserPos.ZERO)
+                .filter(SqlOperator::isAggregator)
+                .isPresent();
     }
 
     DialectQuery plan(List<List<ExpressionContext>> rows) {
         return plan(
                 builder -> builder.values(rows),
+                plan -> plan,
                 () ->
                         rows.stream()
                                 .map(
@@ -75,12 +89,20 @@ final class QueryPlanner {
     }
 
     @SuppressWarnings("try") // The pins act while they are open, without being named.
-    private DialectQuery plan(Function<QueryBuilder, BoundQuery> build, Supplier<String> sql) {
+    private DialectQuery plan(
+            Function<QueryBuilder, BoundQuery> build,
+            UnaryOperator<RelNode> hints,
+            Supplier<String> sql) {
         try (var pins = SnapshotPins.open()) {
             BoundQuery query = build.apply(new QueryBuilder(resolver));
-            RelNode plan = convert(query.node()).accept(new LongLimits()).accept(new JoinHints());
+            RelNode plan =
+                    hints.apply(
+                            convert(query.node()).accept(new LongLimits()).accept(new JoinHints()));
             return new DialectQuery(
-                    named(plan, BoundQuery.fieldsFor(query.labels())), query.labels(), sql);
+                    named(plan, BoundQuery.fieldsFor(query.labels())),
+                    query.labels(),
+                    functions.readSession(),
+                    sql);
         } catch (CalciteException | ValidationException invalid) {
             throw PlanningErrors.explain(invalid);
         }

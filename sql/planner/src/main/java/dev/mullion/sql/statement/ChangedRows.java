@@ -74,14 +74,7 @@ record ChangedRows(String name, TableSnapshot snapshot, Reading reading) impleme
         TableScan pruned = TableScan.plan(snapshot, reading, stored);
         return new Planned(
                 place < 0 ? pruned.scan() : numbered(pruned.scan(), stored.columns(), place),
-                new ScanDescription.Stored(
-                        name,
-                        name,
-                        pruned.partitionsRead(),
-                        pruned.partitions(),
-                        pruned.bucketsRead(),
-                        pruned.buckets(),
-                        pruned.rows()));
+                ScanDescription.Stored.of(name, name, pruned, List.of()));
     }
 
     /** The positions in each bucket of the rows with these numbers. */

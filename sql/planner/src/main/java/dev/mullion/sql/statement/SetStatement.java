@@ -16,6 +16,7 @@ import dev.mullion.sql.grammar.MullionParser.SetNamesContext;
 import dev.mullion.sql.grammar.MullionParser.SetSettingContext;
 import dev.mullion.sql.grammar.MullionParser.SetUserVariableContext;
 import dev.mullion.sql.grammar.MullionParser.SettingNameContext;
+import dev.mullion.sql.index.IndexRewrite;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.join.JoinOptions;
 import dev.mullion.sql.parse.At;
@@ -72,6 +73,7 @@ final class SetStatement {
                     JobPlan.class,
                     DialectFunctions.class,
                     InLists.class,
+                    IndexRewrite.class,
                     Rebuilds.class,
                     ScanTable.class);
 

@@ -5,6 +5,7 @@ import static dev.mullion.sql.statement.Variable.require;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.ShownObjects;
+import dev.mullion.sql.index.IndexRewrite;
 import dev.mullion.sql.join.JoinOptions;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Suggestions;
@@ -134,6 +135,7 @@ public final class Variables {
                 Variable.flag("enable_insert_strict", INSERT_STRICT),
                 Variable.flag("disable_colocate_plan", JoinOptions.DISABLE_COLOCATE),
                 Variable.flag("enable_unique_key_partial_update", PARTIAL_UPDATE),
+                Variable.flag("enable_materialized_view_rewrite", IndexRewrite.ENABLED),
                 Variable.flag("unique_checks", UNIQUE_CHECKS),
                 Variable.flag("foreign_key_checks", FOREIGN_KEY_CHECKS),
                 Variable.flag("return_object_data_as_binary", ShownObjects.AS_BINARY),
