@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The parcels that a stage has received, one pile for each slot, held in a {@link BlockStore}. */
 public final class Piles {
@@ -55,24 +56,44 @@ public final class Piles {
     /** Reads piles as one block, for the last time. */
     public Block take(List<Pile> taken) {
         Block block = read(taken);
-        taken.forEach(pile -> store.release(pile.list));
+        release(taken);
         return block;
     }
 
     /** Reads piles of any size for the last time, in blocks of about the given weight. */
     public void takeInBatches(List<Pile> taken, long weight, Consumer<Block> consumer) {
+        readWhile(
+                taken,
+                weight,
+                block -> {
+                    consumer.accept(block);
+                    return true;
+                });
+        release(taken);
+    }
+
+    /**
+     * Reads in blocks of about the given weight until the reader says no; tells if it never did.
+     */
+    public boolean readWhile(List<Pile> wanted, long weight, Predicate<Block> reader) {
+        boolean[] goOn = {true};
         Batcher<byte[]> batcher =
-                new Batcher<>(weight, parts -> consumer.accept(codec.decode(parts)));
-        for (Pile pile : taken) {
+                new Batcher<>(
+                        weight, parts -> goOn[0] = goOn[0] && reader.test(codec.decode(parts)));
+        for (Pile pile : wanted) {
             double weightPerByte = (double) pile.weight / pile.bytes;
             store.read(pile.list, part -> batcher.add(part, (long) (part.length * weightPerByte)));
-            store.release(pile.list);
         }
         batcher.flush();
+        return goOn[0];
+    }
+
+    public void release(Collection<Pile> done) {
+        done.forEach(pile -> store.release(pile.list));
     }
 
     void releaseAll() {
-        piles.values().forEach(pile -> store.release(pile.list));
+        release(piles.values());
     }
 
     private Block read(List<Pile> wanted) {

@@ -2,16 +2,11 @@ package dev.mullion.cli.window;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.cli.DuckDbTwin;
 import dev.mullion.cli.Session;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Timestamp;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -30,27 +25,21 @@ class WindowPropertyTest {
     private static final int ROWS = 2500;
 
     @TempDir static Path warehouse;
-    private static Connection duckDb;
+    private static DuckDbTwin twin;
 
     @BeforeAll
     static void load() throws SQLException {
-        duckDb = DriverManager.getConnection("jdbc:duckdb:");
-        String insert = "INSERT INTO t VALUES " + new RandomWindows(SEED).values(ROWS);
-        try (Session session = Session.open(warehouse);
-                Statement oracle = duckDb.createStatement()) {
-            session.execute(
-                    "CREATE TABLE t "
-                            + RandomWindows.COLUMNS
-                            + " DISTRIBUTED BY HASH(id) BUCKETS 5");
-            session.execute(insert);
-            oracle.execute("CREATE TABLE t " + RandomWindows.COLUMNS);
-            oracle.execute(insert);
-        }
+        twin =
+                new DuckDbTwin(
+                        warehouse,
+                        RandomWindows.COLUMNS,
+                        "DISTRIBUTED BY HASH(id) BUCKETS 5",
+                        new RandomWindows(SEED).values(ROWS));
     }
 
     @AfterAll
     static void closeOracle() throws SQLException {
-        duckDb.close();
+        twin.close();
     }
 
     static Stream<Arguments> setUps() {
@@ -112,53 +101,7 @@ class WindowPropertyTest {
     private static void compare(Session session, RandomWindows windows, int queries)
             throws SQLException {
         for (int i = 0; i < queries; i++) {
-            compare(session, i % 7 == 0 ? windows.topRowsQuery() : windows.query());
+            twin.assertSameRows(session, i % 7 == 0 ? windows.topRowsQuery() : windows.query());
         }
-    }
-
-    private static void compare(Session session, String query) throws SQLException {
-        List<List<Object>> expected = byId(askDuckDb(query));
-        List<List<Object>> actual = byId(session.execute(query).rows());
-        assertThat(actual.size()).as(query).isEqualTo(expected.size());
-        for (int row = 0; row < expected.size(); row++) {
-            for (int column = 0; column < expected.get(row).size(); column++) {
-                Object want = expected.get(row).get(column);
-                Object got = actual.get(row).get(column);
-                if (!same(got, want)) {
-                    throw new AssertionError(
-                            "Call %d gives %s, not %s, for id %s of%n%s"
-                                    .formatted(column, got, want, expected.get(row).get(0), query));
-                }
-            }
-        }
-    }
-
-    /** An average of decimals has four places here, and is a double in DuckDB. */
-    private static boolean same(Object got, Object want) {
-        if (got instanceof Number left && want instanceof Double right) {
-            return Math.abs(left.doubleValue() - right) <= 0.00006 + Math.abs(right) * 1e-9;
-        }
-        return String.valueOf(got).equals(String.valueOf(want));
-    }
-
-    private static List<List<Object>> askDuckDb(String query) throws SQLException {
-        List<List<Object>> rows = new ArrayList<>();
-        try (Statement statement = duckDb.createStatement();
-                ResultSet result = statement.executeQuery(query)) {
-            int columns = result.getMetaData().getColumnCount();
-            while (result.next()) {
-                List<Object> row = new ArrayList<>();
-                for (int column = 1; column <= columns; column++) {
-                    Object value = result.getObject(column);
-                    row.add(value instanceof Timestamp time ? time.toLocalDateTime() : value);
-                }
-                rows.add(row);
-            }
-        }
-        return rows;
-    }
-
-    private static List<List<Object>> byId(List<List<Object>> rows) {
-        return rows.stream().sorted(Comparator.comparing(row -> (Integer) row.get(0))).toList();
     }
 }

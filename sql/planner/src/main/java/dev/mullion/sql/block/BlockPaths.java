@@ -17,6 +17,7 @@ import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalCal
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalExpand;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalUnion;
 import org.apache.flink.table.planner.plan.schema.TableSourceTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has the Calcs, Expands and unions between two block operators work on blocks. It changes the
@@ -78,11 +79,18 @@ public final class BlockPaths {
     }
 
     private static boolean hasBlocks(RelNode node) {
-        if (node instanceof TableScan scan) {
-            TableSourceTable table = scan.getTable().unwrap(TableSourceTable.class);
-            return table != null && table.tableSource() instanceof BlockTableSource;
-        }
-        return node instanceof BlockRel || passesBlocks(node);
+        return sourceOf(node) != null || node instanceof BlockRel || passesBlocks(node);
+    }
+
+    /** The source of a node that is a scan which has blocks. */
+    public static @Nullable BlockTableSource sourceOf(RelNode node) {
+        TableSourceTable table =
+                node instanceof TableScan scan
+                        ? scan.getTable().unwrap(TableSourceTable.class)
+                        : null;
+        return table != null && table.tableSource() instanceof BlockTableSource source
+                ? source
+                : null;
     }
 
     private static final class CalcOnBlocks extends BatchPhysicalCalc implements BlockRel {

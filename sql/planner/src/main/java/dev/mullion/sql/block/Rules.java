@@ -2,14 +2,18 @@ package dev.mullion.sql.block;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelOptRuleOperand;
+import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.tools.RuleSets;
 import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
@@ -34,6 +38,29 @@ public final class Rules {
                 name,
                 RelOptRule.operand(parent, RelOptRule.operand(child, RelOptRule.any())),
                 action);
+    }
+
+    /**
+     * Copies a node that asks nothing of its inputs into another convention.
+     *
+     * @param traits the copy's, given the node and the convention's plain traits
+     */
+    public static <N extends RelNode> RelOptRule converter(
+            Class<N> type,
+            Convention from,
+            Convention to,
+            BiFunction<N, RelTraitSet, RelTraitSet> traits) {
+        String name = type.getSimpleName() + "To" + to.getName();
+        return new ConverterRule(
+                ConverterRule.Config.INSTANCE.withConversion(type, from, to, name)) {
+            @Override
+            public RelNode convert(RelNode node) {
+                RelTraitSet plain = node.getCluster().getPlanner().emptyTraitSet().replace(to);
+                return node.copy(
+                        traits.apply(type.cast(node), plain),
+                        node.getInputs().stream().map(input -> convert(input, plain)).toList());
+            }
+        };
     }
 
     /** Adds a rule to one of Flink's phases. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.TableScan;
@@ -92,7 +93,18 @@ final class ColumnNames {
         } else if (node instanceof Join) {
             return input.columns().subList(0, own.size());
         } else if (node instanceof BatchPhysicalGroupAggregateBase aggregate) {
-            return aggregated(aggregate, input.columns());
+            List<Integer> keys =
+                    IntStream.concat(
+                                    IntStream.of(aggregate.grouping()),
+                                    IntStream.of(aggregate.auxGrouping()))
+                            .boxed()
+                            .toList();
+            return aggregated(node, keys, aggregate.isFinal() ? calls(aggregate) : List.of());
+        } else if (node instanceof Aggregate aggregate) {
+            return aggregated(
+                    node,
+                    aggregate.getGroupSet().asList(),
+                    aggregate.getAggCallList().stream().map(input::aggregate).toList());
         }
         // Sorts, exchanges, windows and the rest hand their input's columns on under the same name.
         List<String> before =
@@ -108,19 +120,13 @@ final class ColumnNames {
                 .toList();
     }
 
-    private List<String> aggregated(BatchPhysicalGroupAggregateBase aggregate, List<String> input) {
-        List<String> names = new ArrayList<>(aggregate.getRowType().getFieldNames());
-        int[] keys =
-                IntStream.concat(
-                                IntStream.of(aggregate.grouping()),
-                                IntStream.of(aggregate.auxGrouping()))
-                        .toArray();
-        for (int i = 0; i < keys.length; i++) {
-            names.set(i, input.get(keys[i]));
+    private List<String> aggregated(RelNode node, List<Integer> keys, List<String> calls) {
+        List<String> names = new ArrayList<>(node.getRowType().getFieldNames());
+        for (int i = 0; i < keys.size(); i++) {
+            names.set(i, of(node.getInput(0)).get(keys.get(i)));
         }
-        List<String> calls = aggregate.isFinal() ? calls(aggregate) : List.of();
         for (int i = 0; i < calls.size(); i++) {
-            names.set(keys.length + i, aliasOr(names.get(keys.length + i), calls.get(i)));
+            names.set(keys.size() + i, aliasOr(names.get(keys.size() + i), calls.get(i)));
         }
         return names;
     }

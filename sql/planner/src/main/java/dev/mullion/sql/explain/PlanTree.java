@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelDistribution;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Exchange;
 import org.apache.calcite.rel.core.Values;
+import org.apache.flink.table.planner.plan.trait.FlinkRelDistribution;
 import org.jspecify.annotations.Nullable;
 
 /** Lays a physical plan out as indented lines, and numbers its slices from the top. */
@@ -52,9 +54,12 @@ final class PlanTree {
             return type == RelDistribution.Type.SINGLETON
                     || type == RelDistribution.Type.BROADCAST_DISTRIBUTED;
         }
+        if (node instanceof SelfExplaining) {
+            return node.getTraitSet().contains(FlinkRelDistribution.SINGLETON());
+        }
         return node.getInputs().isEmpty()
                 ? node instanceof Values
-                : !(node instanceof SelfExplaining || node instanceof JoinNode)
+                : !(node instanceof JoinNode)
                         && node.getInputs().stream().allMatch(PlanTree::onOneWorker);
     }
 
@@ -124,6 +129,11 @@ final class PlanTree {
             @Override
             public List<String> inputColumns() {
                 return names.over(node).columns();
+            }
+
+            @Override
+            public String call(AggregateCall call) {
+                return names.over(node).aggregate(call);
             }
 
             @Override

@@ -1,20 +1,13 @@
 package dev.mullion.sql.explain;
 
 import java.util.List;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexLiteral;
 
 /** A physical node with at most one input that writes its own lines of EXPLAIN. */
 public interface SelfExplaining {
     /** The node's lines from the top down. Each is printed beneath the one before it. */
     List<Step> steps(Surroundings surroundings);
-
-    /**
-     * Whether the input arrives as rows, which EXPLAIN ANALYZE can count on their way. A node that
-     * takes blocks reports its input's rows itself, under the step {@code "" + input.getId()}.
-     */
-    default boolean takesRows() {
-        return true;
-    }
 
     /** A constant, as the other lines write it. */
     static String literal(RexLiteral literal) {
@@ -34,6 +27,9 @@ public interface SelfExplaining {
     interface Surroundings {
         /** The input's columns as the user knows them, such as {@code staff.team}. */
         List<String> inputColumns();
+
+        /** An aggregate of the input, such as {@code sum(staff.pay)}. */
+        String call(AggregateCall call);
 
         /** Numbers the slice below an exchange, and returns {@code slice: 2; workers: 4}. */
         String nextSlice();

@@ -21,10 +21,12 @@ final class WindowExecNode extends BlockExecNode {
     private final WindowSpec spec;
     private final WindowSteps steps;
     private final boolean mayShareBins;
+    private final boolean placed;
 
     WindowExecNode(PhysicalWindowNode node, WindowSteps steps, boolean mayShareBins) {
         super(node, List.of(READ_FIRST));
         spec = node.spec;
+        placed = node.placed;
         this.steps = steps;
         this.mayShareBins = mayShareBins;
     }
@@ -41,7 +43,7 @@ final class WindowExecNode extends BlockExecNode {
         Layout layout =
                 new Layout(
                         plan,
-                        workers,
+                        placed ? 1 : workers,
                         mayShareBins && workers > 1,
                         BlockOptions.heapBytes(config, workers));
         BlockTableSource source = sourceOf(input, planner);
@@ -51,10 +53,10 @@ final class WindowExecNode extends BlockExecNode {
                 && config.get(WindowOptions.PEEK_AT_KEYS)) {
             layout = layout.unlessEven(source.peek(spec.partition()));
         }
-        return new WindowDataflow(layout, BlockOptions.bufferBytes(config), steps)
-                .over(
-                        blocksOf(input, planner, config),
-                        used.stream().mapToInt(column -> column).toArray(),
-                        spec.limit());
+        WindowDataflow dataflow =
+                new WindowDataflow(
+                        layout, used, spec.limit(), BlockOptions.bufferBytes(config), steps);
+        Transformation<Block> blocks = blocksOf(input, planner, config);
+        return placed ? dataflow.inPlace(blocks) : dataflow.shuffling(blocks);
     }
 }

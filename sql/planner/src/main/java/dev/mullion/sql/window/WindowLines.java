@@ -15,7 +15,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 
 /** A window's lines of EXPLAIN. */
-record WindowLines(WindowSpec spec, Surroundings surroundings) {
+record WindowLines(WindowSpec spec, boolean placed, Surroundings surroundings) {
     List<Step> steps(WindowSteps ids, boolean sharesBins) {
         List<String> partition =
                 spec.partition().stream().map(surroundings.inputColumns()::get).toList();
@@ -28,15 +28,14 @@ record WindowLines(WindowSpec spec, Surroundings surroundings) {
                         ids.evaluation()));
         String keys = Stream.concat(partition.stream(), order.stream()).collect(joining(", "));
         steps.add(new Step(keys.isEmpty() ? "Buffer" : "Sort: " + keys, ids.sort()));
-        steps.add(
-                new Step(
-                        "Repartition ("
+        String movement =
+                placed
+                        ? "Split within buckets (hash keys: " + String.join(", ", partition)
+                        : "Repartition ("
                                 + method(partition, order, sharesBins)
                                 + "; "
-                                + surroundings.nextSlice()
-                                + ")"
-                                + pruning(),
-                        ids.shuffle()));
+                                + surroundings.nextSlice();
+        steps.add(new Step(movement + ")" + pruning(), ids.shuffle()));
         return steps;
     }
 

@@ -24,7 +24,7 @@ abstract class WindowNode extends SingleRel {
     }
 
     @Override
-    public final RelWriter explainTerms(RelWriter writer) {
+    public RelWriter explainTerms(RelWriter writer) {
         return super.explainTerms(writer).item("spec", spec);
     }
 

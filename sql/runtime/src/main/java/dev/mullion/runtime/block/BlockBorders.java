@@ -2,11 +2,9 @@ package dev.mullion.runtime.block;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.exchange.Stage;
-import dev.mullion.runtime.meter.Figure;
 import dev.mullion.udf.rows.BlockRow;
 import dev.mullion.udf.rows.ImmutableTypeInfo;
 import dev.mullion.udf.rows.RowCollector;
-import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -44,15 +42,7 @@ public final class BlockBorders {
     /** The same blocks, whose rows are counted for a step of EXPLAIN ANALYZE. */
     public static Transformation<Block> counted(Transformation<Block> blocks, String step) {
         StageOperator.Factory<Block, Block> counter =
-                host -> {
-                    LongCounter rows = host.counter(Figure.ROWS, step);
-                    return Stage.of(
-                            block -> {
-                                rows.add(block.rows());
-                                host.emit(block);
-                            },
-                            () -> {});
-                };
+                host -> Stage.of(host.rowCounter(step).andThen(host::emit), () -> {});
         return new StageOperator<>(step + ".count", counter)
                 .chainedTo(blocks, "Count", ImmutableTypeInfo.BLOCKS);
     }

@@ -1,9 +1,11 @@
 package dev.mullion.runtime.block;
 
+import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.exchange.BlockStore;
 import dev.mullion.runtime.meter.Figure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.memory.MemoryManager;
@@ -43,6 +45,12 @@ public abstract class BlockOperator<T> extends TableStreamOperator<T> {
 
     public final LongCounter counter(Figure figure, String reportedStep) {
         return figure.counter(getRuntimeContext(), reportedStep);
+    }
+
+    /** Adds the rows of each block that it is shown to a step's. */
+    public final Consumer<Block> rowCounter(String reportedStep) {
+        LongCounter rows = counter(Figure.ROWS, reportedStep);
+        return block -> rows.add(block.rows());
     }
 
     /**

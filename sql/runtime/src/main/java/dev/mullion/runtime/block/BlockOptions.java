@@ -32,6 +32,11 @@ public final class BlockOptions {
                     "mullion.block.calc",
                     "Filter, compute and unite blocks on their way to a block operator.");
 
+    public static final ConfigOption<Boolean> SKIP_SHUFFLE =
+            enabled(
+                    "mullion.block.skip-shuffle",
+                    "Group or evaluate a window without a shuffle if its keys include the bucket key.");
+
     private static final long MIN_HEAP_BYTES = 8 << 20;
     private static final long MAX_HEAP_BYTES = 64 << 20;
 

@@ -4,11 +4,10 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.exchange.Stage;
 import dev.mullion.runtime.block.BlockOperator;
 import dev.mullion.runtime.block.StageOperator;
-import dev.mullion.runtime.meter.Figure;
 import dev.mullion.udf.rows.ImmutableTypeInfo;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.api.common.accumulators.LongCounter;
+import java.util.function.Consumer;
 import org.apache.flink.api.dag.Transformation;
 
 /** Chains block Calcs to their input. Each of them puts out its own rows for every block. */
@@ -24,7 +23,7 @@ public final class CalcDataflow {
 
     private static Stage<Block> stage(
             BlockOperator<Block> host, List<BlockCalc> calcs, String inputStep) throws Exception {
-        LongCounter rows = host.counter(Figure.ROWS, inputStep);
+        Consumer<Block> counter = host.rowCounter(inputStep);
         List<Calculator> calculators = new ArrayList<>();
         for (BlockCalc calc : calcs) {
             Calculator calculator = calc.open(host.getRuntimeContext());
@@ -32,10 +31,10 @@ public final class CalcDataflow {
             calculators.add(calculator);
         }
         return Stage.of(
-                block -> {
-                    rows.add(block.rows());
-                    calculators.forEach(calculator -> calculator.apply(block, host::emit));
-                },
+                counter.andThen(
+                        block ->
+                                calculators.forEach(
+                                        calculator -> calculator.apply(block, host::emit))),
                 () -> {});
     }
 }

@@ -16,7 +16,7 @@ public final class GeneratedClasses {
     private GeneratedClasses() {}
 
     /** A job with no jars of its own can do with our loader. */
-    static Class<?> compile(GeneratedClass<?> generated, ClassLoader jobLoader) {
+    public static Class<?> compile(GeneratedClass<?> generated, ClassLoader jobLoader) {
         return jobLoader instanceof URLClassLoader jars && jars.getURLs().length == 0
                 ? shared(generated)
                 : generated.compile(jobLoader);

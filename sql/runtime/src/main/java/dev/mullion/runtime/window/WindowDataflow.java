@@ -8,18 +8,17 @@ import dev.mullion.columnar.exchange.Layout;
 import dev.mullion.columnar.exchange.Parcel;
 import dev.mullion.columnar.exchange.RangeStage;
 import dev.mullion.columnar.exchange.Scatter;
+import dev.mullion.columnar.exchange.Stage;
 import dev.mullion.columnar.exchange.TopRows;
 import dev.mullion.columnar.window.ForeignAggregate;
 import dev.mullion.runtime.block.BlockOperator;
 import dev.mullion.runtime.block.Parcels;
 import dev.mullion.runtime.block.StageOperator;
-import dev.mullion.runtime.meter.Figure;
 import dev.mullion.udf.rows.ImmutableTypeInfo;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
@@ -36,25 +35,45 @@ import org.jspecify.annotations.Nullable;
  * scatter ═> bins ═> ranges ═> chunks              when they may be
  *              └──── results ────┘
  * </pre>
+ *
+ * @param columns the input's columns that the plan uses, in the plan's order
  */
-public record WindowDataflow(Layout layout, long bufferBytes, WindowSteps steps)
+public record WindowDataflow(
+        Layout layout,
+        List<Integer> columns,
+        TopRows.@Nullable Limit limit,
+        long bufferBytes,
+        WindowSteps steps)
         implements Serializable {
     private static final int BIN_MEMORY = 384;
     private static final int LATER_STAGE_MEMORY = 192;
     private static final OutputTag<Parcel> RESULTS = new OutputTag<>("results", Parcels.TYPE);
 
-    /**
-     * @param columns the input's columns that the plan uses, in the plan's order
-     */
-    public Transformation<Block> over(
-            Transformation<Block> input, int[] columns, TopRows.@Nullable Limit limit) {
+    /** In the task of an input that has each partition on one worker. The layout is for one. */
+    public Transformation<Block> inPlace(Transformation<Block> input) {
+        StageOperator.Factory<Block, Block> whole =
+                host -> {
+                    BinStage bins = onlyStage(host);
+                    Stage<Block> scatter = scatter(host, bins::accept);
+                    return Stage.of(
+                            scatter::accept,
+                            () -> {
+                                scatter.finish();
+                                bins.finish();
+                            });
+                };
+        return StageOperator.withMemory(
+                BIN_MEMORY,
+                new StageOperator<>(steps.evaluation(), whole)
+                        .chainedTo(input, "Window", ImmutableTypeInfo.BLOCKS));
+    }
+
+    public Transformation<Block> shuffling(Transformation<Block> input) {
+        StageOperator.Factory<Block, Parcel> scatter =
+                host -> scatter(host, Parcels.sender(host, steps.shuffle()));
         Transformation<Parcel> scattered =
                 Parcels.delivered(
-                        new StageOperator<Block, Parcel>(
-                                        steps.shuffle(),
-                                        host ->
-                                                scatter(host, limit)
-                                                        .after(block -> block.project(columns)))
+                        new StageOperator<>(steps.shuffle(), scatter)
                                 .chainedTo(input, "WindowScatter", Parcels.TYPE));
         if (!layout.sharesBins()) {
             return stage(
@@ -94,21 +113,23 @@ public record WindowDataflow(Layout layout, long bufferBytes, WindowSteps steps)
                         .onWorkers(layout.workers(), input, name, type));
     }
 
-    private Scatter scatter(BlockOperator<Parcel> host, TopRows.@Nullable Limit limit) {
-        LongCounter inputRows = host.counter(Figure.ROWS, steps.input());
-        LongCounter rows = host.counter(Figure.ROWS, steps.shuffle());
+    private Stage<Block> scatter(BlockOperator<?> host, Consumer<Parcel> out) {
+        int[] used = columns.stream().mapToInt(column -> column).toArray();
+        Consumer<Block> inputRows = host.rowCounter(steps.input());
+        Consumer<Block> keptRows = host.rowCounter(steps.shuffle());
         UnaryOperator<List<Block>> pruner =
                 limit == null ? UnaryOperator.identity() : new TopRows(layout, limit);
         return new Scatter(
-                layout,
-                host.worker(),
-                batch -> {
-                    List<Block> kept = pruner.apply(batch);
-                    batch.forEach(block -> inputRows.add(block.rows()));
-                    kept.forEach(block -> rows.add(block.rows()));
-                    return kept;
-                },
-                Parcels.sender(host, steps.shuffle()));
+                        layout,
+                        host.worker(),
+                        batch -> {
+                            List<Block> kept = pruner.apply(batch);
+                            batch.forEach(inputRows);
+                            kept.forEach(keptRows);
+                            return kept;
+                        },
+                        out)
+                .after(block -> block.project(used));
     }
 
     private BinStage onlyStage(BlockOperator<Block> host) throws Exception {
@@ -152,12 +173,8 @@ public record WindowDataflow(Layout layout, long bufferBytes, WindowSteps steps)
     }
 
     private Consumer<Block> results(BlockOperator<Block> host) {
-        LongCounter sorted = host.counter(Figure.ROWS, steps.sort());
-        LongCounter evaluated = host.counter(Figure.ROWS, steps.evaluation());
-        return block -> {
-            sorted.add(block.rows());
-            evaluated.add(block.rows());
-            host.emit(block);
-        };
+        return host.rowCounter(steps.sort())
+                .andThen(host.rowCounter(steps.evaluation()))
+                .andThen(host::emit);
     }
 }

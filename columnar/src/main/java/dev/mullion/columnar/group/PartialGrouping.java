@@ -1,0 +1,85 @@
+package dev.mullion.columnar.group;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.exchange.Batcher;
+import dev.mullion.columnar.exchange.Pieces;
+import dev.mullion.columnar.exchange.Stage;
+
+/**
+ * Groups the rows of one feed as far as its heap allows, and sends the states on by bin. Where that
+ * saves too few rows it sends the rows themselves for a while, and then tries again.
+ */
+final class PartialGrouping implements Stage<Block> {
+    /** A table with fewer groups is cheap enough to keep, whatever it saves. */
+    private static final int TRIAL_GROUPS = 1 << 16;
+
+    private static final int ROWS_PASSED_PER_ROW_TRIED = 32;
+
+    /** A state is wider than a row, so a full table must have absorbed this share of its rows. */
+    private static final double LEAST_SAVING = 0.5;
+
+    private final Grouping grouping;
+    private final Feed feed;
+    private final long heapBytes;
+    private final Batcher<Block> rowsOut;
+    private final Batcher<Block> statesOut;
+    private GroupTable table;
+    private long rowsInTable;
+    private long rowsToPass;
+    private boolean sentAny;
+
+    PartialGrouping(Grouping grouping, int feed, Binning binning, Pieces.Receiver out) {
+        this.grouping = grouping;
+        this.feed = grouping.feeds().get(feed);
+        heapBytes = binning.heapBytes();
+        rowsOut = binning.cutter(grouping, Binning.rowsForm(feed), out);
+        statesOut = binning.cutter(grouping, Binning.statesForm(feed), out);
+        table = new GroupTable(grouping, 0);
+    }
+
+    /**
+     * @param rows has the feed's columns
+     */
+    @Override
+    public void accept(Block rows) {
+        if (rowsToPass > 0) {
+            rowsToPass -= rows.rows();
+            rowsOut.add(rows, rows.byteSize());
+            return;
+        }
+        table.addRows(feed, rows);
+        rowsInTable += rows.rows();
+        double saving = 1 - (double) table.size() / Math.max(1, rowsInTable);
+        double fullness = (double) table.byteSize() / heapBytes;
+        // Among evenly spread keys, the saving grows about as the table does.
+        boolean hopeless = table.size() >= TRIAL_GROUPS && saving / fullness < LEAST_SAVING / 2;
+        if (fullness > 1 || hopeless) {
+            rowsToPass = saving < LEAST_SAVING ? rowsInTable * ROWS_PASSED_PER_ROW_TRIED : 0;
+            sendTable();
+        }
+    }
+
+    @Override
+    public void finish() {
+        rowsOut.flush();
+        sendTable();
+    }
+
+    /** Whether the table has every row so far. */
+    boolean isWhole() {
+        return !sentAny;
+    }
+
+    GroupTable takeTable() {
+        GroupTable taken = table;
+        table = new GroupTable(grouping, 0);
+        rowsInTable = 0;
+        return taken;
+    }
+
+    private void sendTable() {
+        takeTable().emitStates(feed, states -> statesOut.add(states, states.byteSize()));
+        statesOut.flush();
+        sentAny = true;
+    }
+}
