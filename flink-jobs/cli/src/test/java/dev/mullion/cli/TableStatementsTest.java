@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -194,6 +196,38 @@ class TableStatementsTest {
 
         assertThat(createText()).isEqualTo(text);
         assertThat(rows("DESC t ALL")).isEqualTo(described);
+    }
+
+    @Test
+    void setsOfLiteralsAreTheSameWithoutThePlanner() {
+        session.execute("CREATE TABLE t (k INT, a BITMAP, b BITMAP, c BITMAP, d BITMAP, h HLL)");
+        List<String> literals =
+                List.of(
+                        "7",
+                        "007",
+                        "-3",
+                        "18446744073709551615",
+                        "18446744073709551616",
+                        "' 5'",
+                        "'1, 2'",
+                        "''",
+                        "'é'");
+        String values =
+                IntStream.range(0, literals.size())
+                        .mapToObj(
+                                row ->
+                                        "(%d, to_bitmap(?), bitmap_hash(?), bitmap_hash64(?), bitmap_from_string(?), HLL_HASH(?))"
+                                                .formatted(row)
+                                                .replace("?", literals.get(row)))
+                        .collect(Collectors.joining(", "));
+        String query =
+                "SELECT bitmap_to_string(a), bitmap_to_string(b), bitmap_to_string(c), bitmap_to_string(d), hll_to_base64(h) FROM t ORDER BY k";
+        session.execute("INSERT INTO t VALUES " + values);
+        String inPlace = rows(query);
+        session.execute("SET 'mullion.constants-in-place' = 'false'");
+        session.execute("INSERT OVERWRITE TABLE t VALUES " + values);
+
+        assertThat(rows(query)).isEqualTo(inPlace).startsWith("[[7, ");
     }
 
     private String createText() {

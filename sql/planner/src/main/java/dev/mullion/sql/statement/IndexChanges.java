@@ -1,14 +1,18 @@
 package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.SnapshotPins;
 import dev.mullion.sql.grammar.MullionParser.CancelAlterContext;
+import dev.mullion.sql.grammar.MullionParser.CreateMaterializedViewContext;
 import dev.mullion.sql.grammar.MullionParser.DropMaterializedViewContext;
 import dev.mullion.sql.grammar.MullionParser.IdentifierContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.RollupContext;
+import dev.mullion.sql.index.ViewReader;
 import dev.mullion.sql.parse.At;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.statement.definition.TableReader;
 import dev.mullion.store.definition.IndexDefinition;
@@ -41,6 +45,26 @@ final class IndexChanges {
             }
         }
         return build(target, table.definition(), rollups);
+    }
+
+    Command createView(CreateMaterializedViewContext statement) {
+        try (SnapshotPins pins = SnapshotPins.open()) {
+            ViewReader.View view =
+                    ViewReader.read(
+                            lastName(statement.qualifiedName()),
+                            statement.query(),
+                            SqlText.of(statement),
+                            context);
+            Target target = Target.of(view.table(), context.catalogs());
+            checkDatabase(statement.qualifiedName(), target);
+            TableMetadata table =
+                    pins.pinned(target.table()).orElseThrow(target::unknown).metadata();
+            if (statement.ifNotExists() != null
+                    && table.findIndex(view.index().name()).isPresent()) {
+                return () -> Answer.OK;
+            }
+            return build(target, table.definition(), List.of(view.index()));
+        }
     }
 
     Command dropView(DropMaterializedViewContext statement) {
@@ -125,6 +149,19 @@ final class IndexChanges {
                                         .findIndex(lastName(view))
                                         .isPresent())
                 .toList();
+    }
+
+    private void checkDatabase(QualifiedNameContext view, Target table) {
+        if (Names.parts(view).size() > 1
+                && !Target.of(view, context.catalogs())
+                        .name()
+                        .database()
+                        .equals(table.name().database())) {
+            throw Positions.error(
+                    view,
+                    "A materialized view is part of its table, so it is in the database '%s'."
+                            .formatted(table.name().database()));
+        }
     }
 
     /** Every rollup is built from the base, which gives the same rows. */

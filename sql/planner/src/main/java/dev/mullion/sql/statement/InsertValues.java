@@ -3,6 +3,7 @@ package dev.mullion.sql.statement;
 import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.text.NumberText;
+import dev.mullion.sql.grammar.MullionParser.CallContext;
 import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
@@ -45,9 +46,11 @@ final class InsertValues {
     private record Cell(List<@Nullable Object> row, int column, ExpressionContext expression) {}
 
     private final PlanningContext context;
+    private final boolean setsInPlace;
 
     InsertValues(PlanningContext context) {
         this.context = context;
+        this.setsInPlace = context.config().get(JobPlan.CONSTANTS_IN_PLACE);
     }
 
     List<List<@Nullable Object>> cells(List<List<ExpressionContext>> written, int width) {
@@ -69,13 +72,16 @@ final class InsertValues {
         return rows;
     }
 
-    private static boolean fillIfPlain(Cell cell) {
+    private boolean fillIfPlain(Cell cell) {
         ValueContext value = cell.expression() instanceof PlainContext plain ? plain.value() : null;
         if (value instanceof TypedLiteralContext) {
             cell.row().set(cell.column(), Names.text(value.getStop()));
             return true;
         }
-        Optional<Literals.Constant> literal = Literals.constant(cell.expression());
+        Optional<Literals.Constant> literal =
+                value instanceof CallContext call && setsInPlace
+                        ? SetLiterals.constant(call.functionCall())
+                        : Literals.constant(cell.expression());
         literal.ifPresent(constant -> cell.row().set(cell.column(), constant.value()));
         return literal.isPresent() || value instanceof DefaultValueContext;
     }

@@ -112,6 +112,6 @@ final class PartitionChanges {
             }
             clause.identifier().forEach(name -> names.add(Names.of(name)));
         }
-        return Command.of(() -> names.forEach(name -> partitions.drop(name, ifExists, force)));
+        return Command.of(() -> partitions.drop(names, ifExists, force));
     }
 }

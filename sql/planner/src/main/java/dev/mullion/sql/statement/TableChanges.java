@@ -54,7 +54,7 @@ final class TableChanges extends MullionParserBaseVisitor<Operation> {
 
     @Override
     public Operation visitCreateMaterializedView(CreateMaterializedViewContext statement) {
-        throw Positions.error(statement, "CREATE MATERIALIZED VIEW is not supported.");
+        return new IndexChanges(context).createView(statement);
     }
 
     @Override
