@@ -109,6 +109,7 @@ public class AccumulatorFunction extends AggregateFunction<Object, Partial> {
 
     private Borders borders() {
         if (borders == null) {
+            FlinkFrame.refuseUntimed();
             borders =
                     new Borders(
                             ColumnTypes.of(argumentTypes),

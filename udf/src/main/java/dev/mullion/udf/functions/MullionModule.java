@@ -1,5 +1,7 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.aggregates.StockAggregates;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -10,9 +12,15 @@ import org.apache.flink.table.factories.ModuleFactory;
 import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.module.Module;
 
-/** Doris's scalar functions as a Flink module. */
+/** Doris's functions and Data Factory's window functions as a Flink module. */
 public final class MullionModule implements Module {
-    private static final Map<String, FunctionDefinition> FUNCTIONS = Map.copyOf(Library.forFlink());
+    private static final Map<String, FunctionDefinition> FUNCTIONS = functions();
+
+    private static Map<String, FunctionDefinition> functions() {
+        Map<String, FunctionDefinition> functions = new HashMap<>(Library.forFlink());
+        functions.putAll(StockAggregates.all());
+        return Map.copyOf(functions);
+    }
 
     @Override
     public Set<String> listFunctions() {
