@@ -1,6 +1,7 @@
 package dev.mullion.sql.function;
 
 import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.group.GroupCalls;
 import dev.mullion.sql.window.WindowAggregates;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalAggregate;
@@ -25,7 +26,9 @@ public final class AggregatePrograms {
 
     private static RelNode lower(RelNode plan) {
         RelNode node = Rules.withInputs(plan, AggregatePrograms::lower);
-        return node instanceof LogicalAggregate aggregate && OwnAggregate.occursIn(aggregate)
+        return node instanceof LogicalAggregate aggregate
+                        && OwnAggregate.occursIn(aggregate)
+                        && !GroupCalls.canRun(aggregate)
                 ? OwnAggregate.lower(aggregate)
                 : node;
     }

@@ -2,6 +2,7 @@ package dev.mullion.sql.planner;
 
 import dev.mullion.sql.block.BlockPaths;
 import dev.mullion.sql.function.AggregatePrograms;
+import dev.mullion.sql.group.GroupPrograms;
 import dev.mullion.sql.index.IndexRewrite;
 import dev.mullion.sql.join.Fusion;
 import dev.mullion.sql.join.JoinPrograms;
@@ -70,6 +71,7 @@ final class MullionBatchPlanner extends BatchPlanner {
         ThetaOnlyNestedLoopRule.install(program, config);
         AggregatePrograms.install(program);
         WindowPrograms.install(program, config);
+        GroupPrograms.install(program);
         JoinPrograms.install(program);
         IndexRewrite.install(program);
         return program;

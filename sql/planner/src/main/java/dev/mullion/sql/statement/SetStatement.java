@@ -3,6 +3,7 @@ package dev.mullion.sql.statement;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.source.ScanTable;
 import dev.mullion.runtime.block.BlockOptions;
+import dev.mullion.runtime.group.GroupOptions;
 import dev.mullion.runtime.window.WindowOptions;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.InLists;
@@ -61,6 +62,7 @@ final class SetStatement {
                     ThetaOnlyNestedLoopRule.class,
                     CoreOptions.class,
                     BlockOptions.class,
+                    GroupOptions.class,
                     WindowOptions.class,
                     JoinOptions.class,
                     ExecutionOptions.class,

@@ -1,0 +1,115 @@
+package dev.mullion.sql.group;
+
+import dev.mullion.connector.BlockTableSource;
+import dev.mullion.connector.ScanDescription;
+import dev.mullion.runtime.block.BlockOptions;
+import dev.mullion.runtime.group.GroupOptions;
+import dev.mullion.sql.block.BlockPaths;
+import dev.mullion.sql.block.Rules;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.tools.RuleSets;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.planner.plan.nodes.FlinkConventions;
+import org.apache.flink.table.planner.plan.nodes.logical.FlinkLogicalAggregate;
+import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.plan.rules.logical.FlinkAggregateExpandDistinctAggregatesRule;
+import org.apache.flink.table.planner.plan.trait.FlinkRelDistribution;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
+
+/**
+ * Puts the grouping rules into the batch optimizer. An aggregation stays Flink's node through the
+ * logical phases, so that filters and projections pass it, and is taken over only then.
+ */
+public final class GroupPrograms {
+    /** One worker groups this many rows in less time than more tasks take to start. */
+    private static final long SMALL_ROWS = 1 << 16;
+
+    private static final long SMALL_BYTES = 1 << 20;
+
+    private static final RelOptRule FLINKS_DISTINCT =
+            FlinkAggregateExpandDistinctAggregatesRule.INSTANCE;
+
+    private static final RelOptRule DISTINCT =
+            Rules.rule(
+                    "ExpandDistinctForFlink",
+                    LogicalAggregate.class,
+                    match -> {
+                        LogicalAggregate node = match.rel(0);
+                        if (!GroupCalls.canRun(node)) {
+                            FLINKS_DISTINCT.onMatch(match);
+                        } else if (node.containsDistinctCall()) {
+                            match.transformTo(
+                                    FlinkLogicalAggregate.BATCH_CONVERTER().convert(node));
+                        }
+                    });
+
+    private static final RelOptRule TO_PHYSICAL =
+            Rules.converter(
+                    GroupNode.class,
+                    FlinkConventions.LOGICAL(),
+                    FlinkConventions.BATCH_PHYSICAL(),
+                    GroupPrograms::traits);
+
+    private GroupPrograms() {}
+
+    /** Comes after the window's rules, which move the phase of time indicators. */
+    public static void install(FlinkChainedProgram<BatchOptimizeContext> program) {
+        program.getFlinkRuleSetProgram(FlinkBatchProgram.LOGICAL())
+                .get()
+                .remove(RuleSets.ofList(FLINKS_DISTINCT));
+        Rules.add(program, FlinkBatchProgram.LOGICAL(), DISTINCT);
+        program.addBefore(
+                FlinkBatchProgram.PHYSICAL(), "own_groups", (root, context) -> takeOver(root));
+        Rules.add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
+    }
+
+    private static RelNode takeOver(RelNode plan) {
+        RelNode node = Rules.withInputs(plan, GroupPrograms::takeOver);
+        if (!(node instanceof FlinkLogicalAggregate aggregate) || !GroupCalls.canRun(aggregate)) {
+            return node;
+        }
+        ReadableConfig config = ShortcutUtils.unwrapTableConfig(node);
+        boolean small =
+                Stream.of(
+                                        GroupOptions.SMALL_ON_ONE_WORKER,
+                                        BlockOptions.HAND_OVER,
+                                        BlockOptions.CALC)
+                                .allMatch(config::get)
+                        && isSmall(aggregate.getInput());
+        return new GroupNode(
+                aggregate.getTraitSet(),
+                aggregate.getInput(),
+                aggregate.getGroupSet(),
+                aggregate.getAggCallList(),
+                small ? GroupNode.Route.SMALL : GroupNode.Route.SHUFFLED);
+    }
+
+    /** Goes by counts that are known, not estimated. One bitmap can be as large as a table. */
+    private static boolean isSmall(RelNode node) {
+        if (node instanceof Calc calc) {
+            return isSmall(calc.getInput());
+        }
+        if (node instanceof GroupNode group) {
+            return group.route == GroupNode.Route.SMALL;
+        }
+        BlockTableSource source = BlockPaths.sourceOf(node);
+        return node instanceof Values
+                || (source != null
+                        && source.describe().rows() <= SMALL_ROWS
+                        && !(source.describe() instanceof ScanDescription.Stored stored
+                                && stored.bytes() > SMALL_BYTES));
+    }
+
+    /** A sort above a node on one worker then needs no exchange. */
+    private static RelTraitSet traits(GroupNode node, RelTraitSet plain) {
+        return node.endsOnOneWorker() ? plain.replace(FlinkRelDistribution.SINGLETON()) : plain;
+    }
+}
