@@ -19,12 +19,17 @@ public final class DuckDbTwin implements AutoCloseable {
 
     private final Path warehouse;
 
+    /** With no table yet. */
+    public DuckDbTwin(Path warehouse) throws SQLException {
+        this.warehouse = warehouse;
+    }
+
     /**
      * @param layout Mullion's clauses after the columns
      */
     public DuckDbTwin(Path warehouse, String columns, String layout, String values)
             throws SQLException {
-        this.warehouse = warehouse;
+        this(warehouse);
         execute("CREATE TABLE t " + columns + " " + layout, "CREATE TABLE t " + columns);
         execute("INSERT INTO t VALUES " + values);
     }
@@ -33,17 +38,27 @@ public final class DuckDbTwin implements AutoCloseable {
         execute(statement, statement);
     }
 
-    private void execute(String ours, String theirs) throws SQLException {
-        try (Session session = Session.open(warehouse);
-                Statement oracle = duckDb.createStatement()) {
-            session.execute(ours);
-            oracle.execute(theirs);
+    public void executeInDuckDb(String statement) throws SQLException {
+        try (Statement oracle = duckDb.createStatement()) {
+            oracle.execute(statement);
         }
+    }
+
+    private void execute(String ours, String theirs) throws SQLException {
+        try (Session session = Session.open(warehouse)) {
+            session.execute(ours);
+        }
+        executeInDuckDb(theirs);
     }
 
     /** In any order. Exact columns that tell the rows apart must come before any inexact one. */
     public void assertSameRows(Session session, String query) throws SQLException {
-        List<List<Object>> expected = sorted(ask(query));
+        assertSameRows(session, query, query);
+    }
+
+    public void assertSameRows(Session session, String query, String forDuckDb)
+            throws SQLException {
+        List<List<Object>> expected = sorted(ask(forDuckDb));
         List<List<Object>> actual = sorted(session.execute(query).rows());
         assertThat(actual.size()).as(query).isEqualTo(expected.size());
         for (int row = 0; row < expected.size(); row++) {
