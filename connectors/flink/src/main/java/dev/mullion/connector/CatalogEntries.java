@@ -43,12 +43,13 @@ final class CatalogEntries {
     static CatalogBaseTable toFlink(Warehouse warehouse, TableName name, CatalogEntry entry) {
         if (entry instanceof CatalogEntry.StoredTable stored) {
             TableSnapshot snapshot = SnapshotPins.snapshot(warehouse.table(stored.id()));
-            ResolvedSchema schema = FlinkTypes.schema(snapshot.definition().columns());
+            StoredRows rows = new StoredRows(name.name(), snapshot);
+            ResolvedSchema schema = FlinkTypes.schema(rows.columns());
             RowType type = (RowType) schema.toPhysicalRowDataType().getLogicalType();
             return new ProvidedTable(
                             schema,
                             snapshot.definition().comment(),
-                            new StoredRows(name.name(), snapshot),
+                            rows,
                             new StoredTableSink(warehouse, name, type))
                     .resolved();
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.ProvidedTable;
+import dev.mullion.connector.ScanDescription;
 import dev.mullion.connector.source.Scannable;
 import dev.mullion.sql.function.Plans;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
@@ -18,7 +19,9 @@ import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.IndexColumn;
 import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.scan.Scan;
 import dev.mullion.store.scan.ScanRequest;
+import dev.mullion.store.scan.Split;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -47,11 +50,21 @@ final class ViewExpressions {
 
     private record Key(List<ColumnDefinition> columns, IndexDefinition view) {}
 
-    /** Has the columns of a table, and is only planned over. */
-    private record Shape(List<ColumnDefinition> columns) implements Scannable {
+    /** The columns of a table, with no rows. */
+    private record Shape(List<ColumnDefinition> columns) implements Scannable, Scan {
         @Override
         public Planned plan(ScanRequest request) {
-            throw new IllegalStateException("A view's expressions read no table");
+            return new Planned(this, new ScanDescription.Function("view", 0));
+        }
+
+        @Override
+        public long rows() {
+            return 0;
+        }
+
+        @Override
+        public List<Split> splits(int workers) {
+            return List.of();
         }
     }
 
