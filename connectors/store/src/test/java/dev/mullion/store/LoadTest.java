@@ -35,6 +35,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -183,7 +184,11 @@ class LoadTest {
     @Test
     void littleMemoryGivesMoreFilesEachSortedByTheKey() throws IOException {
         warehouse.createTable(
-                T, table(SqlType.BIGINT).distribution(Distribution.hash(List.of("a"), 3)).build());
+                T,
+                table(SqlType.BIGINT)
+                        .distribution(Distribution.hash(List.of("a"), 3))
+                        .properties(Map.of("disable_auto_compaction", "true"))
+                        .build());
         try (Load load = Load.into(warehouse, T, STRICT)) {
             LoadCommit.commit(warehouse, load.plan(), 1, List.of(write(load, 10_000, 20_000)));
         }

@@ -18,6 +18,11 @@ import dev.mullion.store.table.TableMetadata;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +116,37 @@ class RivalChangesTest {
         }
 
         assertThat(store.rows("r")).containsExactly("40");
+    }
+
+    @Test
+    void aBuildEndsWhileLoadsAndCompactionsNeverPause() throws Exception {
+        Stores store = filled(TableModel.UNIQUE);
+        store.warehouse.setProperties(T, Map.of("disable_auto_compaction", "false"));
+        AtomicBoolean built = new AtomicBoolean();
+        CountDownLatch busy = new CountDownLatch(10);
+        CompletableFuture<Void> loads =
+                CompletableFuture.runAsync(
+                        () -> {
+                            for (int value = 0; !built.get(); value++) {
+                                store.insert(row(value % 7, value));
+                                busy.countDown();
+                            }
+                        });
+        try {
+            assertThat(busy.await(1, TimeUnit.MINUTES)).isTrue();
+            for (String name : List.of("r", "s", "u")) {
+                store.addRollup(name, "a", "b");
+            }
+        } finally {
+            built.set(true);
+        }
+        loads.get();
+
+        assertThat(store.rows())
+                .hasSize(7)
+                .isEqualTo(store.rows("r"))
+                .isEqualTo(store.rows("s"))
+                .isEqualTo(store.rows("u"));
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.BytesColumnBuilder;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.connector.sink.Feed;
 import dev.mullion.store.definition.SqlType;
@@ -12,7 +13,6 @@ import dev.mullion.store.load.LoadPlan;
 import dev.mullion.store.load.LoadWriter;
 import dev.mullion.store.load.RowProblems;
 import dev.mullion.store.load.ValueText;
-import dev.mullion.store.scan.Scalars;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +33,9 @@ record Origins(List<SqlType> types) implements Feed<Block> {
             texts.append(problem == null ? new byte[0] : problem.getBytes(StandardCharsets.UTF_8));
         }
         columns[block.width() + 1] =
-                problems.isEmpty() ? Scalars.nulls(ColumnType.BYTES, block.rows()) : texts.build();
+                problems.isEmpty()
+                        ? Columns.allNull(ColumnType.BYTES, block.rows())
+                        : texts.build();
         return new Block(block.rows(), columns);
     }
 

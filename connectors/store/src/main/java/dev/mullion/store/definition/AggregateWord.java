@@ -1,5 +1,7 @@
 package dev.mullion.store.definition;
 
+import dev.mullion.columnar.block.ColumnType;
+
 /** How a value column combines rows with equal keys. The names are part of the stored format. */
 public enum AggregateWord {
     SUM,
@@ -31,7 +33,10 @@ public enum AggregateWord {
                     type.holdsIntegers()
                             || type.approximate()
                             || type.kind() == SqlType.Kind.DECIMAL;
-            case MIN, MAX, HLL_OF -> !type.holdsSets();
+            case MIN, MAX -> !type.holdsSets();
+            case HLL_OF ->
+                    BITMAP_OF.accepts(type)
+                            || (type.columnType().equals(ColumnType.BYTES) && !type.holdsSets());
             case REPLACE, REPLACE_IF_NOT_NULL, COUNT -> true;
             case BITMAP_UNION -> type.equals(SqlType.BITMAP);
             case HLL_UNION -> type.equals(SqlType.HLL);

@@ -4,7 +4,6 @@ import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.block.LongColumn;
-import dev.mullion.store.scan.Scalars;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -135,7 +134,7 @@ final class ChunkReader {
         int count = present == null ? rows : sum(present);
         taken = 0;
         if (count == 0) {
-            page = Scalars.nulls(column.field().type().columnType(), rows);
+            page = Columns.allNull(column.field().type().columnType(), rows);
             return;
         }
         page =

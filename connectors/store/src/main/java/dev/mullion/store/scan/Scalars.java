@@ -3,7 +3,6 @@ package dev.mullion.store.scan;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
-import dev.mullion.columnar.block.Dictionary;
 import dev.mullion.columnar.block.LongColumn;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +37,5 @@ public final class Scalars {
             return Double.compare(value + 0.0, (Double) right + 0.0);
         }
         return Arrays.compareUnsigned((byte[]) left, (byte[]) right);
-    }
-
-    public static Column nulls(ColumnType type, int rows) {
-        boolean[] flags = new boolean[rows];
-        Arrays.fill(flags, true);
-        return type.isLong()
-                ? new LongColumn(new long[rows], flags)
-                : new BytesColumn(new Dictionary(new byte[0], new int[2]), new int[rows], flags);
     }
 }
