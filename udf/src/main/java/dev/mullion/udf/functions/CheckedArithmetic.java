@@ -5,7 +5,7 @@ import java.util.List;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
-/** BIGINT arithmetic that fails where it would wrap. */
+/** Arithmetic that fails where a BIGINT would wrap, and gives NULL for a zero divisor. */
 public final class CheckedArithmetic {
     private CheckedArithmetic() {}
 
@@ -33,13 +33,12 @@ public final class CheckedArithmetic {
         return product;
     }
 
-    /** The divisor is not zero. */
-    public static long quotient(long left, long right) {
-        if (left == Long.MIN_VALUE && right == -1) {
-            throw overflow(left, "DIV", right);
-        }
-        return left / right;
-    }
+    public static @Nullable Long quotient(long left, long right) {
+ if (left == Long.MIN_VALUE && right == -1) { throw overflow(left, "DIV", right); }
+ return right == 0 ? null : left / right;
+}
+
+public static @Nullable Double divide(double left, double right) { return right == 0 ? null : left / right; }
 
     private static UserError overflow(long left, String operator, long right) {
         return new UserError(
@@ -64,7 +63,11 @@ public final class CheckedArithmetic {
                     List.of("add", "subtract", "multiply", "quotient").indexOf(kernel.name());
         }
 
-        public @Nullable Long eval(@Nullable Long left, @Nullable Long right) {
+        public @Nullable Double eval(@Nullable Double left, @Nullable Double right) {
+ return left == null || right == null ? null : divide(left, right);
+}
+
+public @Nullable Long eval(@Nullable Long left, @Nullable Long right) {
             if (left == null || right == null) {
                 return null;
             }
