@@ -1,5 +1,7 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.columnar.text.TimeText;
+import dev.mullion.udf.rows.Slice;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -80,17 +82,19 @@ public final class DateFunctions {
         return date.getMonth().getDisplayName(TextStyle.FULL, Locale.US);
     }
 
-    public static int hour(LocalTime time) {
-        return time.getHour();
-    }
+    public static int hour(LocalDateTime time) { return time.getHour(); }
 
-    public static int minute(LocalTime time) {
-        return time.getMinute();
-    }
+public static @Nullable Integer hour(Slice text) { return field(text, ChronoField.HOUR_OF_DAY); }
 
-    public static int second(LocalTime time) {
-        return time.getSecond();
-    }
+public static int minute(LocalDateTime time) { return time.getMinute(); }
+
+public static @Nullable Integer minute(Slice text) { return field(text, ChronoField.MINUTE_OF_HOUR); }
+
+public static int second(LocalDateTime time) { return time.getSecond(); }
+
+public static @Nullable Integer second(Slice text) { return field(text, ChronoField.SECOND_OF_MINUTE); }
+
+
 
     public static int microsecond(LocalDateTime time) {
         return time.get(ChronoField.MICRO_OF_SECOND);
@@ -120,8 +124,13 @@ public final class DateFunctions {
                 : LocalDate.ofEpochDay(days - DAYS_BEFORE_1970);
     }
 
-    /**
-     * Bit 0 starts weeks on Monday; bit 2 flips between "first full week" and "first with 4 days".
+    /** The text may be a time of day, or a date with or without one. */
+private static @Nullable Integer field(Slice text, ChronoField field) {
+ LocalTime time = Conversions.textToTime(text, TimeText.MAX_PRECISION);
+ return time == null ? null : time.get(field);
+}
+
+/** Bit 0 starts weeks on Monday; bit 2 flips between "first full week" and "first with 4 days".
      */
     private static WeekFields weeks(long mode) {
         boolean monday = (mode & 1) != 0;

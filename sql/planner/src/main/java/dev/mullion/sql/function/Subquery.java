@@ -1,5 +1,6 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.columnar.aggregate.AggregateKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -201,7 +202,7 @@ public final class Subquery {
         }
         RelNode extremes =
                 LogicalUnion.create(
-                        Stream.of(SqlStdOperatorTable.MIN, SqlStdOperatorTable.MAX)
+                        Stream.of(AggregateKind.MIN, AggregateKind.MAX)
                                 .<RelNode>map(
                                         extreme ->
                                                 LogicalAggregate.create(
@@ -210,11 +211,7 @@ public final class Subquery {
                                                         ImmutableBitSet.of(),
                                                         null,
                                                         List.of(
-                                                                Plans.aggregateCall(
-                                                                        extreme,
-                                                                        rows,
-                                                                        0,
-                                                                        List.of(0)))))
+                                                                OwnAggregate.call(extreme, false, List.of(0), -1, calls.types.nullable(type, true)))))
                                 .toList(),
                         true);
         RexNode extreme = Plans.columns(extremes).get(0);

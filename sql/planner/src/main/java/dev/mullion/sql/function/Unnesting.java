@@ -1,5 +1,6 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.columnar.aggregate.AggregateKind;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -221,36 +222,14 @@ final class Unnesting {
     }
 
     /** For each key: the number of rows, a value if one is wanted, and the key. */
-    private RelNode summary(RelNode found, int keys, Subquery.Use use) {
-        RelNode results =
-                Plans.project(
-                        found,
-                        Plans.columns(found).stream()
-                                .map(column -> ObjectRules.encoded(calls, column))
-                                .toList());
-        int width = Plans.width(results);
+    private RelNode summary(RelNode results, int keys, Subquery.Use use) { int width = Plans.width(results);
         List<AggregateCall> parts =
                 new ArrayList<>(
                         List.of(
                                 Plans.aggregateCall(
                                         SqlStdOperatorTable.COUNT, results, keys, List.of())));
         if (use == Subquery.Use.SCALAR) {
-            Family family = Family.of(Plans.columns(results).get(0));
-            boolean ordered =
-                    family != Family.OTHER
-                            && family != Family.BINARY
-                            && !results.getRowType()
-                                    .getFieldList()
-                                    .get(0)
-                                    .getType()
-                                    .getSqlTypeName()
-                                    .equals(SqlTypeName.CHAR);
-            parts.add(
-                    Plans.aggregateCall(
-                            ordered ? SqlStdOperatorTable.MIN : SqlStdOperatorTable.SINGLE_VALUE,
-                            results,
-                            keys,
-                            List.of(0)));
+            parts.add(OwnAggregate.call(AggregateKind.MIN, false, List.of(0), -1, calls.types.nullable(Plans.columns(results).get(0).getType(), true)));
         }
         RelNode grouped =
                 LogicalAggregate.create(
@@ -259,15 +238,7 @@ final class Unnesting {
                         ImmutableBitSet.range(width - keys, width),
                         null,
                         parts);
-        List<RexNode> totals = new ArrayList<>(Plans.lastColumns(grouped, parts.size()));
-        if (use == Subquery.Use.SCALAR) {
-            totals.set(
-                    1,
-                    ObjectRules.decoded(
-                            calls, totals.get(1), Plans.columns(found).get(0).getType()));
-        }
-        return Plans.project(
-                grouped, Plans.concat(totals, Plans.columns(grouped).subList(0, keys)));
+        return Plans.project(grouped, Plans.concat(Plans.lastColumns(grouped, parts.size()), Plans.columns(grouped).subList(0, keys)));
     }
 
     private static boolean hasAtMostOneRow(RelNode node) {
