@@ -47,7 +47,9 @@ class FunctionsAsDuckDbTest {
                     new Column("n", "INT", "0;1;2;3;13;-1;-2;-7"),
                     new Column("m", "INT", "0;1;2;5;-1;-3"),
                     new Column(
-                            "b", "BIGINT", "0;2;-2;4294967297;9223372036854775807;-9223372036854775808"),
+                            "b",
+                            "BIGINT",
+                            "0;2;-2;4294967297;9223372036854775807;-9223372036854775808"),
                     new Column("x", "DOUBLE", "0;0.5;-2.5;0.26;1e-7;123456.789;-1e15;8"),
                     new Column("d", "DECIMAL(12,3)", "0;0.25;-0.75;1.005;999999999.999;-15"),
                     new Column(
@@ -66,7 +68,8 @@ class FunctionsAsDuckDbTest {
         Random random = new Random(3);
         List<List<String>> rows =
                 IntStream.range(0, ROWS)
-                        .mapToObj(id -> COLUMNS.stream().map(column -> column.pick(random)).toList())
+                        .mapToObj(
+                                id -> COLUMNS.stream().map(column -> column.pick(random)).toList())
                         .toList();
         try (Session mullion = Session.open(warehouse);
                 Connection connection = DriverManager.getConnection("jdbc:duckdb:");
@@ -78,7 +81,8 @@ class FunctionsAsDuckDbTest {
             }
             List<Call> all = calls();
             for (int start = 0; start < all.size(); start += CALLS_PER_QUERY) {
-                List<Call> calls = all.subList(start, Math.min(all.size(), start + CALLS_PER_QUERY));
+                List<Call> calls =
+                        all.subList(start, Math.min(all.size(), start + CALLS_PER_QUERY));
                 List<List<String>> wanted = theirs(duckDb, calls);
                 List<List<String>> got = ours(mullion, calls, sql -> sql, " FROM f ORDER BY id");
                 assertThat(got).hasSize(ROWS);
@@ -86,7 +90,8 @@ class FunctionsAsDuckDbTest {
                     List<String> row = rows.get(id);
                     compare(calls, row, "columns", got.get(id), wanted.get(id));
                     if (id < CONSTANT_ROWS) {
-                        List<String> folded = ours(mullion, calls, sql -> filled(sql, row), "").get(0);
+                        List<String> folded =
+                                ours(mullion, calls, sql -> filled(sql, row), "").get(0);
                         compare(calls, row, "constants", folded, wanted.get(id));
                     }
                 }
@@ -96,12 +101,20 @@ class FunctionsAsDuckDbTest {
     }
 
     private void compare(
-            List<Call> calls, List<String> row, String path, List<String> got, List<String> wanted) {
+            List<Call> calls,
+            List<String> row,
+            String path,
+            List<String> got,
+            List<String> wanted) {
         for (int i = 0; i < calls.size(); i++) {
             if (!got.get(i).equals(wanted.get(i))) {
                 faults.add(
                         "%n%s on %s: got '%s', DuckDB has '%s'"
-                                .formatted(filled(calls.get(i).ours, row), path, got.get(i), wanted.get(i)));
+                                .formatted(
+                                        filled(calls.get(i).ours, row),
+                                        path,
+                                        got.get(i),
+                                        wanted.get(i)));
             }
         }
     }
@@ -118,7 +131,8 @@ class FunctionsAsDuckDbTest {
 
     private static List<Call> calls() throws IOException {
         try (InputStream file =
-                FunctionsAsDuckDbTest.class.getResourceAsStream("/dialect/functions-as-duckdb.txt")) {
+                FunctionsAsDuckDbTest.class.getResourceAsStream(
+                        "/dialect/functions-as-duckdb.txt")) {
             return new String(file.readAllBytes(), UTF_8)
                     .lines()
                     .filter(line -> !line.startsWith("--"))
@@ -144,16 +158,25 @@ class FunctionsAsDuckDbTest {
     private static List<List<String>> ours(
             Session mullion, List<Call> calls, Function<String, String> written, String from) {
         List<List<String>> rows = new ArrayList<>();
-try (Cursor cursor = mullion.stream(calls.stream().map(Call::ours).map(written).collect(joining(", ", "SELECT ", from)))) {
- for (Object[] values = cursor.next(); values != null; values = cursor.next()) {
-  List<String> row = new ArrayList<>();
-  for (Object value : values) { row.add(plain(Cells.text(value, cursor.columns().get(row.size()).type()))); }
-  rows.add(row);
- }
-}
-return rows; }
+        try (Cursor cursor =
+                mullion.stream(
+                        calls.stream()
+                                .map(Call::ours)
+                                .map(written)
+                                .collect(joining(", ", "SELECT ", from)))) {
+            for (Object[] values = cursor.next(); values != null; values = cursor.next()) {
+                List<String> row = new ArrayList<>();
+                for (Object value : values) {
+                    row.add(plain(Cells.text(value, cursor.columns().get(row.size()).type())));
+                }
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
 
-    private static List<List<String>> theirs(Statement duckDb, List<Call> calls) throws SQLException {
+    private static List<List<String>> theirs(Statement duckDb, List<Call> calls)
+            throws SQLException {
         List<List<String>> rows = new ArrayList<>();
         try (ResultSet result =
                 duckDb.executeQuery(
@@ -177,8 +200,12 @@ return rows; }
             return text == null ? "NULL" : text.equals("true") ? "1" : "0";
         }
         if (text.matches("-?\\d+(\\.\\d+|(\\.\\d+)?e[-+]?\\d{1,3})")) {
-            return new BigDecimal(text).round(new MathContext(14)).stripTrailingZeros().toPlainString();
+            return new BigDecimal(text)
+                    .round(new MathContext(14))
+                    .stripTrailingZeros()
+                    .toPlainString();
         }
-        return text.replaceFirst("^([-\\d]{10} [:\\d]{8}(\\.\\d*[1-9])?)[.0]*$", "$1").replaceAll("(?<=\"|null), ", ",");
+        return text.replaceFirst("^([-\\d]{10} [:\\d]{8}(\\.\\d*[1-9])?)[.0]*$", "$1")
+                .replaceAll("(?<=\"|null), ", ",");
     }
 }

@@ -61,7 +61,8 @@ class ModuleScalarsTest {
                                 SELECT n, m FROM t, LATERAL TABLE(explode_bitmap(b)) v (m)
                                 UNION ALL SELECT -n, m FROM t, LATERAL TABLE(explode_bitmap_outer(b)) v (m) WHERE n = 2
                                 UNION ALL SELECT 0, m FROM t, LATERAL TABLE(explode_numbers(n - 1)) v (m)"""))
-                .containsExactlyInAnyOrder("+I[1, 1]", "+I[1, 5000000000]", "+I[-2, null]", "+I[0, 0]");
+                .containsExactlyInAnyOrder(
+                        "+I[1, 1]", "+I[1, 5000000000]", "+I[-2, null]", "+I[0, 0]");
     }
 
     @ParameterizedTest

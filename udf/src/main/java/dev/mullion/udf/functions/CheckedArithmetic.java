@@ -34,11 +34,15 @@ public final class CheckedArithmetic {
     }
 
     public static @Nullable Long quotient(long left, long right) {
- if (left == Long.MIN_VALUE && right == -1) { throw overflow(left, "DIV", right); }
- return right == 0 ? null : left / right;
-}
+        if (left == Long.MIN_VALUE && right == -1) {
+            throw overflow(left, "DIV", right);
+        }
+        return right == 0 ? null : left / right;
+    }
 
-public static @Nullable Double divide(double left, double right) { return right == 0 ? null : left / right; }
+    public static @Nullable Double divide(double left, double right) {
+        return right == 0 ? null : left / right;
+    }
 
     private static UserError overflow(long left, String operator, long right) {
         return new UserError(
@@ -64,10 +68,10 @@ public static @Nullable Double divide(double left, double right) { return right 
         }
 
         public @Nullable Double eval(@Nullable Double left, @Nullable Double right) {
- return left == null || right == null ? null : divide(left, right);
-}
+            return left == null || right == null ? null : divide(left, right);
+        }
 
-public @Nullable Long eval(@Nullable Long left, @Nullable Long right) {
+        public @Nullable Long eval(@Nullable Long left, @Nullable Long right) {
             if (left == null || right == null) {
                 return null;
             }

@@ -148,7 +148,9 @@ public final class Conversions {
     }
 
     /** Flink's own cast is a day late before 1970. */
-    public static LocalDate datetimeToDate(LocalDateTime time) { return time.toLocalDate(); }
+    public static LocalDate datetimeToDate(LocalDateTime time) {
+        return time.toLocalDate();
+    }
 
     public static LocalTime datetimeToTime(LocalDateTime time, int precision) {
         return roundDatetime(time, precision).toLocalTime();

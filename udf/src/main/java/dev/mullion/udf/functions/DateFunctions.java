@@ -82,19 +82,29 @@ public final class DateFunctions {
         return date.getMonth().getDisplayName(TextStyle.FULL, Locale.US);
     }
 
-    public static int hour(LocalDateTime time) { return time.getHour(); }
+    public static int hour(LocalDateTime time) {
+        return time.getHour();
+    }
 
-public static @Nullable Integer hour(Slice text) { return field(text, ChronoField.HOUR_OF_DAY); }
+    public static @Nullable Integer hour(Slice text) {
+        return field(text, ChronoField.HOUR_OF_DAY);
+    }
 
-public static int minute(LocalDateTime time) { return time.getMinute(); }
+    public static int minute(LocalDateTime time) {
+        return time.getMinute();
+    }
 
-public static @Nullable Integer minute(Slice text) { return field(text, ChronoField.MINUTE_OF_HOUR); }
+    public static @Nullable Integer minute(Slice text) {
+        return field(text, ChronoField.MINUTE_OF_HOUR);
+    }
 
-public static int second(LocalDateTime time) { return time.getSecond(); }
+    public static int second(LocalDateTime time) {
+        return time.getSecond();
+    }
 
-public static @Nullable Integer second(Slice text) { return field(text, ChronoField.SECOND_OF_MINUTE); }
-
-
+    public static @Nullable Integer second(Slice text) {
+        return field(text, ChronoField.SECOND_OF_MINUTE);
+    }
 
     public static int microsecond(LocalDateTime time) {
         return time.get(ChronoField.MICRO_OF_SECOND);
@@ -125,12 +135,13 @@ public static @Nullable Integer second(Slice text) { return field(text, ChronoFi
     }
 
     /** The text may be a time of day, or a date with or without one. */
-private static @Nullable Integer field(Slice text, ChronoField field) {
- LocalTime time = Conversions.textToTime(text, TimeText.MAX_PRECISION);
- return time == null ? null : time.get(field);
-}
+    private static @Nullable Integer field(Slice text, ChronoField field) {
+        LocalTime time = Conversions.textToTime(text, TimeText.MAX_PRECISION);
+        return time == null ? null : time.get(field);
+    }
 
-/** Bit 0 starts weeks on Monday; bit 2 flips between "first full week" and "first with 4 days".
+    /**
+     * Bit 0 starts weeks on Monday; bit 2 flips between "first full week" and "first with 4 days".
      */
     private static WeekFields weeks(long mode) {
         boolean monday = (mode & 1) != 0;

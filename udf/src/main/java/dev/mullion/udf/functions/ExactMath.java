@@ -1,11 +1,11 @@
 package dev.mullion.udf.functions;
 
-import java.util.stream.DoubleStream;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.NumberText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +17,10 @@ public final class ExactMath {
      */
     private static final int MAX_DIGITS = 400;
 
-    private static final double[] POWERS_OF_TEN = DoubleStream.iterate(1, power -> power * 10).limit(16).toArray();
+    private static final double[] POWERS_OF_TEN =
+            DoubleStream.iterate(1, power -> power * 10).limit(16).toArray();
 
-private ExactMath() {}
+    private ExactMath() {}
 
     public static BigDecimal decimalAdd(BigDecimal left, BigDecimal right) {
         return left.add(right);
@@ -55,23 +56,27 @@ private ExactMath() {}
     /** Rounds the digits that the value prints as, so 2.675 becomes 2.68. */
     public static double roundDouble(double value, long digits, RoundingMode mode) {
         if (digits >= 0 && digits < POWERS_OF_TEN.length) {
- double power = POWERS_OF_TEN[(int) digits];
- double scaled = value * power;
- double below = Math.floor(scaled);
- // Away from a whole number and from a half, the error of scaling cannot change the outcome.
- double margin = Math.abs(Math.abs(scaled - below - 0.5) - 0.25);
- if (Math.abs(scaled) < 1e12 && margin < 0.249) {
-  boolean up = switch (mode) {
-   case FLOOR -> false;
-   case CEILING -> true;
-   case DOWN -> scaled < 0;
-   default -> scaled - below > 0.5;
-  };
-  return (up ? below + 1 : below) / power;
- }
-}
-if (!Double.isFinite(value) || (digits >= 0 && value == Math.rint(value))) { return value + 0.0; }
-return roundDecimal(BigDecimal.valueOf(value), digits, mode).doubleValue();
+            double power = POWERS_OF_TEN[(int) digits];
+            double scaled = value * power;
+            double below = Math.floor(scaled);
+            // Away from a whole number and from a half, the error of scaling cannot change the
+            // outcome.
+            double margin = Math.abs(Math.abs(scaled - below - 0.5) - 0.25);
+            if (Math.abs(scaled) < 1e12 && margin < 0.249) {
+                boolean up =
+                        switch (mode) {
+                            case FLOOR -> false;
+                            case CEILING -> true;
+                            case DOWN -> scaled < 0;
+                            default -> scaled - below > 0.5;
+                        };
+                return (up ? below + 1 : below) / power;
+            }
+        }
+        if (!Double.isFinite(value) || (digits >= 0 && value == Math.rint(value))) {
+            return value + 0.0;
+        }
+        return roundDecimal(BigDecimal.valueOf(value), digits, mode).doubleValue();
     }
 
     public static long checkedAbs(long value) {

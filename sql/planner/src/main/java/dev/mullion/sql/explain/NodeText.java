@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelDistribution;
@@ -44,6 +46,24 @@ final class NodeText {
         return node instanceof Calc calc ? calc(calc) : Optional.of(line(node));
     }
 
+    /** Flink's description, with the names of the columns that it reads. */
+    private static String tableFunction(FlinkPhysicalRel node, Expressions input) {
+        String call =
+                node.getRelDetailedDescription()
+                        .replaceFirst(".*?correlate=\\[table\\(\\$?(.*)\\)], select=.*", "$1");
+        List<String> fields = node.getInput(0).getRowType().getFieldNames();
+        return "Table function: "
+                + Pattern.compile("\\$cor\\d+\\.([\\w$]+)")
+                        .matcher(call)
+                        .replaceAll(
+                                field ->
+                                        Matcher.quoteReplacement(
+                                                fields.contains(field.group(1))
+                                                        ? input.columns()
+                                                                .get(fields.indexOf(field.group(1)))
+                                                        : field.group(1)));
+    }
+
     private String line(RelNode node) {
         Expressions input = names.over(node);
         if (node instanceof TableScan scan) {
@@ -67,10 +87,7 @@ final class NodeText {
         } else if (node instanceof Expand expand) {
             return "Expand to " + expand.projects().size() + " grouping sets";
         } else if (node instanceof BatchPhysicalCorrelateBase) {
-            return ((FlinkPhysicalRel) node)
-                    .getRelDetailedDescription()
-                    .replaceFirst(
-                            ".*?correlate=\\[table\\((.*)\\)], select=.*", "Table function: $1");
+            return tableFunction((FlinkPhysicalRel) node, input);
         } else if (node instanceof Union) {
             return "Append";
         } else if (node instanceof Values) {

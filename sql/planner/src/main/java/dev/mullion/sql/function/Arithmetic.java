@@ -149,7 +149,13 @@ record Arithmetic(Calls calls) {
 
     private RexNode divide(RexNode left, RexNode right) {
         if (either(Family.FLOATING, left, right) || !either(Family.DECIMAL, left, right)) {
-            return isPositiveConstant(right) ? flink(SqlStdOperatorTable.DIVIDE, calls.types.of(SqlTypeName.DOUBLE), left, right) : calls.kernel("divide", left, right);
+            return isPositiveConstant(right)
+                    ? flink(
+                            SqlStdOperatorTable.DIVIDE,
+                            calls.types.of(SqlTypeName.DOUBLE),
+                            left,
+                            right)
+                    : calls.kernel("divide", left, right);
         }
         int whole = Types.wholeDigits(left.getType()) + Types.scale(right.getType());
         int scale = cappedScale(whole, Types.scale(left.getType()) + QUOTIENT_DIGITS);
@@ -172,12 +178,15 @@ record Arithmetic(Calls calls) {
         if (either(Family.FLOATING, left, right) || either(Family.DECIMAL, left, right)) {
             return calls.kernel("decimal_quotient", exact(left), exact(right));
         }
-        return isPositiveConstant(right) ? flink(SqlStdOperatorTable.DIVIDE, calls.types.of(SqlTypeName.BIGINT), left, right) : calls.kernel("quotient", left, right); }
+        return isPositiveConstant(right)
+                ? flink(SqlStdOperatorTable.DIVIDE, calls.types.of(SqlTypeName.BIGINT), left, right)
+                : calls.kernel("quotient", left, right);
+    }
 
-/** Flink's optimizer breaks down on a constant quotient whose divisor is not a literal. */
-private static boolean isPositiveConstant(RexNode divisor) {
- return Constants.number(divisor).filter(number -> number.signum() > 0).isPresent();
-}
+    /** Flink's optimizer breaks down on a constant quotient whose divisor is not a literal. */
+    private static boolean isPositiveConstant(RexNode divisor) {
+        return Constants.number(divisor).filter(number -> number.signum() > 0).isPresent();
+    }
 
     private RexNode exact(RexNode number) {
         return Family.of(number) == Family.FLOATING

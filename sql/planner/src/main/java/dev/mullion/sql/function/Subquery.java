@@ -211,7 +211,13 @@ public final class Subquery {
                                                         ImmutableBitSet.of(),
                                                         null,
                                                         List.of(
-                                                                OwnAggregate.call(extreme, false, List.of(0), -1, calls.types.nullable(type, true)))))
+                                                                OwnAggregate.call(
+                                                                        extreme,
+                                                                        false,
+                                                                        List.of(0),
+                                                                        -1,
+                                                                        calls.types.nullable(
+                                                                                type, true)))))
                                 .toList(),
                         true);
         RexNode extreme = Plans.columns(extremes).get(0);

@@ -1,8 +1,8 @@
 package dev.mullion.sql.function;
 
-import dev.mullion.columnar.aggregate.AggregateKind;
 import static java.util.Objects.requireNonNull;
 
+import dev.mullion.columnar.aggregate.AggregateKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +32,6 @@ import org.apache.calcite.rex.RexSimplify;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Rewrites the {@link Subquery} calls of one projection, filter or join as joins. */
@@ -222,14 +221,21 @@ final class Unnesting {
     }
 
     /** For each key: the number of rows, a value if one is wanted, and the key. */
-    private RelNode summary(RelNode results, int keys, Subquery.Use use) { int width = Plans.width(results);
+    private RelNode summary(RelNode results, int keys, Subquery.Use use) {
+        int width = Plans.width(results);
         List<AggregateCall> parts =
                 new ArrayList<>(
                         List.of(
                                 Plans.aggregateCall(
                                         SqlStdOperatorTable.COUNT, results, keys, List.of())));
         if (use == Subquery.Use.SCALAR) {
-            parts.add(OwnAggregate.call(AggregateKind.MIN, false, List.of(0), -1, calls.types.nullable(Plans.columns(results).get(0).getType(), true)));
+            parts.add(
+                    OwnAggregate.call(
+                            AggregateKind.MIN,
+                            false,
+                            List.of(0),
+                            -1,
+                            calls.types.nullable(Plans.columns(results).get(0).getType(), true)));
         }
         RelNode grouped =
                 LogicalAggregate.create(
@@ -238,7 +244,11 @@ final class Unnesting {
                         ImmutableBitSet.range(width - keys, width),
                         null,
                         parts);
-        return Plans.project(grouped, Plans.concat(Plans.lastColumns(grouped, parts.size()), Plans.columns(grouped).subList(0, keys)));
+        return Plans.project(
+                grouped,
+                Plans.concat(
+                        Plans.lastColumns(grouped, parts.size()),
+                        Plans.columns(grouped).subList(0, keys)));
     }
 
     private static boolean hasAtMostOneRow(RelNode node) {

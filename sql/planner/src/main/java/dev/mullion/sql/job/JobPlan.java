@@ -1,9 +1,9 @@
 package dev.mullion.sql.job;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.runtime.result.GatherRows;
 import dev.mullion.sql.function.ShownObjects;
-import java.util.ArrayList;
-import java.util.Iterator;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -15,7 +15,6 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.api.TableException;
-import org.apache.flink.table.api.internal.ResultProvider;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
@@ -24,7 +23,6 @@ import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.delegation.Executor;
 import org.apache.flink.table.delegation.Planner;
-import org.apache.flink.table.operations.CollectModifyOperation;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.operations.StagedSinkModifyOperation;
@@ -33,7 +31,7 @@ import org.apache.flink.table.planner.delegation.DefaultExecutor;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import org.apache.flink.table.types.DataType;
-import org.apache.flink.util.CloseableIterator;
+import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -68,8 +66,11 @@ public final class JobPlan {
     }
 
     /** Plans a query whose rows go to a client, through a sink that belongs to no table. */
-    public static JobPlan of(Planner planner, QueryOperation written, DynamicTableSink sink) {
-        QueryOperation query = ShownObjects.in(written);
+    public static JobPlan of(Planner planner, QueryOperation query, DynamicTableSink sink) {
+        return into(planner, ShownObjects.in(query), sink);
+    }
+
+    private static JobPlan into(Planner planner, QueryOperation query, DynamicTableSink sink) {
         ResolvedSchema result = query.getResolvedSchema();
         ResolvedSchema schema =
                 ResolvedSchema.physical(
@@ -89,19 +90,15 @@ public final class JobPlan {
     }
 
     /** The first rows of a query that is expected to be small. */
-    @SuppressWarnings("try")
     public static List<@Nullable Object[]> collect(
             Planner planner, QueryOperation query, int limit) {
-        CollectModifyOperation collect = new CollectModifyOperation(query);
-        JobPlan plan = of(planner, List.of(collect));
+        JobPlan plan = into(planner, query, new GatheringSink(limit));
         if (plan.isConstant()) {
             return plan.constantRows();
         }
-        JobClient job = plan.start();
-        ResultProvider result = collect.getSelectResultProvider().setJobClient(job);
-        try (CloseableIterator<RowData> rows = result.toInternalIterator()) {
-            return plan.values(rows, limit);
-        } catch (Exception e) {
+        try {
+            return plan.values(GatherRows.read(plan.run(), plan.rowType()), limit);
+        } catch (IOException e) {
             throw unchecked(e);
         }
     }
@@ -118,8 +115,7 @@ public final class JobPlan {
 
     public List<@Nullable Object[]> constantRows() {
         ConstantPlans constants = new ConstantPlans(planner.getTableConfig(), classLoader());
-        return translating(
-                planner, () -> values(constants.evaluate(query()).iterator(), Integer.MAX_VALUE));
+        return translating(planner, () -> values(constants.evaluate(query()), Integer.MAX_VALUE));
     }
 
     @SuppressWarnings("deprecation") // The planner shows its executor in no other way.
@@ -162,17 +158,14 @@ public final class JobPlan {
         return planner.getFlinkContext().getClassLoader();
     }
 
-    private List<@Nullable Object[]> values(Iterator<RowData> rows, int limit) {
-        RowValues values =
-                new RowValues(
-                        FlinkTypeFactory.toLogicalRowType(query().getRowType()),
-                        planner.getTableConfig().getLocalTimeZone());
+    private RowType rowType() {
+        return FlinkTypeFactory.toLogicalRowType(query().getRowType());
+    }
+
+    private List<@Nullable Object[]> values(List<RowData> rows, int limit) {
+        RowValues values = new RowValues(rowType(), planner.getTableConfig().getLocalTimeZone());
         values.open(classLoader());
-        List<@Nullable Object[]> copies = new ArrayList<>();
-        while (copies.size() < limit && rows.hasNext()) {
-            copies.add(values.of(rows.next()));
-        }
-        return copies;
+        return rows.stream().limit(limit).<@Nullable Object[]>map(values::of).toList();
     }
 
     /** Generated code reads the query's start time from settings that exist only meanwhile. */
