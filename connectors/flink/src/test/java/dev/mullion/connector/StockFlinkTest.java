@@ -80,6 +80,23 @@ class StockFlinkTest {
         assertThat(warehouse.table(new TableName("default", "t")).snapshot().rowCount()).isZero();
     }
 
+    @Test
+    void smallInsertsAreCompacted() throws Exception {
+        TableEnvironment session = session();
+        session.executeSql("CREATE TABLE t (a INT) DISTRIBUTED BY HASH(a) INTO 1 BUCKETS");
+        for (int value = 0; value < 4; value++) {
+            session.executeSql("INSERT INTO t VALUES (%d)".formatted(value)).await();
+        }
+
+        assertThat(
+                        Warehouse.open(directory.toString())
+                                .table(new TableName("default", "t"))
+                                .snapshot()
+                                .files())
+                .singleElement()
+                .matches(file -> file.rows() == 4);
+    }
+
     private TableEnvironment session() {
         TableEnvironment session =
                 TableEnvironment.create(

@@ -2,14 +2,11 @@ package dev.mullion.store;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.CatalogEntry.StoredTable;
-import dev.mullion.store.colocation.Replicas;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.io.Location;
-import dev.mullion.store.load.Defaults;
 import dev.mullion.store.partition.DynamicPass;
 import dev.mullion.store.table.DataFile;
-import dev.mullion.store.table.Ledger;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.upkeep.Settings;
@@ -199,47 +196,17 @@ public final class Warehouse {
      * Creates a table that does not have its name yet, for a load to fill before anyone sees it.
      */
     public Table stageTable(TableName name, TableMetadata metadata) {
-        Defaults.check(metadata.definition());
-        Replicas.of(metadata.definition().properties());
-        Table.Change first = DynamicPass.define(metadata, Ledger.EMPTY, clock, settings);
-        String id = UUID.randomUUID().toString();
-        catalog.update(state -> state.staged().put(id, clock.millis()));
-        try {
-            Ledger.Membership membership =
-                    colocation().admit(id, name.database(), first.metadata());
-            table(id).create(first.withMembership(membership));
-        } catch (RuntimeException e) {
-            discardStaged(id);
-            throw e;
-        }
-        return table(id);
+        return new Staging(this, catalog).stage(name, metadata);
     }
 
     /** Names a staged table. Returns false if the name is taken. A repeated call does nothing. */
     public boolean publishTable(String id, TableName name) {
-        checkName(name.name());
-        StoredTable entry = new StoredTable(id);
-        return catalog.update(
-                state ->
-                        state.staged().containsKey(id)
-                                ? state.add(name, entry) && state.staged().remove(id) != null
-                                : entry.equals(state.siblings(name).get(name.name())));
+        return new Staging(this, catalog).publish(id, name);
     }
 
     /** Removes a staged table, unless it has been published. */
     public void discardStaged(String id) {
-        boolean discarded =
-                catalog.update(
-                        state -> {
-                            boolean staged = state.staged().remove(id) != null;
-                            if (staged) {
-                                state.leaveGroups(id);
-                            }
-                            return staged;
-                        });
-        if (discarded) {
-            deleteFiles(id);
-        }
+        new Staging(this, catalog).discard(id);
     }
 
     public Table table(TableName name) {

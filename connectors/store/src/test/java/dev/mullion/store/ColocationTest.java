@@ -114,7 +114,7 @@ class ColocationTest {
         addOdd.run();
         assertThatThrownBy(() -> store.warehouse.setProperties(T, properties("colocate_with=g")))
                 .hasMessageContaining("7 should be 2 in partition 'odd'");
-        store.partitions().drop("odd", false, false);
+        store.partitions().drop(List.of("odd"), false, false);
         store.warehouse.setProperties(T, properties("colocate_with=g"));
 
         assertThatThrownBy(addOdd::run).hasMessageContaining("7 should be 2 in group 'g'");

@@ -229,10 +229,10 @@ class DynamicPartitionTest {
     @Test
     void theSwitchesStopPasses() throws IOException {
         create(WEDNESDAY, SqlType.DATE, "time_unit=DAY;start=-1");
-        assertThatThrownBy(() -> store.partitions().drop("p20260312", false, false))
+        assertThatThrownBy(() -> store.partitions().drop(List.of("p20260312"), false, false))
                 .hasMessageContaining("Cannot add/drop partition on a Dynamic Partition Table");
         alter("enable=false");
-        store.partitions().drop("p20260312", false, false);
+        store.partitions().drop(List.of("p20260312"), false, false);
         store.pass(Duration.ofDays(9));
         store.round();
         Path file =

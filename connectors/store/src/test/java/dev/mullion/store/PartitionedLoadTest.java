@@ -184,7 +184,7 @@ class PartitionedLoadTest {
         Stores store = ranged();
         Load inside = store.begin();
         Load outside = store.begin();
-        new Partitions(store.warehouse, T).drop("mid", false, false);
+        new Partitions(store.warehouse, T).drop(List.of("mid"), false, false);
 
         assertThatThrownBy(() -> inside.insert(List.of(row(1, 1), row(11, 1))))
                 .hasMessageContaining("'mid' of table 'default.t' was dropped");
@@ -198,7 +198,7 @@ class PartitionedLoadTest {
         Stores store = ranged();
         store.insert(row(1, 1), row(11, 2));
         Partitions partitions = new Partitions(store.warehouse, T);
-        partitions.drop("mid", false, false);
+        partitions.drop(List.of("mid"), false, false);
         store.addRollup("r", "b");
         partitions.recover("mid", OptionalLong.empty(), null);
 

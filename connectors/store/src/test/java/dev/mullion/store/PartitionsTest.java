@@ -40,7 +40,7 @@ class PartitionsTest {
     @Test
     void droppingLeavesAHoleThatOnlyAFittingRangeFills() {
         store.create(ranged(SqlType.INT), below("a", "10"), below("b", "20"), below("c", "30"));
-        store.partitions().drop("B", false, false);
+        store.partitions().drop(List.of("B"), false, false);
         assertThatThrownBy(() -> store.insert(15)).hasMessageContaining("partition");
         assertThatThrownBy(() -> add(below("d", "25")))
                 .hasMessageContaining("'d' VALUES [('10'), ('25')) is intersected with range 'c'");
@@ -135,7 +135,7 @@ class PartitionsTest {
         assertThatThrownBy(() -> add(in("five", "5")))
                 .hasMessageContaining("lists [5], but partition 'rest' has rows");
         add(in("seven", "7"));
-        store.partitions().drop("rest", false, false);
+        store.partitions().drop(List.of("rest"), false, false);
         add(in("five", "5"));
         assertThatThrownBy(() -> store.partitions().recover("rest", OptionalLong.empty(), null))
                 .hasMessageContaining("lists [5], but partition 'rest' has rows");
@@ -156,7 +156,7 @@ class PartitionsTest {
                 .containsExactly("a0", "teens2");
         assertThatThrownBy(() -> store.partitions().rename("a", "TEENS"))
                 .hasMessageContaining("Duplicated");
-        assertThatThrownBy(() -> store.partitions().drop("b", false, false))
+        assertThatThrownBy(() -> store.partitions().drop(List.of("b"), false, false))
                 .hasMessageContaining("Unknown partition 'b'");
     }
 

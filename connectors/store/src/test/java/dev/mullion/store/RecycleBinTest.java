@@ -113,7 +113,7 @@ class RecycleBinTest {
     @Test
     void aPartitionOutlivesTruncateAndCleanUpForThreeDays() {
         createPartitioned();
-        store.partitions().drop("low", false, false);
+        store.partitions().drop(List.of("low"), false, false);
         assertThat(store.snapshot().rowCount()).isEqualTo(1);
         store.warehouse.table(T).truncate();
         store.pass(Duration.ofHours(71));
@@ -122,7 +122,7 @@ class RecycleBinTest {
         assertThat(store.read()).containsExactly("1");
         assertThat(store.snapshot().rowCount()).isEqualTo(1);
 
-        store.partitions().drop("back", false, false);
+        store.partitions().drop(List.of("back"), false, false);
         store.pass(Duration.ofHours(73));
         store.round();
         assertThat(store.onDisk(".parquet")).isEmpty();
@@ -133,7 +133,7 @@ class RecycleBinTest {
     @Test
     void aRollupThatIsAddedMeanwhileHasTheRecoveredRows() {
         createPartitioned();
-        store.partitions().drop("low", false, false);
+        store.partitions().drop(List.of("low"), false, false);
         TableDefinition table = store.snapshot().definition();
         try (Rebuild build =
                 Indexes.add(
@@ -153,13 +153,13 @@ class RecycleBinTest {
     @Test
     void onlyAnEmptyPartitionGivesWay() {
         createPartitioned();
-        store.partitions().drop("low", false, false);
+        store.partitions().drop(List.of("low"), false, false);
         store.partitions()
                 .add(List.of(range("x", "0", "5"), range("y", "5", "10")), false, null, Map.of());
         store.insert(7);
         assertThatThrownBy(() -> store.partitions().recover("low", LATEST, null))
                 .hasMessageContaining("overlaps partition 'y', which has rows");
-        store.partitions().drop("y", false, true);
+        store.partitions().drop(List.of("y"), false, true);
 
         assertThat(store.partitions().recover("low", LATEST, null))
                 .singleElement()
@@ -177,7 +177,8 @@ class RecycleBinTest {
             switch (dropped) {
                 case "table" -> store.warehouse.drop(T);
                 case "table by force" -> store.warehouse.purge(T);
-                default -> store.partitions().drop("low", false, dropped.endsWith("force"));
+                default ->
+                        store.partitions().drop(List.of("low"), false, dropped.endsWith("force"));
             }
             assertThatThrownBy(() -> load.insert(List.of(row(2), row(12))))
                     .isInstanceOf(UserError.class)

@@ -62,7 +62,7 @@ class UpkeepTest {
 
     @Test
     void aSessionFollowsItsClock() {
-        Clock newYearsEve = Clock.fixed(Instant.parse("2030-12-31T23:59:00Z"), ZoneOffset.UTC);
+        Clock newYearsEve = Clock.fixed(Instant.parse("2019-12-31T23:59:00Z"), ZoneOffset.UTC);
         try (Session session = Session.open(warehouse, newYearsEve)) {
             session.execute(
                     """
@@ -70,16 +70,16 @@ class UpkeepTest {
                       "dynamic_partition.time_unit" = "DAY", "dynamic_partition.prefix" = "p",
                       "dynamic_partition.start" = "-1", "dynamic_partition.end" = "1")
                     """);
-            session.execute("INSERT INTO t VALUES ('2030-12-31')");
+            session.execute("INSERT INTO t VALUES ('2019-12-31')");
         }
         try (Session session =
                 Session.open(warehouse, Clock.offset(newYearsEve, Duration.ofDays(7)))) {
-            session.execute("INSERT INTO t SELECT '2031-01-07' FROM numbers('number' = '2')");
+            session.execute("INSERT INTO t SELECT '2020-01-07' FROM numbers('number' = '2')");
 
             assertThat(session.execute("SELECT count(*) FROM t").rows())
                     .containsExactly(List.of(2L));
             assertThat(session.execute("SHOW CATALOG RECYCLE BIN").rows().toString())
-                    .contains("p20301231");
+                    .contains("p20191231");
         }
     }
 

@@ -89,10 +89,6 @@ public final class Partitions {
                 });
     }
 
-    public void drop(String partition, boolean ifExists, boolean force) {
-        drop(List.of(partition), ifExists, force);
-    }
-
     /** Without {@code force}, the partitions go to the recycle bin. */
     public void drop(List<String> names, boolean ifExists, boolean force) {
         table.commit(

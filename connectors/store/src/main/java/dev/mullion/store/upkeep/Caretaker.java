@@ -63,6 +63,10 @@ public final class Caretaker {
         }
     }
 
+    Warehouse warehouse() {
+        return warehouse;
+    }
+
     void later(Runnable work) {
         merges.execute(work);
     }

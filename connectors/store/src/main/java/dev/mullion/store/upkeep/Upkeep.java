@@ -90,6 +90,12 @@ public final class Upkeep {
      * @param added the files of the commit, or null if any bucket may need compaction
      */
     public void afterChange(Table table, @Nullable List<DataFile> added) {
+        // A job's committer opens the warehouse anew, and lacks the clock of the session.
+        Warehouse tended = Caretaker.of(warehouse).map(Caretaker::warehouse).orElse(warehouse);
+        tended.upkeep().follow(tended.table(table.id()), added);
+    }
+
+    private void follow(Table table, @Nullable List<DataFile> added) {
         attend(table, "compact", () -> compactAfter(table, added));
         clean(table, SNAPSHOTS_PER_COMMIT);
         afterDrop();
