@@ -83,6 +83,11 @@ final class RandomWindows {
         return "SELECT id, " + String.join(", ", calls) + " FROM t";
     }
 
+    String over() {
+        Window window = window();
+        return "OVER (" + window.sql + " " + frame(window, false) + ")";
+    }
+
     String topRowsQuery() {
         Window window = window();
         while (window.keys.isEmpty()) {

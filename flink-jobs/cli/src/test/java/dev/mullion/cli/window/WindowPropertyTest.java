@@ -93,7 +93,7 @@ class WindowPropertyTest {
     }
 
     /** Ranges of some fifty rows, and a buffer that holds only a small part of the table. */
-    private static void splitAndSpill(Session session) {
+    static void splitAndSpill(Session session) {
         session.execute("SET 'mullion.block.heap-size' = '32kb'");
         session.execute("SET 'mullion.block.buffer-size' = '32kb'");
     }
