@@ -5,10 +5,8 @@ import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import java.time.ZoneId;
 import java.util.List;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.TableConfig;
-import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.delegation.Parser;
@@ -27,10 +25,9 @@ public final class PlanningContext {
 
     /** A session with default settings and no tables, for SQL that must mean the same in all. */
     public static PlanningContext detached(ZoneId zone) {
-        Configuration settings =
-                new Configuration().set(TableConfigOptions.LOCAL_TIME_ZONE, zone.getId());
-        Planner planner =
-                MullionEnvironment.create(new StreamExecutionEnvironment(settings)).getPlanner();
+        MullionEnvironment session = MullionEnvironment.create(new StreamExecutionEnvironment());
+        session.getConfig().setLocalTimeZone(zone);
+        Planner planner = session.getPlanner();
         return new PlanningContext((PlannerBase) planner, planner.getParser());
     }
 
