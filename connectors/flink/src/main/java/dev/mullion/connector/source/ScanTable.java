@@ -11,17 +11,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
 import org.apache.flink.table.connector.source.DataStreamScanProvider;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
-import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
@@ -132,8 +131,7 @@ public final class ScanTable
 
     @Override
     public DataStream<Block> blocks(StreamExecutionEnvironment env) {
-        var blocks = ScanSource.blocks(env, division(), request.limit(), asSummaryString());
-        return bucketWorkers > 0 ? blocks.setParallelism(bucketWorkers) : blocks;
+        return placed(ScanSource.blocks(env, division(), request.limit(), asSummaryString()));
     }
 
     @Override
@@ -156,21 +154,18 @@ public final class ScanTable
                                                 .toList())
                                 .toPhysicalRowDataType()
                                 .getLogicalType();
-        Source<RowData, ?, ?> source = ScanSource.rows(division(), request.limit(), type);
-        if (bucketWorkers == 0) {
-            return SourceProvider.of(source);
-        }
-        // After a SourceProvider with a parallelism of its own, Flink would deal the rows out anew.
+        // Flink asks for a provider before it has pushed filters, so the scan is planned only
+        // later.
         return new DataStreamScanProvider() {
             @Override
             public DataStream<RowData> produceDataStream(
                     ProviderContext provider, StreamExecutionEnvironment env) {
-                return env.fromSource(
-                                source,
+                return placed(
+                        env.fromSource(
+                                ScanSource.rows(division(), request.limit(), type),
                                 WatermarkStrategy.noWatermarks(),
                                 asSummaryString(),
-                                InternalTypeInfo.of(type))
-                        .setParallelism(bucketWorkers);
+                                InternalTypeInfo.of(type)));
             }
 
             @Override
@@ -196,9 +191,16 @@ public final class ScanTable
 
     @Override
     public String asSummaryString() {
+        if (rows instanceof StoredRows stored) {
+            return stored.name();
+        }
         return describe() instanceof ScanDescription.Stored stored
                 ? stored.table()
                 : ((ScanDescription.Function) describe()).call();
+    }
+
+    private <T> DataStream<T> placed(DataStreamSource<T> source) {
+        return bucketWorkers > 0 ? source.setParallelism(bucketWorkers) : source;
     }
 
     private void narrow(ScanRequest narrower) {

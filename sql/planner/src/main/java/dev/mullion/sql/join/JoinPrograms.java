@@ -41,6 +41,7 @@ public final class JoinPrograms {
 
     /** Comes after all other rules have been installed. */
     public static void install(FlinkChainedProgram<BatchOptimizeContext> program) {
+        HintKeeping.install(program);
         program.addBefore(
                 FlinkBatchProgram.PHYSICAL(),
                 "own_joins",

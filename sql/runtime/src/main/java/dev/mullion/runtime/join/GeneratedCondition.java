@@ -3,6 +3,7 @@ package dev.mullion.runtime.join;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.join.PairCondition;
 import dev.mullion.runtime.block.BlockOperator;
+import dev.mullion.runtime.calc.GeneratedClasses;
 import dev.mullion.udf.rows.BlockRow;
 import java.io.Serializable;
 import org.apache.flink.api.common.functions.DefaultOpenContext;
@@ -14,7 +15,11 @@ import org.apache.flink.table.types.logical.RowType;
 public record GeneratedCondition(GeneratedJoinCondition code, RowType left, RowType right)
         implements Serializable {
     PairCondition open(BlockOperator<?> host) throws Exception {
-        JoinCondition condition = code.newInstance(host.getUserCodeClassloader());
+        JoinCondition condition =
+                (JoinCondition)
+                        GeneratedClasses.compile(code, host.getUserCodeClassloader())
+                                .getConstructor(Object[].class)
+                                .newInstance((Object) code.getReferences());
         condition.setRuntimeContext(host.getRuntimeContext());
         condition.open(DefaultOpenContext.INSTANCE);
         host.closeAtEnd(condition::close);
