@@ -9,6 +9,8 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
+import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
 import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 
 /** Our kernels under their SQL names, and Flink's functions with Doris's implicit casts. */
@@ -61,6 +63,17 @@ final class Scalars {
                                         .toArray(RexNode[]::new)));
         onText(table, "concat", 1, FunctionTable.ANY, FlinkSqlOperatorTable.CONCAT_FUNCTION);
         table.add("concat_ws", 2, FunctionTable.ANY, Scalars::concatWithSeparator);
+        // Doris and Flink both have this name, each for its own type.
+        table.unary(
+                "bitmap_cardinality",
+                (calls, bitmap) ->
+                        Family.of(bitmap) != Family.OTHER
+                                ? calls.kernel("bitmap_count", bitmap)
+                                : calls.flink(
+                                        BridgingSqlFunction.of(
+                                                calls.cluster(),
+                                                BuiltInFunctionDefinitions.BITMAP_CARDINALITY),
+                                        bitmap));
         table.add("format", 2, FunctionTable.ANY, Scalars::format);
         table.unary(
                 "money_format",

@@ -2,6 +2,7 @@ package dev.mullion.sql.planner;
 
 import dev.mullion.sql.block.BlockPaths;
 import dev.mullion.sql.function.AggregatePrograms;
+import dev.mullion.sql.function.ObjectReads;
 import dev.mullion.sql.group.GroupPrograms;
 import dev.mullion.sql.index.IndexRewrite;
 import dev.mullion.sql.join.Fusion;
@@ -59,6 +60,7 @@ final class MullionBatchPlanner extends BatchPlanner {
         try {
             Seq<RelNode> optimized = super.getOptimizer().optimize(roots);
             BlockPaths.connect(JavaScalaConversionUtil.toJava(optimized), config);
+            ObjectReads.avoidCopies(JavaScalaConversionUtil.toJava(optimized));
             Fusion.decide(JavaScalaConversionUtil.toJava(optimized));
             return optimized;
         } finally {

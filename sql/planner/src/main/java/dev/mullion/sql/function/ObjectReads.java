@@ -1,0 +1,97 @@
+package dev.mullion.sql.function;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgram;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.flink.table.api.config.ExecutionConfigOptions;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.planner.plan.nodes.exec.InputProperty;
+import org.apache.flink.table.planner.plan.nodes.exec.batch.BatchExecCalc;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalCalc;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
+
+/**
+ * Keeps Flink's Calcs from copying each BITMAP and HLL that they read. A join or a LATERAL VIEW may
+ * repeat megabytes on every row. Flink copies a column that is referred to, but not a field of the
+ * whole row.
+ */
+public final class ObjectReads {
+    private final Map<RelNode, RelNode> done = new IdentityHashMap<>();
+
+    private ObjectReads() {}
+
+    /** Changes a final plan in place. */
+    public static void avoidCopies(List<RelNode> roots) {
+        roots.forEach(new ObjectReads()::visit);
+    }
+
+    private RelNode visit(RelNode node) {
+        if (!done.containsKey(node)) {
+            for (int i = 0; i < node.getInputs().size(); i++) {
+                RelNode input = visit(node.getInput(i));
+                if (!input.equals(node.getInput(i))) {
+                    node.replaceInput(i, input);
+                }
+            }
+            done.put(node, readsObjects(node) ? new CalcInPlace((BatchPhysicalCalc) node) : node);
+        }
+        return done.getOrDefault(node, node);
+    }
+
+    /** Fused operators have no whole row. */
+    private static boolean readsObjects(RelNode node) {
+        return node.getClass() == BatchPhysicalCalc.class
+                && Plans.columns(node.getInput(0)).stream()
+                        .anyMatch(column -> Family.of(column) == Family.OBJECT)
+                && !ShortcutUtils.unwrapTableConfig(node)
+                        .get(ExecutionConfigOptions.TABLE_EXEC_OPERATOR_FUSION_CODEGEN_ENABLED);
+    }
+
+    private static final class CalcInPlace extends BatchPhysicalCalc {
+        CalcInPlace(BatchPhysicalCalc calc) {
+            super(
+                    calc.getCluster(),
+                    calc.getTraitSet(),
+                    calc.getInput(),
+                    calc.getProgram(),
+                    calc.getRowType());
+        }
+
+        @Override
+        public String getRelDetailedDescription() {
+            return "Calc";
+        }
+
+        @Override
+        public ExecNode<?> translateToExecNode() {
+            RexBuilder builder = getCluster().getRexBuilder();
+            RexNode row = builder.makeCorrel(getInput().getRowType(), getCluster().createCorrel());
+            RexShuttle asFields =
+                    new RexShuttle() {
+                        @Override
+                        public RexNode visitInputRef(RexInputRef column) {
+                            return Family.of(column) == Family.OBJECT
+                                    ? builder.makeFieldAccess(row, column.getIndex())
+                                    : column;
+                        }
+                    };
+            RexProgram program = getProgram();
+            return new BatchExecCalc(
+                    ShortcutUtils.unwrapTableConfig(this),
+                    asFields.apply(program.expandList(program.getProjectList())),
+                    program.getCondition() == null
+                            ? null
+                            : asFields.apply(program.expandLocalRef(program.getCondition())),
+                    InputProperty.DEFAULT,
+                    FlinkTypeFactory.toLogicalRowType(getRowType()),
+                    getRelDetailedDescription());
+        }
+    }
+}
