@@ -75,3 +75,44 @@ FROM (SELECT level - lag(level) OVER (PARTITION BY sensor ORDER BY id) AS jump F
 SET parallel_pipeline_task_num = 4;
 
 EXPLAIN SELECT sensor, row_number() OVER (PARTITION BY sensor ORDER BY level DESC) FROM readings;
+
+-- 6. A table that merges rows as they arrive, with distinct visitors in a bitmap and a rollup.
+
+CREATE TABLE visits (
+  day      DATE NOT NULL,
+  page     VARCHAR(20),
+  hits     BIGINT SUM,
+  visitors BITMAP BITMAP_UNION
+)
+AGGREGATE KEY (day, page)
+PARTITION BY RANGE (day) (FROM ('2031-03-01') TO ('2031-05-01') INTERVAL 1 MONTH)
+DISTRIBUTED BY HASH (page) BUCKETS 4
+ROLLUP (by_page (page, hits, visitors));
+
+INSERT INTO visits VALUES
+  ('2031-03-30', 'home', 1, to_bitmap(7)), ('2031-03-30', 'home', 1, to_bitmap(8)),
+  ('2031-04-02', 'home', 1, to_bitmap(7)), ('2031-04-02', 'cart', 1, to_bitmap(7));
+
+SELECT page, sum(hits), count(DISTINCT visitors) FROM visits GROUP BY page ORDER BY page;
+
+-- A dropped partition waits in the recycle bin.
+
+ALTER TABLE visits DROP PARTITION p_203103;
+RECOVER PARTITION p_203103 FROM visits;
+
+-- 7. Queries use a materialized view by themselves, and every change keeps it right.
+
+CREATE MATERIALIZED VIEW peaks AS SELECT sensor, max(level) FROM readings GROUP BY sensor;
+
+DELETE FROM readings WHERE level > 10000;
+
+EXPLAIN SELECT max(level) FROM readings WHERE sensor < 10;
+
+-- 8. A table with one row for each key.
+
+CREATE TABLE stock (item VARCHAR(20), pieces INT) UNIQUE KEY (item);
+INSERT INTO stock VALUES ('tea', 5), ('jam', 2);
+INSERT INTO stock VALUES ('tea', 9);
+UPDATE stock SET pieces = pieces - 1 WHERE item = 'jam';
+
+SELECT * FROM stock ORDER BY item;

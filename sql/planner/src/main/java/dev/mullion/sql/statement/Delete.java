@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** DELETE. A UNIQUE table gets tombstones; the others have the buckets rewritten that lose rows. */
 final class Delete extends RowChange {
-    /** Row numbers come back in bitmaps of this span, which Flink's result buffer can hold. */
+    /** Row numbers come back in bitmaps of this span, so each belongs to one bucket. */
     private static final int ROWS_PER_BITMAP = 1 << 22;
 
     Delete(DeleteContext statement, PlanningContext context) {
@@ -30,34 +30,33 @@ final class Delete extends RowChange {
                     select(chosen.joined() ? "DISTINCT" : "", tombstone(rows.definition()));
             return plan(chosen.limit(chosen.source(keys, rows)), rows);
         }
-        SplicedQuery numbers =
-                chosen.begin()
-                        .sql("SELECT bitmap_union(to_bitmap(`#`)) FROM (")
-                        .sql("SELECT " + chosen.column(rows.mark()) + " AS `#`");
-        return plan(
-                chosen.limit(chosen.source(numbers, rows))
-                        .sql(") `#chosen` GROUP BY `#` DIV " + ROWS_PER_BITMAP),
-                rows);
+        return plan(numbers(chosen.begin(), rows), rows);
     }
 
     @Override
     long apply(ChangedRows rows) {
-        DialectQuery query = query(rows);
         if (rows.unique()) {
             LoadOptions options = strictly(tombstone(rows.definition()));
             try (Load load =
                     Load.deleting(target.warehouse(), target.name(), rows.snapshot(), options)) {
-                return Loads.fill(load, query, context).rows();
+                return Loads.fill(load, query(rows), context).rows();
             }
         }
+        SplicedQuery bitmaps = chosen.begin().sql("SELECT bitmap_union(to_bitmap(`#`)) FROM (");
+        numbers(bitmaps, rows).sql(") `#chosen` GROUP BY `#` DIV " + ROWS_PER_BITMAP);
         List<Bitmap64> numbers =
-                JobPlan.collect(context.planner(), query, Integer.MAX_VALUE).stream()
+                JobPlan.collect(context.planner(), plan(bitmaps, rows), Integer.MAX_VALUE).stream()
                         .map(row -> (Bitmap64) Objects.requireNonNull(row[0]))
                         .toList();
         if (!numbers.isEmpty()) {
             Rebuilds.run(Deletion.of(rows.snapshot(), rows.positions(numbers)), context);
         }
         return numbers.stream().mapToLong(Bitmap64::cardinality).sum();
+    }
+
+    private SplicedQuery numbers(SplicedQuery query, ChangedRows rows) {
+        return chosen.limit(
+                chosen.source(query.sql("SELECT " + chosen.column(rows.mark()) + " AS `#`"), rows));
     }
 
     private static List<String> tombstone(TableDefinition table) {

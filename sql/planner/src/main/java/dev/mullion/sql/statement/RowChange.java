@@ -9,32 +9,23 @@ import dev.mullion.sql.parse.SplicedQuery;
 import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.store.lease.Lease;
+import dev.mullion.store.lease.Turns;
 import dev.mullion.store.load.LoadOptions;
 import dev.mullion.store.scan.Reading;
 import dev.mullion.store.table.Conflict;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableSnapshot;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.WeakHashMap;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.apache.flink.table.operations.Operation;
 
 /**
  * What DELETE and UPDATE share. Each works on one snapshot and takes effect just after it, so loads
- * that commit meanwhile neither see it nor disturb it. Only a rival change makes it start again.
+ * that commit meanwhile neither see it nor disturb it. If its rows are replaced meanwhile, it
+ * starts again.
  */
 abstract class RowChange {
-    private static final int MAX_ATTEMPTS = 100;
-    private static final long MAX_PAUSE_MILLIS = 2_000;
-
-    /** Within a process, the changes of a table queue up and need not race. */
-    private static final Map<Table, Lock> TURNS = Collections.synchronizedMap(new WeakHashMap<>());
+    private static final int MAX_ATTEMPTS = 20;
 
     final PlanningContext context;
     final ChosenRows chosen;
@@ -46,7 +37,7 @@ abstract class RowChange {
         this.target = Target.of(chosen.mention().name(), context.catalogs());
     }
 
-    /** The query for what the statement writes. */
+    /** The query that picks the rows. */
     abstract DialectQuery query(ChangedRows rows);
 
     /** Makes the change, and returns how many rows it picked. */
@@ -87,13 +78,10 @@ abstract class RowChange {
     }
 
     private long inTurn(Table table) {
-        Lock turn = TURNS.computeIfAbsent(table, key -> new ReentrantLock(true));
         try {
-            turn.lockInterruptibly();
-            try {
+            Lease turn = Turns.await(table.directory());
+            try (turn) {
                 return untilDone(table);
-            } finally {
-                turn.unlock();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -101,11 +89,10 @@ abstract class RowChange {
         }
     }
 
-    private long untilDone(Table table) throws InterruptedException {
+    private long untilDone(Table table) {
         Lease hold = table.holdCompaction();
         try (hold) {
             for (int attempt = 1; ; attempt++) {
-                long start = System.nanoTime();
                 try {
                     return onSnapshot(table, this::apply);
                 } catch (RuntimeException failure) {
@@ -113,11 +100,6 @@ abstract class RowChange {
                         throw failure;
                     }
                 }
-                // Rivals that start again together would collide again.
-                long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
-                Thread.sleep(
-                        ThreadLocalRandom.current()
-                                .nextLong(Math.min(millis, MAX_PAUSE_MILLIS) + 1));
             }
         }
     }
