@@ -45,7 +45,7 @@ public final class Dealer implements Stage<Block> {
     @Override
     public void accept(Block block) {
         if (block.rows() > 0) {
-            batches.add(compact(block), block.byteSize());
+            batches.add(compact(block), block.byteSize() + (long) Integer.BYTES * block.rows());
         }
     }
 

@@ -5,7 +5,10 @@ import dev.mullion.columnar.sort.SortKey;
 import java.io.Serializable;
 import java.util.List;
 
-/** A join's kind, the columns of its inputs, and its one or more equalities. */
+/**
+ * A join's kind, the columns of its inputs, and its equalities. With none, every pair is a
+ * candidate.
+ */
 public record JoinShape(
         JoinKind kind, List<ColumnType> leftTypes, List<ColumnType> rightTypes, List<Key> keys)
         implements Serializable {

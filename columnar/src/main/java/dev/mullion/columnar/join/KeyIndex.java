@@ -18,6 +18,9 @@ record KeyIndex(int size, int[] buildIds, Function<Block, int[]> finder) {
     static KeyIndex of(JoinShape shape, Side side, Block build) {
         List<SortKey> keys = shape.keysOf(side);
         List<SortKey> probeKeys = shape.keysOf(side.other());
+        if (keys.isEmpty()) {
+            return new KeyIndex(1, new int[build.rows()], probe -> new int[probe.rows()]);
+        }
         DenseKeys dense = keys.size() == 1 ? DenseKeys.of(build, keys.get(0)) : null;
         if (dense != null) {
             return new KeyIndex(

@@ -30,8 +30,14 @@ public final class DuckDbTwin implements AutoCloseable {
     public DuckDbTwin(Path warehouse, String columns, String layout, String values)
             throws SQLException {
         this(warehouse);
-        execute("CREATE TABLE t " + columns + " " + layout, "CREATE TABLE t " + columns);
-        execute("INSERT INTO t VALUES " + values);
+        create("t", columns, layout, values);
+    }
+
+    public void create(String table, String columns, String layout, String values)
+            throws SQLException {
+        String create = "CREATE TABLE " + table + " " + columns;
+        execute(create + " " + layout, create);
+        execute("INSERT INTO " + table + " VALUES " + values);
     }
 
     public void execute(String statement) throws SQLException {

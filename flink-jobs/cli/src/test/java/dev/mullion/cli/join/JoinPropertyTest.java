@@ -1,14 +1,12 @@
 package dev.mullion.cli.join;
 
+import static dev.mullion.cli.join.RandomJoins.COLUMNS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.cli.DuckDbTwin;
 import dev.mullion.cli.Session;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -50,29 +48,33 @@ class JoinPropertyTest {
     }
 
     @TempDir static Path warehouse;
-    private static Connection duckDb;
+    private static DuckDbTwin twin;
 
     @BeforeAll
     static void load() throws SQLException {
-        duckDb = DriverManager.getConnection("jdbc:duckdb:");
         RandomJoins random = new RandomJoins(SEED);
+        String ranges =
+                "PARTITION BY RANGE(v) (PARTITION low VALUES LESS THAN (4), PARTITION high VALUES LESS THAN (10))";
+        twin =
+                new DuckDbTwin(
+                        warehouse,
+                        COLUMNS,
+                        "DISTRIBUTED BY RANDOM BUCKETS 3",
+                        random.values(250, 120));
+        twin.create("a", COLUMNS, "DUPLICATE KEY(k) " + ranges + BY_K, random.values(400, 150));
+        String replaced = random.values(300, 100);
+        twin.create("b", COLUMNS, "UNIQUE KEY(k, s, id)" + BY_K, replaced);
+        twin.create("few", COLUMNS, BY_K, random.values(6, 1));
+        twin.create("p", COLUMNS, BY_S_K, random.values(300, 12));
+        twin.create("q", COLUMNS, BY_S_K, random.values(200, 16));
         try (Session session = Session.open(warehouse)) {
-            String ranges =
-                    " PARTITION BY RANGE(v) (PARTITION low VALUES LESS THAN (4), PARTITION high VALUES LESS THAN (10))";
-            create(session, "a", " DUPLICATE KEY(k)" + ranges + BY_K, random.values(400, 150));
-            String replaced = random.values(300, 100);
-            create(session, "b", " UNIQUE KEY(k, s, id)" + BY_K, replaced);
             session.execute("INSERT INTO b VALUES " + replaced);
-            create(session, "few", BY_K, random.values(6, 1));
-            create(session, "p", BY_S_K, random.values(300, 12));
-            create(session, "q", BY_S_K, random.values(200, 16));
-            create(session, "loose", " DISTRIBUTED BY RANDOM BUCKETS 3", random.values(250, 120));
         }
     }
 
     @AfterAll
     static void closeOracle() throws SQLException {
-        duckDb.close();
+        twin.close();
     }
 
     @ParameterizedTest(name = "{0} workers, {1}, spilling {2}, handing blocks over {3}")
@@ -102,57 +104,25 @@ class JoinPropertyTest {
                     session.execute("SET 'mullion.block.heap-size' = '1kb'");
                     session.execute("SET 'mullion.block.buffer-size' = '0kb'");
                 }
-                if (spilling && way != Way.FLINK) {
-                    checkSpills(session, RandomJoins.forMullion(queries.get(0), way.hint));
-                }
+                checkPlan(session, RandomJoins.forMullion(queries.get(0), way.hint), way, spilling);
                 for (String query : queries) {
                     String sql = RandomJoins.forMullion(query, way.hint);
 
-                    String plan = session.execute("EXPLAIN " + sql).rows().toString();
-                    if (query.equals(queries.get(0))) {
-                        assertThat(plan).as(sql).contains(way.planned);
-                    }
-                    assertThat(sorted(session.execute(sql).rows()))
-                            .as("%s%n%s", sql, plan)
-                            .isEqualTo(sorted(askDuckDb(RandomJoins.forDuckDb(query))));
+                    twin.assertSameRows(session, sql, RandomJoins.forDuckDb(query));
                 }
             }
         }
     }
 
-    private static void checkSpills(Session session, String query) {
-        assertThat(session.execute("EXPLAIN ANALYZE " + query).rows().toString())
-                .containsPattern("hash join[^]]*spilled=[1-9]");
-    }
-
-    private static void create(Session session, String table, String layout, String values)
-            throws SQLException {
-        String create = "CREATE TABLE " + table + RandomJoins.COLUMNS;
-        String insert = "INSERT INTO " + table + " VALUES " + values;
-        session.execute(create + layout);
-        session.execute(insert);
-        try (Statement oracle = duckDb.createStatement()) {
-            oracle.execute(create);
-            oracle.execute(insert);
+    private static void checkPlan(Session session, String query, Way way, boolean spilling) {
+        boolean spills = spilling && way != Way.FLINK;
+        String plan =
+                session.execute((spills ? "EXPLAIN ANALYZE " : "EXPLAIN ") + query)
+                        .rows()
+                        .toString();
+        assertThat(plan).contains(way.planned);
+        if (spills) {
+            assertThat(plan).containsPattern("hash join[^]]*spilled=[1-9]");
         }
-    }
-
-    private static List<List<Object>> askDuckDb(String query) throws SQLException {
-        List<List<Object>> rows = new ArrayList<>();
-        try (Statement statement = duckDb.createStatement();
-                ResultSet result = statement.executeQuery(query)) {
-            while (result.next()) {
-                List<Object> row = new ArrayList<>();
-                while (row.size() < result.getMetaData().getColumnCount()) {
-                    row.add(result.getObject(row.size() + 1));
-                }
-                rows.add(row);
-            }
-        }
-        return rows;
-    }
-
-    private static List<String> sorted(List<? extends List<?>> rows) {
-        return rows.stream().map(Object::toString).sorted().toList();
     }
 }

@@ -45,7 +45,7 @@ final class RandomJoins {
         List<String> tables =
                 twoColumns
                         ? List.of("p", "q")
-                        : onBucketKey ? List.of("a", "b", "few") : List.of("a", "b", "loose");
+                        : onBucketKey ? List.of("a", "b", "few") : List.of("a", "b", "t");
         StringBuilder from = new StringBuilder(input(pick(tables), twoColumns) + " t0");
         List<String> visible = new ArrayList<>(List.of("t0"));
         int inputs = 2 + random.nextInt(2);
@@ -55,7 +55,7 @@ final class RandomJoins {
             String keys =
                     onBucketKey || at > 1
                             ? twoColumns ? "s k" : "k"
-                            : pick(List.of("k", "k v", "s", "wide", "d m", "f", "id"));
+                            : pick(List.of("k", "k v", "s", "wide", "d m", "f", ""));
             from.append(
                     " %s JOIN %s %s %s ON %s"
                             .formatted(
@@ -99,6 +99,9 @@ final class RandomJoins {
     }
 
     private String condition(String left, String right, String keys) {
+        if (keys.isEmpty()) {
+            return "%1$s.id BETWEEN %2$s.id - 1 AND %2$s.id + %2$s.v - 8".formatted(left, right);
+        }
         List<String> parts = new ArrayList<>();
         for (String key : keys.split(" ", -1)) {
             parts.add(

@@ -41,6 +41,8 @@ record Expressions(List<String> columns, RexBuilder builder) {
                     SqlStdOperatorTable.MINUS,
                     "$decimal_subtract",
                     SqlStdOperatorTable.MINUS,
+                    "$divide",
+                    SqlStdOperatorTable.DIVIDE,
                     "$multiply",
                     SqlStdOperatorTable.MULTIPLY,
                     "$decimal_multiply",

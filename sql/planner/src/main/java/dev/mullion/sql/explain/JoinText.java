@@ -20,7 +20,12 @@ final class JoinText {
 
     static String of(Join join, Expressions input) {
         if (join instanceof JoinNode own) {
-            return line(join, input, "hash", own.strategy().kind(), own.strategy().reason());
+            return line(
+                    join,
+                    input,
+                    own.hasEqualities() ? "hash" : "nested loop",
+                    own.strategy().kind(),
+                    own.strategy().reason());
         }
         boolean loop = join instanceof BatchPhysicalNestedLoopJoin;
         boolean broadcast = loop || (join instanceof BatchPhysicalHashJoin of && of.isBroadcast());
@@ -37,6 +42,9 @@ final class JoinText {
         if (!(route instanceof Route.ToBuckets to)) {
             return "Broadcast (" + slice + ")";
         }
+        if (to.key().isEmpty()) {
+            return "Gather (" + slice + ")";
+        }
         return "Repartition (%s keys: %s; %s)"
                 .formatted(
                         to.bucketing() instanceof Bucketing.Stored ? "bucket" : "hash",
@@ -49,7 +57,7 @@ final class JoinText {
 
     private static String whyFlinks(Join join) {
         if (join.analyzeCondition().pairs().isEmpty()) {
-            return "no equality between the inputs";
+            return Strategy.NO_EQUALITY;
         }
         return ShortcutUtils.unwrapTableConfig(join).get(JoinOptions.BLOCKS)
                 ? "it runs as Flink's join"

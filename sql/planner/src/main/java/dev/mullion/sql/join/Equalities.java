@@ -45,13 +45,12 @@ record Equalities(JoinShape shape, RexNode rest) {
     }
 
     boolean canBeHashed() {
-        return !shape.keys().isEmpty()
-                && shape.keys().stream()
-                        .allMatch(
-                                key ->
-                                        shape.leftTypes()
-                                                .get(key.left())
-                                                .equals(shape.rightTypes().get(key.right())));
+        return shape.keys().stream()
+                .allMatch(
+                        key ->
+                                shape.leftTypes()
+                                        .get(key.left())
+                                        .equals(shape.rightTypes().get(key.right())));
     }
 
     private static List<ColumnType> types(RelNode node) {

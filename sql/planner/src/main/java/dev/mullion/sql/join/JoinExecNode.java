@@ -21,9 +21,7 @@ import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecEdge;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeConfig;
-import org.apache.flink.table.planner.plan.utils.JoinUtil;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
-import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one operator for a join and all that is fused with it. */
@@ -105,13 +103,12 @@ final class JoinExecNode extends BlockExecNode {
             if (split.rest().isAlwaysTrue()) {
                 return null;
             }
-            RowType left = Equalities.rowType(join.getLeft());
-            RowType right = Equalities.rowType(join.getRight());
-
-            return new GeneratedCondition(
-                    JoinUtil.generateConditionFunction(config, loader(), split.rest(), left, right),
-                    left,
-                    right);
+            return ConditionCompiler.compile(
+                    split.rest(),
+                    Equalities.rowType(join.getLeft()),
+                    Equalities.rowType(join.getRight()),
+                    config,
+                    loader());
         }
 
         private ClassLoader loader() {

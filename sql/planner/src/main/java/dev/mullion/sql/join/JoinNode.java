@@ -73,6 +73,10 @@ public final class JoinNode extends Join implements FlinkLogicalRel, BlockRel, P
         return requireNonNull(strategy);
     }
 
+    public boolean hasEqualities() {
+        return !shape().keys().isEmpty();
+    }
+
     public RelNode input(Side side) {
         return side.pick(left, right);
     }
@@ -131,7 +135,7 @@ public final class JoinNode extends Join implements FlinkLogicalRel, BlockRel, P
     }
 
     private Optional<Placement> onArrival(Side side) {
-        if (strategy().route(side) instanceof Route.ToBuckets to) {
+        if (strategy().route(side) instanceof Route.ToBuckets to && !to.key().isEmpty()) {
             int workers = JoinOptions.workers(ShortcutUtils.unwrapTableConfig(this));
             return Optional.of(
                     Placement.by(

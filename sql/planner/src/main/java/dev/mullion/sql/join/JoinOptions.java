@@ -12,8 +12,7 @@ public final class JoinOptions {
             ConfigOptions.key("mullion.join.blocks")
                     .booleanType()
                     .defaultValue(true)
-                    .withDescription(
-                            "Whether joins with an equality run on column blocks, or as Flink's.");
+                    .withDescription("Whether joins run on column blocks, or as Flink's.");
 
     public static final ConfigOption<Boolean> DISABLE_COLOCATE =
             ConfigOptions.key("mullion.join.disable-colocate")

@@ -53,7 +53,7 @@ public final class JoinPrograms {
                         fromLeaves(root, node -> node instanceof Placed own ? own.place() : node));
     }
 
-    /** Lookup joins and those without an equality stay Flink's. */
+    /** Lookup joins stay Flink's. */
     private static RelNode takeOver(RelNode node) {
         return node instanceof FlinkLogicalJoin join
                         && ShortcutUtils.unwrapTableConfig(join).get(JoinOptions.BLOCKS)

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
 
@@ -48,7 +49,7 @@ final class Strategies {
     }
 
     Strategy choose() {
-        if (JoinHints.asksToShuffle(join)) {
+        if (JoinHints.asksToShuffle(join) && join.hasEqualities()) {
             return partitioned("the hint asks for a shuffle");
         }
         Optional<Side> hinted = JoinHints.broadcastSide(join).filter(this::mayBroadcast);
@@ -58,6 +59,14 @@ final class Strategies {
         String reason = whyNotColocated();
         if (reason.isEmpty()) {
             return new Strategy(Strategy.Kind.COLOCATE, STAY, STAY, bucketing(Side.LEFT), reason);
+        }
+        if (!join.hasEqualities()) {
+            // Partitioning by no keys takes all rows to one worker.
+            return Stream.of(Side.RIGHT, Side.LEFT)
+                    .filter(this::mayBroadcast)
+                    .min(Comparator.comparingDouble(this::bytes))
+                    .map(side -> broadcast(side, reason))
+                    .orElseGet(() -> partitioned(reason));
         }
         if (left.isPresent() && bucketing(Side.LEFT) instanceof Bucketing.Shuffled && meet()) {
             return new Strategy(
@@ -70,6 +79,9 @@ final class Strategies {
     }
 
     private String whyNotColocated() {
+        if (!join.hasEqualities()) {
+            return Strategy.NO_EQUALITY;
+        }
         if (config.get(JoinOptions.DISABLE_COLOCATE)) {
             return "disable_colocate_plan is set";
         }

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Strategy(
         Kind kind, Route left, Route right, @Nullable Bucketing bucketing, String reason) {
+    public static final String NO_EQUALITY = "no equality between the inputs";
+
     /** By the names that EXPLAIN shows. */
     public enum Kind {
         COLOCATE,
