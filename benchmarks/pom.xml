@@ -44,7 +44,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-csv</artifactId>
+      <artifactId>flink-sql-parquet</artifactId>
       <version>${flink.version}</version>
       <scope>runtime</scope>
     </dependency>

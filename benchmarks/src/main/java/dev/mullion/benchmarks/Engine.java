@@ -1,9 +1,11 @@
 package dev.mullion.benchmarks;
 
-/** A system under test, with the table {@code events} loaded. */
+/** A system under test. */
 interface Engine extends AutoCloseable {
-    /** Runs a query to its last row. */
-    Checksum run(Query query) throws Exception;
+    void execute(String sql) throws Exception;
+
+    /** Runs a query that gives one row: a sum and a count. */
+    Checksum query(String sql) throws Exception;
 
     @Override
     void close();

@@ -10,31 +10,15 @@ import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 
-/**
- * Mullion as users run it: {@code mullion load}, then one {@code mullion sql} with its defaults.
- */
+/** Mullion as users run it: one {@code mullion sql} with its defaults. */
 final class Mullion implements Engine {
     private final Process shell;
     private final PrintWriter statements;
     private final BufferedReader answers;
     private final ObjectMapper json = new ObjectMapper();
 
-    Mullion(Path launcher, Path parquet, Path folder) throws IOException, InterruptedException {
+    Mullion(Path launcher, Path folder) throws IOException {
         String warehouse = folder.resolve("mullion").toString();
-        Process load =
-                new ProcessBuilder(
-                                launcher.toString(),
-                                "load",
-                                "--warehouse",
-                                warehouse,
-                                "events",
-                                parquet.toString())
-                        .redirectOutput(Redirect.DISCARD)
-                        .redirectError(Redirect.INHERIT)
-                        .start();
-        if (load.waitFor() != 0) {
-            throw new IOException("mullion load failed");
-        }
         shell =
                 new ProcessBuilder(
                                 launcher.toString(),
@@ -49,15 +33,41 @@ final class Mullion implements Engine {
         answers = shell.inputReader(UTF_8);
     }
 
+    /** Makes the table from the file's columns, unless it exists. */
+    void load(String table, Path parquet) throws IOException {
+        String rows =
+                " SELECT * FROM local('file_path' = "
+                        + Sql.string(parquet)
+                        + ", 'format' = 'parquet')";
+        execute("CREATE TABLE IF NOT EXISTS " + table + " AS" + rows + " LIMIT 0");
+        execute("INSERT INTO " + table + rows);
+        compact(table);
+    }
+
+    /** Also waits for merges in the background, which would take a core from the next timing. */
+    void compact(String table) throws IOException {
+        execute("ADMIN COMPACT TABLE " + table);
+    }
+
     @Override
-    public Checksum run(Query query) throws IOException {
-        statements.println(query.sql() + ";");
-        String line = answers.readLine();
-        JsonNode row = json.readTree(line == null ? "{}" : line).path("rows").path(0);
-        if (row.isMissingNode()) {
-            throw new IOException("Mullion answered " + line);
-        }
+    public void execute(String sql) throws IOException {
+        ask(sql);
+    }
+
+    @Override
+    public Checksum query(String sql) throws IOException {
+        JsonNode row = ask(sql).required("rows").required(0);
         return new Checksum(row.path(0).asDouble(), row.path(1).asLong());
+    }
+
+    private JsonNode ask(String sql) throws IOException {
+        statements.println(sql + ";");
+        String line = answers.readLine();
+        JsonNode answer = json.readTree(line == null ? "{}" : line);
+        if (!answer.has("seconds")) {
+            throw new IOException("Mullion answered " + line + " to " + sql);
+        }
+        return answer;
     }
 
     @Override

@@ -16,9 +16,8 @@ final class Report {
     private final List<String> disagreements = new ArrayList<>();
     private int queries;
 
-    record Timing(double seconds, List<Checksum> answers) {}
-
-    Report(List<String> engines, PrintStream out) {
+    Report(String title, List<String> engines, PrintStream out) {
+        out.printf("%n%s%n%n", title);
         this.engines = engines;
         this.out = out;
         logSeconds = new double[engines.size()];
@@ -30,11 +29,11 @@ final class Report {
     }
 
     void add(String query, List<Timing> timings) {
-        Checksum ours = timings.get(0).answers.get(0);
+        Checksum ours = timings.get(0).answers().get(0);
         for (int engine = 0; engine < engines.size(); engine++) {
-            logSeconds[engine] += Math.log(timings.get(engine).seconds);
+            logSeconds[engine] += Math.log(timings.get(engine).seconds());
             String name = engines.get(engine);
-            timings.get(engine).answers.stream()
+            timings.get(engine).answers().stream()
                     .filter(answer -> !answer.matches(ours))
                     .findFirst()
                     .ifPresent(
@@ -52,16 +51,20 @@ final class Report {
         print(query, timings.stream().mapToDouble(Timing::seconds).toArray());
     }
 
-    /** Returns whether all answers agreed. */
-    boolean finish() {
-        print(
-                "**Geometric mean**",
-                Arrays.stream(logSeconds).map(sum -> Math.exp(sum / queries)).toArray());
-        out.println(
-                disagreements.isEmpty()
-                        ? "\nAll answers agree."
-                        : "\nWRONG ANSWERS\n" + String.join("\n", disagreements));
-        return disagreements.isEmpty();
+    int width() {
+        return engines.size();
+    }
+
+    void addMean() {
+        if (queries > 1) {
+            print(
+                    "**Geometric mean**",
+                    Arrays.stream(logSeconds).map(sum -> Math.exp(sum / queries)).toArray());
+        }
+    }
+
+    List<String> disagreements() {
+        return disagreements;
     }
 
     private void print(String title, double[] seconds) {

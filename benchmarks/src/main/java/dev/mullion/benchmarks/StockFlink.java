@@ -11,16 +11,14 @@ import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 
-/** Stock Flink on a Paimon table of Parquet files, tuned for batch, on a cluster that is kept. */
+/** Stock Flink on Paimon tables of Parquet files, tuned for batch, on a cluster that is kept. */
 final class StockFlink implements Engine {
     private static final String LOOPBACK = "127.0.0.1";
-    private static final String COLUMNS =
-            "(id BIGINT, serial BIGINT, ts TIMESTAMP(6), shop INT, customer INT, tenant INT, city STRING, amount INT, price DOUBLE, weight INT)";
 
     private final MiniCluster cluster;
     private final TableEnvironment tables;
 
-    StockFlink(Path csv, int workers, Path folder) throws Exception {
+    StockFlink(int workers, Path folder) throws Exception {
         Map<String, String> settings = new HashMap<>();
         for (String host :
                 new String[] {
@@ -61,26 +59,35 @@ final class StockFlink implements Engine {
                         + Sql.string(folder.resolve("paimon"))
                         + ")");
         tables.useCatalog("paimon");
-        tables.executeSql(
+    }
+
+    void load(String table, String columns, Path parquet) throws Exception {
+        execute(
                 "CREATE TEMPORARY TABLE exported "
-                        + COLUMNS
-                        + " WITH ('connector' = 'filesystem', 'format' = 'csv',"
-                        + " 'csv.null-literal' = '', 'path' = "
-                        + Sql.string(csv)
+                        + columns
+                        + " WITH ('connector' = 'filesystem', 'format' = 'parquet', 'parquet.utc-timezone' = 'true', 'path' = "
+                        + Sql.string(parquet)
                         + ")");
         // Splits this small keep every worker reading.
-        tables.executeSql(
-                "CREATE TABLE events "
-                        + COLUMNS
-                        + " WITH ('target-file-size' = '32 mb', 'source.split.target-size' = '32 mb',"
-                        + " 'scan.infer-parallelism' = 'false')");
-        tables.executeSql("INSERT INTO events SELECT * FROM exported").await();
+        execute(
+                "CREATE TABLE "
+                        + table
+                        + " "
+                        + columns
+                        + " WITH ('target-file-size' = '32 mb', 'source.split.target-size' = '32 mb', 'scan.infer-parallelism' = 'false')");
+        execute("INSERT INTO " + table + " SELECT * FROM exported");
+        execute("DROP TEMPORARY TABLE exported");
+    }
+
+    @Override
+    public void execute(String sql) throws Exception {
+        tables.executeSql(sql).await();
     }
 
     @Override
     @SuppressWarnings("try") // Flink declares that closing may throw anything.
-    public Checksum run(Query query) throws Exception {
-        try (CloseableIterator<Row> rows = tables.executeSql(query.sql()).collect()) {
+    public Checksum query(String sql) throws Exception {
+        try (CloseableIterator<Row> rows = tables.executeSql(sql).collect()) {
             Row row = rows.next();
             return new Checksum(row.<Double>getFieldAs(0), row.<Long>getFieldAs(1));
         }

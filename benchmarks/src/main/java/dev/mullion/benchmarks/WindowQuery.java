@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
  *
  * @param filter a condition on the calls, which are named r0, r1 and so on
  */
-record Query(String name, String window, List<String> calls, String filter) {
-    static final List<Query> ALL =
+record WindowQuery(String name, String window, List<String> calls, String filter) {
+    static final List<WindowQuery> ALL =
             List.of(
                     of(
                             "row_number, 1,000 partitions",
@@ -53,7 +53,7 @@ record Query(String name, String window, List<String> calls, String filter) {
                             "PARTITION BY shop ORDER BY serial RANGE 20000 PRECEDING",
                             "sum(amount)"),
                     of("partition total, many partitions", "PARTITION BY customer", "sum(amount)"),
-                    new Query(
+                    new WindowQuery(
                             "top 3 per group",
                             "PARTITION BY shop ORDER BY ts DESC",
                             List.of("row_number()"),
@@ -71,8 +71,8 @@ record Query(String name, String window, List<String> calls, String filter) {
                             "ORDER BY ts ROWS UNBOUNDED PRECEDING",
                             "sum(price)"));
 
-    private static Query of(String name, String window, String... calls) {
-        return new Query(name, window, List.of(calls), "TRUE");
+    private static WindowQuery of(String name, String window, String... calls) {
+        return new WindowQuery(name, window, List.of(calls), "TRUE");
     }
 
     /** Each value is weighted by a column of its row, so a right value in the wrong row shows. */

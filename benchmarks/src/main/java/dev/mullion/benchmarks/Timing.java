@@ -1,0 +1,32 @@
+package dev.mullion.benchmarks;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The median time of some runs, and the answer of each. */
+record Timing(double seconds, List<Checksum> answers) {
+    interface Step {
+        void run() throws Exception;
+    }
+
+    /** One run warms the engine up, and is not timed. */
+    static Timing ofQuery(Engine engine, String sql, int runs) throws Exception {
+        List<Checksum> answers = new ArrayList<>(List.of(engine.query(sql)));
+        double[] seconds = new double[runs];
+        for (int run = 0; run < runs; run++) {
+            seconds[run] = seconds(() -> answers.add(engine.query(sql)));
+        }
+        return new Timing(median(seconds), answers);
+    }
+
+    static double seconds(Step step) throws Exception {
+        long start = System.nanoTime();
+        step.run();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    static double median(double[] values) {
+        return Arrays.stream(values).sorted().toArray()[values.length / 2];
+    }
+}
