@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Colocated joins, and pruning among many partitions. */
 final class LayoutSuite {
@@ -26,7 +27,7 @@ final class LayoutSuite {
     private static final String ORDER_COLUMNS = "(customer BIGINT, amount INT)";
     private static final String CUSTOMER_COLUMNS = "(id BIGINT, region INT, segment VARCHAR(16))";
     private static final String COLOCATED =
-            " DUPLICATE KEY(%1$s) DISTRIBUTED BY HASH(%1$s) BUCKETS 16 PROPERTIES ('colocate_with' = 'customers')";
+            " DUPLICATE KEY(%1$s) DISTRIBUTED BY HASH(%1$s) BUCKETS 16 PROPERTIES ('colocate_with' = 'customers', 'disable_auto_compaction' = 'true')";
     private static final LocalDate FIRST_DAY = LocalDate.of(2031, 1, 1);
 
     private final Arena arena;
@@ -75,13 +76,24 @@ final class LayoutSuite {
         report.addMean();
     }
 
-    /** DuckDB reads the Parquet file that the others load. */
+    /** DuckDB reads Mullion's own files. With no compaction, all in the table's folder are live. */
     private void load(String table, String columns, String key, String query) throws Exception {
         Path file = arena.generate(table, query);
+        Set<Path> others = arena.mullion.tables();
         arena.mullion.execute("CREATE TABLE " + table + " " + columns + COLOCATED.formatted(key));
         arena.mullion.load(table, file);
         arena.duckDb.execute("DROP TABLE " + table);
-        arena.duckDb.execute("CREATE VIEW " + table + " AS FROM " + Sql.string(file));
+        Path folder =
+                arena.mullion.tables().stream()
+                        .filter(each -> !others.contains(each))
+                        .findAny()
+                        .orElseThrow();
+        arena.duckDb.execute(
+                "CREATE VIEW %s %s AS FROM read_parquet(%s, hive_partitioning = false)"
+                        .formatted(
+                                table,
+                                columns.replaceAll(" [A-Z]+(\\(\\d+\\))?", ""),
+                                Sql.string(folder.resolve("**/*.parquet"))));
         if (arena.flink != null) {
             arena.flink.load(table, columns, file);
         }

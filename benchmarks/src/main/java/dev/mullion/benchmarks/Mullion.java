@@ -8,23 +8,28 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Mullion as users run it: one {@code mullion sql} with its defaults. */
 final class Mullion implements Engine {
+    private final Path warehouse;
     private final Process shell;
     private final PrintWriter statements;
     private final BufferedReader answers;
     private final ObjectMapper json = new ObjectMapper();
 
     Mullion(Path launcher, Path folder) throws IOException {
-        String warehouse = folder.resolve("mullion").toString();
+        warehouse = folder.resolve("mullion");
         shell =
                 new ProcessBuilder(
                                 launcher.toString(),
                                 "sql",
                                 "--warehouse",
-                                warehouse,
+                                warehouse.toString(),
                                 "--format",
                                 "json")
                         .redirectError(Redirect.INHERIT)
@@ -41,7 +46,17 @@ final class Mullion implements Engine {
                         + ", 'format' = 'parquet')";
         execute("CREATE TABLE IF NOT EXISTS " + table + " AS" + rows + " LIMIT 0");
         execute("INSERT INTO " + table + rows);
-        compact(table);
+    }
+
+    /** The folder of each table. */
+    Set<Path> tables() throws IOException {
+        Path folder = warehouse.resolve("tables");
+        if (!Files.exists(folder)) {
+            return Set.of();
+        }
+        try (Stream<Path> tables = Files.list(folder)) {
+            return tables.collect(Collectors.toSet());
+        }
     }
 
     /** Also waits for merges in the background, which would take a core from the next timing. */

@@ -16,8 +16,8 @@ final class Report {
     private final List<String> disagreements = new ArrayList<>();
     private int queries;
 
-    Report(String title, List<String> engines, PrintStream out) {
-        out.printf("%n%s%n%n", title);
+    Report(String heading, List<String> engines, PrintStream out) {
+        out.printf("%n%s%n%n", heading);
         this.engines = engines;
         this.out = out;
         logSeconds = new double[engines.size()];

@@ -46,6 +46,7 @@ final class TableSuite {
                         + " DUPLICATE KEY(visited) DISTRIBUTED BY HASH(visitor) BUCKETS "
                         + BUCKETS);
         arena.mullion.load("visits", file);
+        arena.mullion.compact("visits");
         if (arena.flink != null) {
             arena.flink.load("visits", COLUMNS, file);
         }

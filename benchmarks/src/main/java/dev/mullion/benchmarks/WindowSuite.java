@@ -29,6 +29,7 @@ final class WindowSuite {
     static void run(Arena arena, long rows) throws Exception {
         Path file = arena.generate("events", EVENTS.formatted(rows));
         arena.mullion.load("events", file);
+        arena.mullion.compact("events");
         if (arena.flink != null) {
             arena.flink.load("events", COLUMNS, file);
         }
