@@ -7,25 +7,25 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Collects a union. Single members and whole sets wait until they outweigh what has been united so
- * far, and are then sorted and united in one go. So a member costs the same however large the set,
- * and a tiny set is only a short array.
+ * far, and are then sorted and united in one go, so a member costs the same however large the set.
+ * A set that is tiny, or as scattered as hashes are, stays one array.
  */
 public final class BitmapBuilder {
     private static final long[] NO_MEMBERS = {};
     private static final int OWN_BYTES = 64;
     private static final int BYTES_PER_SET = 80;
-    private static final int MIN_SORTED_BATCH = 16;
+    private static final int MIN_SORTED_BATCH = 32;
     private static final int MIN_UNITED_BATCH = 2048;
     private static final int MAX_BATCH = 1 << 22;
     private static final int MIN_WAITING_BYTES = 2048;
 
-    /** A set with no more members than this waits as single members. */
-    private static final int FEW_MEMBERS = 16;
-
     private long[] loose = NO_MEMBERS;
     private int looseCount;
     private Containers united = Containers.NONE;
+
+    /** Null while nothing waits, as nothing does before something is united. */
     private @Nullable List<Containers> waiting;
+
     private long waitingBytes;
 
     public void add(long member) {
@@ -41,12 +41,12 @@ public final class BitmapBuilder {
 
     /** Leaves the other builder's members as they are. */
     public void addAll(BitmapBuilder other) {
-        if (other.waiting != null || other.looseCount > MIN_UNITED_BATCH / 8) {
-            other.unite();
-        }
-        addAll(other.united);
-        for (int i = 0; i < other.looseCount; i++) {
-            add(other.loose[i]);
+        if (other.staysLoose()) {
+            for (int i = 0; i < other.looseCount; i++) {
+                add(other.loose[i]);
+            }
+        } else {
+            addAll(other.build());
         }
     }
 
@@ -58,7 +58,16 @@ public final class BitmapBuilder {
         }
         Wire in = new Wire(BitmapBytes.TYPE, data, start, length);
         Containers.Appender set = new Containers.Appender();
-        BitmapBytes.walk(in, this::add, (group, high) -> group.decodeInto(set, high));
+        BitmapBytes.walk(
+                in,
+                this::add,
+                (group, high) -> {
+                    if (group.isScattered()) {
+                        group.list(this::add, high);
+                    } else {
+                        group.decodeInto(set, high);
+                    }
+                });
         in.expectEnd();
         addAll(set.build());
     }
@@ -69,31 +78,31 @@ public final class BitmapBuilder {
         return new Bitmap64(united);
     }
 
-    /** Encodes the union so far, and leaves a tiny set as small as it was. */
     public byte[] toBytes() {
-        if (!isLoose()) {
-            return build().toBytes();
-        }
-        sortLoose();
-        return looseCount == 1
-                ? BitmapBytes.single(loose[0])
-                : BitmapBytes.encode(Containers.ofSorted(loose, looseCount));
+        return staysLoose() ? BitmapBytes.encode(loose, looseCount) : build().toBytes();
     }
 
     public long cardinality() {
-        return build().cardinality();
+        return staysLoose() ? looseCount : build().cardinality();
     }
 
     public long byteSize() {
         return OWN_BYTES + (long) Long.BYTES * loose.length + united.byteSize() + waitingBytes;
     }
 
-    private boolean isLoose() {
-        return waiting == null && united.size() == 0;
+    /**
+     * Whether all members are loose, and better kept so. If so, they are now sorted and distinct.
+     */
+    private boolean staysLoose() {
+        if (united.size() > 0) {
+            return false;
+        }
+        sortLoose();
+        return Containers.areScattered(looseCount, Containers.neededFor(loose, looseCount));
     }
 
     private void addAll(Containers set) {
-        if (set.cardinality() <= FEW_MEMBERS) {
+        if (Containers.areScattered(set.cardinality(), set.size())) {
             set.forEach(this::add);
         } else if (united.size() == 0) {
             united = set;
@@ -108,7 +117,7 @@ public final class BitmapBuilder {
     }
 
     private void makeRoom() {
-        if (looseCount >= MIN_UNITED_BATCH) {
+        if (looseCount >= MIN_UNITED_BATCH && !staysLoose()) {
             long[] reused = loose;
             unite();
             long wanted = Math.min(MAX_BATCH, united.byteSize() / Integer.BYTES);
@@ -118,8 +127,8 @@ public final class BitmapBuilder {
         if (looseCount >= MIN_SORTED_BATCH) {
             sortLoose();
         }
-        if (2 * looseCount >= loose.length) {
-            loose = Arrays.copyOf(loose, Math.max(2, 2 * loose.length));
+        if (2L * looseCount >= loose.length) {
+            loose = Arrays.copyOf(loose, Math.max(2, Math.multiplyExact(2, loose.length)));
         }
     }
 
@@ -135,7 +144,7 @@ public final class BitmapBuilder {
             sortLoose();
             sets.add(Containers.ofSorted(loose, looseCount));
         }
-        united = Containers.union(sets);
+        united = Union.of(sets);
         loose = NO_MEMBERS;
         looseCount = 0;
         waiting = null;

@@ -64,6 +64,27 @@ final class BitmapBytes {
         return bytes;
     }
 
+    /** The same bytes as for a decoded set, from distinct members in order. */
+    static byte[] encode(long[] members, int count) {
+        if (count <= 1) {
+            return count == 0 ? new byte[] {EMPTY} : single(members[0]);
+        }
+        boolean onlyArrays = members[count - 1] >>> Integer.SIZE == 0;
+        // Runs pay only from three members on.
+        for (int i = 2; i < count; i++) {
+            onlyArrays &= members[i] != members[i - 2] + 2;
+        }
+        for (int i = EncodedRoaring.MAX_ARRAY_MEMBERS; i < count; i++) {
+            onlyArrays &= members[i] >>> 16 != members[i - EncodedRoaring.MAX_ARRAY_MEMBERS] >>> 16;
+        }
+        if (!onlyArrays) {
+            return encode(Containers.ofSorted(members, count));
+        }
+        byte[] bytes = EncodedRoaring.ofArrays(members, count, 1);
+        bytes[0] = ROARING_32;
+        return bytes;
+    }
+
     /** Equal sets give equal bytes. */
     static byte[] encode(Containers set) {
         if (set.cardinality() <= 1) {

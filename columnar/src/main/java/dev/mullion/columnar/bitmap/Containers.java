@@ -1,17 +1,14 @@
 package dev.mullion.columnar.bitmap;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.PrimitiveIterator;
 import java.util.function.BinaryOperator;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.ArrayContainer;
-import org.roaringbitmap.BitmapContainer;
 import org.roaringbitmap.Container;
 import org.roaringbitmap.PeekableCharIterator;
-import org.roaringbitmap.RunContainer;
 
 /**
  * A decoded set: for each upper 48 bits that occur, a Roaring container of the lower 16. No
@@ -20,10 +17,8 @@ import org.roaringbitmap.RunContainer;
 final class Containers {
     static final Containers NONE = new Appender().build();
 
-    /** Below this many members, merging sorted arrays beats a pass through a bit set. */
-    private static final int WORTH_A_BITSET = 256;
-
     private static final int BYTES_PER_CONTAINER = 56;
+    private static final int TINY = 64;
 
     private final long[] keys;
     private final Container[] containers;
@@ -72,6 +67,20 @@ final class Containers {
         }
     }
 
+    /** Whether so many members are cheaper in one array of longs than in so many containers. */
+    static boolean areScattered(long members, int containers) {
+        return members <= TINY || members <= (long) BYTES_PER_CONTAINER / Long.BYTES * containers;
+    }
+
+    /** How many containers the first {@code count} members, which are in order, would fill. */
+    static int neededFor(long[] members, int count) {
+        int containers = Math.min(1, count);
+        for (int i = 1; i < count; i++) {
+            containers += members[i] >>> 16 == members[i - 1] >>> 16 ? 0 : 1;
+        }
+        return containers;
+    }
+
     /** The first {@code count} members, which are distinct and in unsigned order. */
     static Containers ofSorted(long[] members, int count) {
         Appender set = new Appender();
@@ -92,54 +101,6 @@ final class Containers {
                             : array);
         }
         return set.build();
-    }
-
-    /** Unites all the containers of a key at once, so that each member is moved just once. */
-    static Containers union(List<Containers> sets) {
-        if (sets.size() == 1) {
-            return sets.get(0);
-        }
-        int total = sets.stream().mapToInt(Containers::size).sum();
-        long[] keys = new long[total];
-        int at = 0;
-        for (Containers set : sets) {
-            System.arraycopy(set.keys, 0, keys, at, set.size());
-            at += set.size();
-        }
-        Arrays.sort(keys);
-        // Each container goes to the next free place among the copies of its key.
-        Container[] byKey = new Container[total];
-        int[] taken = new int[total];
-        for (Containers set : sets) {
-            for (int index = 0, first = 0; index < set.size(); index++) {
-                first = firstAtLeast(keys, first, set.keys[index]);
-                byKey[first + taken[first]++] = set.containers[index];
-            }
-        }
-        Appender union = new Appender();
-        for (int first = 0; first < total; first += taken[first]) {
-            union.append(keys[first], union(byKey, first, first + taken[first]));
-        }
-        return union.build();
-    }
-
-    private static Container union(Container[] parts, int from, int to) {
-        long looseMembers = 0;
-        for (int i = from; i < to; i++) {
-            looseMembers += parts[i] instanceof RunContainer ? 0 : parts[i].getCardinality();
-        }
-        if (to - from == 2 && parts[from + 1].getCardinality() == 1) {
-            char only = parts[from + 1].select(0);
-            return parts[from].contains(only) ? parts[from] : parts[from].clone().add(only);
-        }
-        if (to - from == 1 || looseMembers + (to - from) < WORTH_A_BITSET) {
-            return Arrays.stream(parts, from, to).reduce(Container::or).orElseThrow();
-        }
-        Container union = new BitmapContainer();
-        for (int i = from; i < to; i++) {
-            union = union.lazyIOR(parts[i]);
-        }
-        return union.repairAfterLazy();
     }
 
     /** Applies an operation where both sets have a key, and keeps or drops the other keys. */
@@ -255,7 +216,7 @@ final class Containers {
         };
     }
 
-    private static int firstAtLeast(long[] ascending, int from, long value) {
+    static int firstAtLeast(long[] ascending, int from, long value) {
         int low = from;
         for (int high = ascending.length; low < high; ) {
             int middle = (low + high) >>> 1;

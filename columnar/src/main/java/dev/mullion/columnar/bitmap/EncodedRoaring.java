@@ -1,6 +1,7 @@
 package dev.mullion.columnar.bitmap;
 
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 import org.roaringbitmap.ArrayContainer;
 import org.roaringbitmap.BitmapContainer;
 import org.roaringbitmap.Container;
@@ -12,7 +13,7 @@ import org.roaringbitmap.RunContainer;
  */
 final class EncodedRoaring {
     static final int MAX_ARRAY_MEMBERS = 4096;
-    private static final int BITSET_WORDS = 1024;
+    static final int BITSET_WORDS = 1024;
     private static final int COOKIE = 12346;
     private static final int COOKIE_WITH_RUNS = 12347;
     private static final int LEAST_WITH_OFFSETS = 4;
@@ -68,6 +69,30 @@ final class EncodedRoaring {
         }
     }
 
+    /** Whether its containers are all arrays, and not worth making. */
+    boolean isScattered() {
+        long members = 0;
+        int largest = 0;
+        for (int index = 0; index < containers; index++) {
+            members += cardinality(index);
+            largest = Math.max(largest, cardinality(index));
+        }
+        return runFlags == ABSENT
+                && largest <= MAX_ARRAY_MEMBERS
+                && Containers.areScattered(members, containers);
+    }
+
+    /** Moves the wire past containers that are all arrays, and gives their members one by one. */
+    void list(LongConsumer members, long high) {
+        for (int index = 0; index < containers; index++) {
+            long base = (high << 16 | key(index)) << 16;
+            int at = take(index);
+            for (int i = 0; i < cardinality(index); i++) {
+                members.accept(base | in.u16(at + 2 * i));
+            }
+        }
+    }
+
     /** Reads only the container that could hold the value. The bytes must be known to be sound. */
     boolean contains(int value) {
         int index = lastAtMost(keys, 4, containers, value >>> 16);
@@ -85,6 +110,23 @@ final class EncodedRoaring {
         }
         int found = lastAtMost(at, 2, cardinality(index), low);
         return found >= 0 && in.u16(at + 2 * found) == low;
+    }
+
+    /** Writes ascending 32-bit members that are best kept in arrays, after {@code start} bytes. */
+    static byte[] ofArrays(long[] members, int count, int start) {
+        int containers = Containers.neededFor(members, count);
+        int bodies = 8 + 8 * containers;
+        byte[] bytes = new byte[start + bodies + 2 * count];
+        Wire.INT.set(bytes, start, COOKIE);
+        Wire.INT.set(bytes, start + 4, containers);
+        for (int from = 0, to = 0, header = start + 8; from < count; from = to, header += 4) {
+            for (; to < count && members[to] >>> 16 == members[from] >>> 16; to++) {
+                Wire.CHAR.set(bytes, start + bodies + 2 * to, (char) members[to]);
+            }
+            Wire.INT.set(bytes, header, (int) (members[from] >>> 16) | (to - from - 1) << 16);
+            Wire.INT.set(bytes, header + 4 * containers, bodies + 2 * from);
+        }
+        return bytes;
     }
 
     private int bodyOf(int index) {

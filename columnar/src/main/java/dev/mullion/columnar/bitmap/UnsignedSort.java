@@ -11,6 +11,13 @@ final class UnsignedSort {
     private UnsignedSort() {}
 
     static void sort(long[] values, int count) {
+        int inOrder = 1;
+        while (inOrder < count && Long.compareUnsigned(values[inOrder - 1], values[inOrder]) <= 0) {
+            inOrder++;
+        }
+        if (inOrder >= count) {
+            return;
+        }
         if (count <= INSERTION_LIMIT) {
             insertionSort(values, count);
         } else {

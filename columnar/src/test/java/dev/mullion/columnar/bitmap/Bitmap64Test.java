@@ -111,7 +111,7 @@ class Bitmap64Test {
     void repeatsTakeNoRoom() {
         BitmapBuilder builder = new BitmapBuilder();
         random.longs(100_000, 0, 5).forEach(builder::add);
-        assertThat(builder.byteSize()).isLessThan(256);
+        assertThat(builder.byteSize()).isLessThan(400);
     }
 
     @ParameterizedTest
@@ -123,7 +123,7 @@ class Bitmap64Test {
         "04 ffffffffff, too many groups",
         "02 3a300000 ffffff7f, too many containers",
         "02 00000000, no Roaring bitmap",
-        "02 3a300000 01000000 00000100 10000000 0200 0100, members are out of order",
+        "02 3b300100 02 00000100 01000000 0200 0100 0100 0000 0000, members are out of order",
         "02 3b300000 01 00000500 0100 feff 0500, runs overlap",
         "02 3b300000 01 00000500 0100 0000 0100, size is wrong"
     })
@@ -166,8 +166,9 @@ class Bitmap64Test {
             long base = new long[] {0, 0, 65_000, (1L << 32) - 50, -400_000}[random.nextInt(5)];
             int count = new int[] {1, 3, 40, 700, 6000}[random.nextInt(5)];
             LongStream members =
-                    switch (random.nextInt(4)) {
+                    switch (random.nextInt(5)) {
                         case 0 -> LongStream.range(0, count);
+                        case 3 -> random.longs(count, 0, 1L << 31);
                         case 1 -> random.longs(count, 0, 3L * count);
                         case 2 -> random.longs(count, 0, 400_000);
                         default -> random.longs(Math.min(count, 200));
@@ -180,7 +181,9 @@ class Bitmap64Test {
     private static void assertHolds(Bitmap64 bitmap, List<Long> expected) throws IOException {
         assertThat(members(bitmap)).isEqualTo(expected);
         byte[] bytes = bitmap.toBytes();
-        assertThat(bytes).isEqualTo(bitmapOf(expected).toBytes());
+        BitmapBuilder builder = new BitmapBuilder();
+        expected.forEach(builder::add);
+        assertThat(bytes).isEqualTo(builder.toBytes());
         DataInputStream in = stream(Arrays.copyOf(bytes, bytes.length + 3));
         assertThat(Bitmap64.read(in).cardinality()).isEqualTo(expected.size());
         assertThat(in.available()).isEqualTo(3);
