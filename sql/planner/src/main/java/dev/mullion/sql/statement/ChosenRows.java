@@ -1,6 +1,7 @@
 package dev.mullion.sql.statement;
 
 import dev.mullion.sql.grammar.MullionParser.ChangedTableContext;
+import dev.mullion.sql.grammar.MullionParser.CommonTableContext;
 import dev.mullion.sql.grammar.MullionParser.DeleteContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.IdentifierContext;
@@ -21,24 +22,24 @@ import dev.mullion.sql.parse.SplicedQuery;
 import dev.mullion.sql.parse.SqlText;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.flink.table.catalog.CatalogManager;
 import org.jspecify.annotations.Nullable;
 
 /** The clauses by which a DELETE or UPDATE picks its rows, turned into a query for them. */
 final class ChosenRows {
     /** The place where the changed table is named as a source of rows. */
     record Mention(
-            QualifiedNameContext name, @Nullable IdentifierContext alias, List<String> partitions) {
-        /** The name by which the statement's expressions know the table. */
-        String qualifier() {
-            List<String> parts = Names.parts(name);
-            return alias == null ? parts.get(parts.size() - 1) : Names.of(alias);
-        }
-    }
+            QualifiedNameContext name,
+            @Nullable IdentifierContext alias,
+            List<String> partitions) {}
 
     private final ParserRuleContext statement;
+    private final CatalogManager catalogs;
     private final Mention mention;
+    private final List<String> path;
     private final boolean listedInRelations;
     private final List<JoinContext> joins;
     private final List<RelationContext> relations;
@@ -48,14 +49,18 @@ final class ChosenRows {
             @Nullable ChangedTableContext table,
             QualifiedNameContext name,
             List<JoinContext> joins,
-            List<RelationContext> relations) {
+            List<RelationContext> relations,
+            CatalogManager catalogs) {
         this.statement = statement;
+        this.catalogs = catalogs;
         this.joins = joins;
         this.relations = relations;
         boolean plainName = table == null || (table.getChildCount() == 1 && joins.isEmpty());
         Optional<Mention> listed = plainName ? find(name, relations) : Optional.empty();
         listedInRelations = listed.isPresent();
         mention = listed.orElseGet(() -> mention(table, name));
+        path = mention.alias() == null ? path(mention.name()) : List.of(Names.of(mention.alias()));
+        checkNotCommonTable();
         LimitClauseContext limit = clause(LimitClauseContext.class);
         if (joined() && limit != null) {
             throw Positions.error(
@@ -63,19 +68,21 @@ final class ChosenRows {
         }
     }
 
-    static ChosenRows of(DeleteContext delete) {
+    static ChosenRows of(DeleteContext delete, CatalogManager catalogs) {
         ChangedTableContext table = delete.changedTable();
         return new ChosenRows(
                 delete,
                 table,
                 table == null ? delete.picked : table.qualifiedName(),
                 List.of(),
-                delete.relation());
+                delete.relation(),
+                catalogs);
     }
 
-    static ChosenRows of(UpdateContext update) {
+    static ChosenRows of(UpdateContext update, CatalogManager catalogs) {
         ChangedTableContext table = update.changedTable();
-        return new ChosenRows(update, table, table.qualifiedName(), update.join(), update.joined);
+        return new ChosenRows(
+                update, table, table.qualifiedName(), update.join(), update.joined, catalogs);
     }
 
     ParserRuleContext statement() {
@@ -93,7 +100,15 @@ final class ChosenRows {
 
     /** A column of the changed table, as SQL. */
     String column(String name) {
-        return Names.quote(mention.qualifier()) + "." + Names.quote(name);
+        return Stream.concat(path.stream(), Stream.of(name))
+                .map(Names::quote)
+                .collect(Collectors.joining("."));
+    }
+
+    /** Whether what stands before a column's name means the changed table. */
+    boolean isMeantBy(List<String> qualifier) {
+        return qualifier.size() <= path.size()
+                && same(qualifier, path.subList(path.size() - qualifier.size(), path.size()));
     }
 
     /** Starts a query with the statement's WITH clause. */
@@ -126,6 +141,30 @@ final class ChosenRows {
         return statement.getRuleContext(kind, 0);
     }
 
+    private void checkNotCommonTable() {
+        WithClauseContext with = clause(WithClauseContext.class);
+        for (CommonTableContext table :
+                with == null ? List.<CommonTableContext>of() : with.commonTable()) {
+            if (same(Names.parts(mention.name()), List.of(Names.of(table)))) {
+                throw Positions.error(
+                        mention.name(),
+                        "'%s' is a WITH query here, which cannot be changed. Rename the query."
+                                .formatted(Names.of(table)));
+            }
+        }
+    }
+
+    private List<String> path(QualifiedNameContext name) {
+        return Target.of(name, catalogs).id().toList();
+    }
+
+    private static boolean same(List<String> left, List<String> right) {
+        return left.stream()
+                .map(Names::fold)
+                .toList()
+                .equals(right.stream().map(Names::fold).toList());
+    }
+
     private static Mention mention(@Nullable ChangedTableContext table, QualifiedNameContext name) {
         if (table == null) {
             throw Positions.error(
@@ -139,8 +178,7 @@ final class ChosenRows {
     }
 
     /** In MySQL's forms the changed table is one of the relations. */
-    private static Optional<Mention> find(
-            QualifiedNameContext name, List<RelationContext> relations) {
+    private Optional<Mention> find(QualifiedNameContext name, List<RelationContext> relations) {
         return relations.stream()
                 .flatMap(
                         relation ->
@@ -151,8 +189,7 @@ final class ChosenRows {
                 .findFirst();
     }
 
-    private static Optional<Mention> find(
-            QualifiedNameContext name, RelationPrimaryContext primary) {
+    private Optional<Mention> find(QualifiedNameContext name, RelationPrimaryContext primary) {
         if (primary instanceof NestedRelationContext nested) {
             return find(name, nested.relation());
         }
@@ -160,14 +197,9 @@ final class ChosenRows {
             return Optional.empty();
         }
         TableAliasContext alias = table.tableAlias();
-        List<String> known =
-                alias == null
-                        ? Names.parts(table.qualifiedName())
-                        : List.of(Names.of(alias.identifier()));
-        List<String> wanted = Names.parts(name);
-        if (wanted.size() > known.size()
-                || !Names.fold(known.subList(known.size() - wanted.size(), known.size()).toString())
-                        .equals(Names.fold(wanted.toString()))) {
+        if (alias == null
+                ? !same(path(name), path(table.qualifiedName()))
+                : !same(Names.parts(name), List.of(Names.of(alias.identifier())))) {
             return Optional.empty();
         }
         if (table.index != null || (alias != null && alias.identifierList() != null)) {

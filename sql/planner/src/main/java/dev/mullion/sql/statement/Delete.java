@@ -20,7 +20,7 @@ final class Delete extends RowChange {
     private static final int ROWS_PER_BITMAP = 1 << 22;
 
     Delete(DeleteContext statement, PlanningContext context) {
-        super(ChosenRows.of(statement), context);
+        super(ChosenRows.of(statement, context.catalogs()), context);
     }
 
     @Override

@@ -29,7 +29,7 @@ final class Update extends RowChange {
     private final UpdateContext statement;
 
     Update(UpdateContext statement, PlanningContext context) {
-        super(ChosenRows.of(statement), context);
+        super(ChosenRows.of(statement, context.catalogs()), context);
         this.statement = statement;
     }
 
@@ -93,12 +93,11 @@ final class Update extends RowChange {
 
     private String column(QualifiedNameContext written, TableDefinition table) {
         List<String> parts = Names.parts(written);
-        String qualifier = chosen.mention().qualifier();
-        if (parts.size() > 1 && !parts.get(parts.size() - 2).equalsIgnoreCase(qualifier)) {
+        if (!chosen.isMeantBy(parts.subList(0, parts.size() - 1))) {
             throw Positions.error(
                     written,
                     "This UPDATE can set only columns of '%s', the table that it names first."
-                            .formatted(qualifier));
+                            .formatted(target.name().name()));
         }
         return At.node(written, () -> table.storedColumn(parts.get(parts.size() - 1)).name());
     }
