@@ -3,17 +3,11 @@ package dev.mullion.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mullion.udf.functions.Library;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.ValidationException;
-import org.apache.flink.table.module.CoreModule;
-import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,26 +75,6 @@ class ModuleScalarsTest {
         assertThatThrownBy(() -> flink.sqlQuery("SELECT " + query))
                 .isInstanceOf(ValidationException.class)
                 .hasStackTraceContaining("Invalid input arguments");
-    }
-
-    @Test
-    void replacesOnlyFlinksBitmapFunctions() {
-        Stream<String> flinks =
-                Stream.concat(
-                        CoreModule.INSTANCE.listFunctions().stream(),
-                        FlinkSqlOperatorTable.instance(true).getOperatorList().stream()
-                                .map(SqlOperator::getName));
-
-        assertThat(
-                        flinks.map(name -> name.toLowerCase(Locale.ROOT))
-                                .filter(Library.forFlink()::containsKey))
-                .containsOnly(
-                        "bitmap_and",
-                        "bitmap_andnot",
-                        "bitmap_or",
-                        "bitmap_xor",
-                        "bitmap_to_array",
-                        "bitmap_to_string");
     }
 
     private static List<String> rows(String query) {

@@ -23,6 +23,10 @@ public final class ArrayParts {
         return index < 0 || index >= array.size() ? null : array.get((int) index);
     }
 
+    public static int compareArrays(List<@Nullable Object> left, List<@Nullable Object> right) {
+        return Elements.compare(left, right);
+    }
+
     public static @Nullable List<Slice> jsonElements(Slice json) {
         JsonNode array = Json.parse(json);
         return array == null || !array.isArray()

@@ -40,6 +40,18 @@ public final class BitmapConversions {
     }
 
     @TakesNull
+    public static Bitmap64 toBitmap(@Nullable Double value) {
+        return value == null || !Double.isFinite(value)
+                ? Bitmap64.EMPTY
+                : toBitmap(BigDecimal.valueOf(value));
+    }
+
+    @TakesNull
+    public static Bitmap64 toBitmapWithCheck(@Nullable Double value) {
+        return checked(toBitmap(value), value);
+    }
+
+    @TakesNull
     public static Bitmap64 toBitmapWithCheck(@Nullable Long value) {
         return checked(toBitmap(value), value);
     }
@@ -60,6 +72,11 @@ public final class BitmapConversions {
     }
 
     @TakesNull
+    public static Bitmap64 bitmapHash(byte @Nullable [] bytes) {
+        return bitmapHash(bytes == null ? null : Slice.of(bytes));
+    }
+
+    @TakesNull
     public static Bitmap64 bitmapHash(@Nullable Long value) {
         return bitmapHash(digits(value));
     }
@@ -67,6 +84,11 @@ public final class BitmapConversions {
     @TakesNull
     public static Bitmap64 bitmapHash64(@Nullable Slice text) {
         return text == null ? Bitmap64.EMPTY : Bitmap64.of(Murmur3.hash64(text));
+    }
+
+    @TakesNull
+    public static Bitmap64 bitmapHash64(byte @Nullable [] bytes) {
+        return bitmapHash64(bytes == null ? null : Slice.of(bytes));
     }
 
     @TakesNull
@@ -141,7 +163,7 @@ public final class BitmapConversions {
     }
 
     /** An unsigned 64-bit number, perhaps with a plus sign and with white space around it. */
-    private static OptionalLong member(Slice text) {
+    static OptionalLong member(Slice text) {
         byte[] data = text.data();
         int at = text.start();
         int end = text.end();

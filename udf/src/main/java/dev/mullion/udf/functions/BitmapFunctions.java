@@ -1,6 +1,8 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.bitmap.Bitmap64;
+import dev.mullion.udf.rows.Slice;
+import java.util.OptionalLong;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,11 @@ public final class BitmapFunctions {
 
     public static boolean bitmapContains(BitmapData bitmap, long member) {
         return bitmap.contains(member);
+    }
+
+    public static @Nullable Boolean bitmapContains(BitmapData bitmap, Slice digits) {
+        Long member = member(digits);
+        return member == null ? null : bitmap.contains(member);
     }
 
     public static boolean bitmapHasAny(Bitmap64 left, Bitmap64 right) {
@@ -86,6 +93,11 @@ public final class BitmapFunctions {
         return bitmap.andNot(Bitmap64.of(member));
     }
 
+    public static @Nullable Bitmap64 bitmapRemove(Bitmap64 bitmap, Slice digits) {
+        Long member = member(digits);
+        return member == null ? null : bitmapRemove(bitmap, member);
+    }
+
     public static @Nullable Bitmap64 bitmapSubsetInRange(Bitmap64 bitmap, long from, long before) {
         return from < 0 || from >= before ? null : bitmap.between(from, before - 1);
     }
@@ -109,6 +121,14 @@ public final class BitmapFunctions {
             result = bitmaps[i] == null ? null : operation.apply(result, bitmaps[i]);
         }
         return result;
+    }
+
+    /** A member that is too large for a BIGINT comes as text. */
+    private static @Nullable Long member(Slice digits) {
+        OptionalLong unsigned = BitmapConversions.member(digits);
+        return unsigned.isPresent()
+                ? Long.valueOf(unsigned.getAsLong())
+                : Conversions.textToInteger(digits, Long.SIZE);
     }
 
     private static long count(@Nullable Bitmap64 bitmap) {

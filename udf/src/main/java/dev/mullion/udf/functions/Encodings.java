@@ -1,7 +1,12 @@
 package dev.mullion.udf.functions;
 
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.Set;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +31,29 @@ public final class Encodings {
     public static @Nullable String fromBase64(String text) {
         byte[] bytes = decodeBase64(text);
         return bytes == null ? null : Conversions.bytesToText(bytes);
+    }
+
+    /** MySQL's CHAR: each number gives its bytes from the first that is not zero. */
+    @TakesNull
+    @Synonyms("char")
+    public static String charOfCodes(@Nullable Integer... codes) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (Integer code : codes) {
+            for (int shift = Integer.SIZE - Byte.SIZE;
+                    code != null && shift >= 0;
+                    shift -= Byte.SIZE) {
+                if (code >>> shift != 0 || shift == 0) {
+                    bytes.write(code >>> shift);
+                }
+            }
+        }
+        return bytes.toString(StandardCharsets.UTF_8);
+    }
+
+    public static @Nullable String sha2(byte[] bytes, int bits) throws NoSuchAlgorithmException {
+        return Set.of(224, 256, 384, 512).contains(bits)
+                ? HexFormat.of().formatHex(MessageDigest.getInstance("SHA-" + bits).digest(bytes))
+                : null;
     }
 
     public static long crc32(byte[] bytes) {

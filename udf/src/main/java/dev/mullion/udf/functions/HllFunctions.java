@@ -22,6 +22,11 @@ public final class HllFunctions {
     }
 
     @TakesNull
+    public static Hll hllHash(byte @Nullable [] bytes) {
+        return hllHash(bytes == null ? null : Slice.of(bytes));
+    }
+
+    @TakesNull
     public static Hll hllHash(@Nullable Long value) {
         return value == null ? new Hll() : Hll.of(new HllHash().ofInteger(value));
     }

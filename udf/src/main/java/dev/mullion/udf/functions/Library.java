@@ -48,7 +48,7 @@ public final class Library {
                     acos array_join ascii asin atan2 bin char_length character_length date_format dayofmonth \
                     dayofweek dayofyear day from_base64 hex hour instr json_array json_object json_quote json_unquote left like ln locate \
                     log log10 log2 lpad ltrim minute month position power quarter regexp regexp_extract \
-                    regexp_extract_all regexp_replace repeat replace reverse right rpad rtrim second sign sqrt substr substring \
+                    regexp_extract_all regexp_replace repeat replace reverse right rpad rtrim second sha2 sign sqrt substr substring \
                     timestampdiff to_base64 trim unhex week year convert_tz"""
                             .split(" "));
 

@@ -60,7 +60,7 @@ public final class PatternFunctions {
 
     @Synonyms("regexp_like")
     public static boolean regexp(String text, Pattern pattern) {
-        return pattern.matcher(text).find();
+        return find(pattern.matcher(text));
     }
 
     public static String regexpExtract(String text, Pattern pattern, long group) {
@@ -69,7 +69,7 @@ public final class PatternFunctions {
 
     public static @Nullable String regexpExtractOrNull(String text, Pattern pattern, long group) {
         Matcher match = pattern.matcher(text);
-        return group >= 0 && group <= match.groupCount() && match.find()
+        return group >= 0 && group <= match.groupCount() && find(match)
                 ? group(match, (int) group)
                 : null;
     }
@@ -80,7 +80,7 @@ public final class PatternFunctions {
     public static String regexpExtractAll(String text, Pattern pattern) {
         StringJoiner all = new StringJoiner("','", "['", "']").setEmptyValue("");
         Matcher match = pattern.matcher(text);
-        while (match.groupCount() > 0 && match.find()) {
+        while (match.groupCount() > 0 && find(match)) {
             all.add(group(match, 1));
         }
         return all.toString();
@@ -99,7 +99,7 @@ public final class PatternFunctions {
         Matcher match = pattern.matcher(text);
         StringBuilder result = new StringBuilder();
         int copied = 0;
-        for (int count = 0; count < most && match.find(); count++) {
+        for (int count = 0; count < most && find(match); count++) {
             result.append(text, copied, match.start());
             for (int at = 0; at < replacement.length(); at++) {
                 boolean escaped = replacement.charAt(at) == '\\' && at + 1 < replacement.length();
@@ -114,6 +114,16 @@ public final class PatternFunctions {
             StringFunctions.checkedLength(result.length());
         }
         return result.append(text, copied, text.length()).toString();
+    }
+
+    private static boolean find(Matcher match) {
+        try {
+            return match.find();
+        } catch (StackOverflowError tooDeep) {
+            throw new UserError(
+                    "The regular expression '%s' repeats a group too often for this text. Write [ab]* for (a|b)*, or (a|b)*+."
+                            .formatted(match.pattern()));
+        }
     }
 
     private static String group(Matcher match, int group) {

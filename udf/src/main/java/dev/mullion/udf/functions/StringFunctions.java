@@ -19,6 +19,10 @@ public final class StringFunctions {
         return text.length();
     }
 
+    public static int length(byte[] bytes) {
+        return bytes.length;
+    }
+
     public static long bitLength(Slice text) {
         return (long) Byte.SIZE * text.length();
     }

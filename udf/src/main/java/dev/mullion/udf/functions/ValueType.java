@@ -118,6 +118,7 @@ public enum ValueType {
                         ? type.copy(true).equals(sqlType)
                         : type.is(sqlType.getTypeRoot()))
                 || (isText() && type.is(LogicalTypeRoot.CHAR))
+                || (this == BYTES && type.is(LogicalTypeRoot.BINARY))
                 || (this == BIGINT && type.is(LogicalTypeFamily.INTEGER_NUMERIC));
     }
 

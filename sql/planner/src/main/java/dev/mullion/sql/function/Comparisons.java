@@ -17,6 +17,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.types.logical.LogicalType;
 
@@ -78,6 +79,13 @@ record Comparisons(Calls calls) {
             return operator.getKind() == SqlKind.IS_NOT_DISTINCT_FROM
                     ? and(isNull(sides.left()), isNull(sides.right()))
                     : calls.constant(null, calls.types.of(SqlTypeName.BOOLEAN));
+        }
+        if (operator.getKind().belongsTo(ORDERINGS)
+                && SqlTypeUtil.isArray(sides.left().getType())) {
+            return calls.flink(
+                    operator,
+                    calls.kernel("compare_arrays", sides.left(), sides.right()),
+                    calls.integer(0));
         }
         if (operator.getKind().belongsTo(ORDERINGS)
                 && mayNeedCodePoints(sides.left())

@@ -2,7 +2,6 @@ package dev.mullion.sql.function;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
@@ -23,7 +22,7 @@ import org.apache.flink.table.planner.utils.ShortcutUtils;
  * whole row.
  */
 public final class ObjectReads {
-    private final Map<RelNode, RelNode> done = new IdentityHashMap<>();
+    private final IdentityHashMap<RelNode, RelNode> done = new IdentityHashMap<>();
 
     private ObjectReads() {}
 
