@@ -36,6 +36,8 @@
     <hadoop.version>3.4.2</hadoop.version>
     <antlr.version>4.13.2</antlr.version>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <!-- Tests with this tag need another program on the PATH. The profile "programs" runs them. -->
+    <excludedGroups>programs</excludedGroups>
     <!-- Records here carry column arrays and are never compared; Javadoc may be a lone tag. -->
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
@@ -216,6 +218,12 @@
       </activation>
       <properties>
         <maven.compiler.proc>none</maven.compiler.proc>
+      </properties>
+    </profile>
+    <profile>
+      <id>programs</id>
+      <properties>
+        <excludedGroups/>
       </properties>
     </profile>
   </profiles>
