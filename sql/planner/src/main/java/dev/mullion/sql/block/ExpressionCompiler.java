@@ -1,5 +1,6 @@
 package dev.mullion.sql.block;
 
+import org.apache.flink.table.planner.codegen.GenerateUtils;
 import dev.mullion.runtime.calc.Expressions;
 import dev.mullion.runtime.calc.RowProgram;
 import dev.mullion.udf.rows.BlockRow;
@@ -40,6 +41,8 @@ record ExpressionCompiler(RowType input, ReadableConfig config, ClassLoader load
         CodeGeneratorContext context = new CodeGeneratorContext(config, loader);
         ExprCodeGenerator generator =
                 new ExprCodeGenerator(context, false).bindInput(read, ROW, Option.empty());
+        // Flink copies each value that it reads unless it has read it before, and blocks never change.
+        for (int column = 0; column < columns.size(); column++) { GenerateUtils.generateInputAccess(context, read, ROW, column, false, false); }
         StringBuilder body = new StringBuilder();
         List<LogicalType> objects = new ArrayList<>();
         int primitives = 0;

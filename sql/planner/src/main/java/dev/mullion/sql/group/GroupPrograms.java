@@ -1,5 +1,10 @@
 package dev.mullion.sql.group;
 
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalSortLimit;
+import org.apache.calcite.rel.RelDistribution;
+import org.apache.calcite.rel.core.Exchange;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Join;
 import dev.mullion.connector.BlockTableSource;
 import dev.mullion.connector.ScanDescription;
 import dev.mullion.runtime.block.BlockOptions;
@@ -67,12 +72,13 @@ public final class GroupPrograms {
                 .remove(RuleSets.ofList(FLINKS_DISTINCT));
         Rules.add(program, FlinkBatchProgram.LOGICAL(), DISTINCT);
         program.addBefore(
-                FlinkBatchProgram.PHYSICAL(), "own_groups", (root, context) -> takeOver(root));
+                FlinkBatchProgram.PHYSICAL(), "own_groups", (root, context) -> takeOver(root, false));
+ program.addBefore(FlinkBatchProgram.PHYSICAL_REWRITE(), "idle_gathers", (root, context) -> withoutIdleGathers(root));
         Rules.add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
     }
 
-    private static RelNode takeOver(RelNode plan) {
-        RelNode node = Rules.withInputs(plan, GroupPrograms::takeOver);
+    /** @param joined whether a join is above, for which rows had better stay in their buckets */
+private static RelNode takeOver(RelNode plan, boolean joined) { RelNode node = Rules.withInputs(plan, input -> takeOver(input, joined || plan instanceof Join));
         if (!(node instanceof FlinkLogicalAggregate aggregate) || !GroupCalls.canRun(aggregate)) {
             return node;
         }
@@ -83,7 +89,7 @@ public final class GroupPrograms {
                                         BlockOptions.HAND_OVER,
                                         BlockOptions.CALC)
                                 .allMatch(config::get)
-                        && isSmall(aggregate.getInput());
+                        && !joined && isSmall(aggregate.getInput());
         return new GroupNode(
                 aggregate.getTraitSet(),
                 aggregate.getInput(),
@@ -106,6 +112,23 @@ public final class GroupPrograms {
                         && source.describe().rows() <= SMALL_ROWS
                         && !(source.describe() instanceof ScanDescription.Stored stored
                                 && stored.bytes() > SMALL_BYTES));
+    }
+
+    /** Flink limits rows on each worker and gathers them, even if there is only one. */
+    private static RelNode withoutIdleGathers(RelNode plan) {
+        RelNode node = Rules.withInputs(plan, GroupPrograms::withoutIdleGathers);
+        return node instanceof BatchPhysicalSortLimit && node.getInput(0) instanceof Exchange gather
+                        && gather.getDistribution().getType() == RelDistribution.Type.SINGLETON
+                        && gather.getInput() instanceof BatchPhysicalSortLimit local
+                        && onOneWorker(local.getInput())
+                ? node.copy(node.getTraitSet(), local.getInputs())
+                : node;
+    }
+
+    
+
+    private static boolean onOneWorker(RelNode node) {
+        return node instanceof Calc calc ? onOneWorker(calc.getInput()) : node instanceof GroupNode group && group.endsOnOneWorker();
     }
 
     /** A sort above a node on one worker then needs no exchange. */
