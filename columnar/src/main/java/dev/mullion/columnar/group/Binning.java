@@ -55,8 +55,10 @@ record Binning(int bins, int level, long heapBytes) {
     Batcher<Block> cutter(Grouping grouping, int form, Pieces.Receiver out) {
         List<SortKey> keys = grouping.leadingKeys();
         Pieces pieces = new Pieces(bins, block -> binsOf(RowHasher.hash(block, keys)));
+        // Each piece repeats the strings that it uses, so those want larger pieces than numbers do.
+        boolean numbers = keys.stream().allMatch(key -> key.type().isLong());
         return new Batcher<>(
-                Math.min(MAX_BATCH_BYTES, heapBytes / 4),
+                numbers ? Math.min(MAX_BATCH_BYTES, heapBytes / 4) : heapBytes / 4,
                 batch ->
                         pieces.cut(
                                 batch,

@@ -12,6 +12,9 @@ import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeConfig;
 
 /** Builds the operators of a GROUP BY. */
 final class GroupExecNode extends BlockExecNode {
+    /** A query with more tables of groups than this makes them smaller. */
+    private static final int TABLES_PER_HEAP = 2;
+
     private final GroupNode node;
 
     GroupExecNode(GroupNode node) {
@@ -28,7 +31,9 @@ final class GroupExecNode extends BlockExecNode {
                                 GroupCalls.compile(node),
                                 workers,
                                 node.endsOnOneWorker() ? 1 : workers,
-                                BlockOptions.heapBytes(config, workers)),
+                                BlockOptions.heapBytes(config, workers)
+                                        * TABLES_PER_HEAP
+                                        / Math.max(TABLES_PER_HEAP, node.tables)),
                         BlockOptions.bufferBytes(config),
                         node.stepIds());
         Transformation<Block> input = blocksOf(getInputEdges().get(0), planner, config);

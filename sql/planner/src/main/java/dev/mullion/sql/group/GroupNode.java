@@ -40,14 +40,19 @@ final class GroupNode extends Aggregate
 
     final Route route;
 
+    /** How many tables of groups the whole query may fill at once on a worker. */
+    final int tables;
+
     GroupNode(
             RelTraitSet traits,
             RelNode input,
             ImmutableBitSet keys,
             List<AggregateCall> calls,
-            Route route) {
+            Route route,
+            int tables) {
         super(input.getCluster(), traits, List.of(), input, keys, null, calls);
         this.route = route;
+        this.tables = tables;
     }
 
     boolean endsOnOneWorker() {
@@ -65,7 +70,7 @@ final class GroupNode extends Aggregate
             ImmutableBitSet keys,
             @Nullable List<ImmutableBitSet> sets,
             List<AggregateCall> calls) {
-        return new GroupNode(traits, input, keys, calls, route);
+        return new GroupNode(traits, input, keys, calls, route, tables);
     }
 
     @Override
@@ -101,7 +106,8 @@ final class GroupNode extends Aggregate
                                                 placed,
                                                 groupSet,
                                                 getAggCallList(),
-                                                Route.PLACED))
+                                                Route.PLACED,
+                                                tables))
                         .orElse(this);
     }
 

@@ -1,43 +1,28 @@
 package dev.mullion.sql.group;
 
-import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalSortLimit;
-import org.apache.calcite.rel.RelDistribution;
-import org.apache.calcite.rel.core.Exchange;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.Join;
-import dev.mullion.connector.BlockTableSource;
-import dev.mullion.connector.ScanDescription;
-import dev.mullion.runtime.block.BlockOptions;
-import dev.mullion.runtime.group.GroupOptions;
-import dev.mullion.sql.block.BlockPaths;
 import dev.mullion.sql.block.Rules;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelDistribution;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Calc;
-import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.core.Exchange;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.tools.RuleSets;
-import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.plan.nodes.FlinkConventions;
 import org.apache.flink.table.planner.plan.nodes.logical.FlinkLogicalAggregate;
+import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalSortLimit;
 import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
 import org.apache.flink.table.planner.plan.rules.logical.FlinkAggregateExpandDistinctAggregatesRule;
 import org.apache.flink.table.planner.plan.trait.FlinkRelDistribution;
-import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /**
  * Puts the grouping rules into the batch optimizer. An aggregation stays Flink's node through the
  * logical phases, so that filters and projections pass it, and is taken over only then.
  */
 public final class GroupPrograms {
-    /** One worker groups this many rows in less time than more tasks take to start. */
-    private static final long SMALL_ROWS = 1 << 16;
-
-    private static final long SMALL_BYTES = 1 << 20;
 
     private static final RelOptRule FLINKS_DISTINCT =
             FlinkAggregateExpandDistinctAggregatesRule.INSTANCE;
@@ -72,63 +57,30 @@ public final class GroupPrograms {
                 .remove(RuleSets.ofList(FLINKS_DISTINCT));
         Rules.add(program, FlinkBatchProgram.LOGICAL(), DISTINCT);
         program.addBefore(
-                FlinkBatchProgram.PHYSICAL(), "own_groups", (root, context) -> takeOver(root, false));
- program.addBefore(FlinkBatchProgram.PHYSICAL_REWRITE(), "idle_gathers", (root, context) -> withoutIdleGathers(root));
+                FlinkBatchProgram.PHYSICAL(), "own_groups", (root, context) -> TakeOver.of(root));
+        program.addBefore(
+                FlinkBatchProgram.PHYSICAL_REWRITE(),
+                "idle_gathers",
+                (root, context) -> withoutIdleGathers(root));
         Rules.add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
-    }
-
-    /** @param joined whether a join is above, for which rows had better stay in their buckets */
-private static RelNode takeOver(RelNode plan, boolean joined) { RelNode node = Rules.withInputs(plan, input -> takeOver(input, joined || plan instanceof Join));
-        if (!(node instanceof FlinkLogicalAggregate aggregate) || !GroupCalls.canRun(aggregate)) {
-            return node;
-        }
-        ReadableConfig config = ShortcutUtils.unwrapTableConfig(node);
-        boolean small =
-                Stream.of(
-                                        GroupOptions.SMALL_ON_ONE_WORKER,
-                                        BlockOptions.HAND_OVER,
-                                        BlockOptions.CALC)
-                                .allMatch(config::get)
-                        && !joined && isSmall(aggregate.getInput());
-        return new GroupNode(
-                aggregate.getTraitSet(),
-                aggregate.getInput(),
-                aggregate.getGroupSet(),
-                aggregate.getAggCallList(),
-                small ? GroupNode.Route.SMALL : GroupNode.Route.SHUFFLED);
-    }
-
-    /** Goes by counts that are known, not estimated. One bitmap can be as large as a table. */
-    private static boolean isSmall(RelNode node) {
-        if (node instanceof Calc calc) {
-            return isSmall(calc.getInput());
-        }
-        if (node instanceof GroupNode group) {
-            return group.route == GroupNode.Route.SMALL;
-        }
-        BlockTableSource source = BlockPaths.sourceOf(node);
-        return node instanceof Values
-                || (source != null
-                        && source.describe().rows() <= SMALL_ROWS
-                        && !(source.describe() instanceof ScanDescription.Stored stored
-                                && stored.bytes() > SMALL_BYTES));
     }
 
     /** Flink limits rows on each worker and gathers them, even if there is only one. */
     private static RelNode withoutIdleGathers(RelNode plan) {
         RelNode node = Rules.withInputs(plan, GroupPrograms::withoutIdleGathers);
-        return node instanceof BatchPhysicalSortLimit && node.getInput(0) instanceof Exchange gather
+        return node instanceof BatchPhysicalSortLimit
+                        && node.getInput(0) instanceof Exchange gather
                         && gather.getDistribution().getType() == RelDistribution.Type.SINGLETON
                         && gather.getInput() instanceof BatchPhysicalSortLimit local
-                        && onOneWorker(local.getInput())
+                        && !local.getTraitSet().contains(FlinkRelDistribution.SINGLETON()) && onOneWorker(local.getInput())
                 ? node.copy(node.getTraitSet(), local.getInputs())
                 : node;
     }
 
-    
-
     private static boolean onOneWorker(RelNode node) {
-        return node instanceof Calc calc ? onOneWorker(calc.getInput()) : node instanceof GroupNode group && group.endsOnOneWorker();
+        return node instanceof Calc calc
+                ? onOneWorker(calc.getInput())
+                : node instanceof GroupNode group && group.endsOnOneWorker();
     }
 
     /** A sort above a node on one worker then needs no exchange. */

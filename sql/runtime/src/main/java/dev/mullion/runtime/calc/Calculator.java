@@ -20,8 +20,8 @@ public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
     private static final int FIRST_PIECE_ROWS = 16;
 
     private final BlockCalc calc;
-    private final List<Expressions.Evaluator> conditions;
-    private final List<Expressions.Evaluator> computed;
+    private final List<Evaluator> conditions;
+    private final List<Evaluator> computed;
     private final boolean computesObjects;
     private int pieceRows = FIRST_PIECE_ROWS;
 
@@ -86,10 +86,7 @@ public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
 
     @Override
     public void close() {
-        IOUtils.closeAllQuietly(
-                Stream.concat(conditions.stream(), computed.stream())
-                        .<AutoCloseable>map(evaluator -> evaluator.program()::close)
-                        .toList());
+        conditions.forEach(Evaluator::close); computed.forEach(Evaluator::close);
     }
 
     /** Takes the wanted columns from {@code known}, where it first puts missing input columns. */
@@ -112,9 +109,9 @@ public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
         return count == block.rows() ? block : block.gather(rows, 0, count);
     }
 
-    private static List<Expressions.Evaluator> open(List<Expressions> parts, RuntimeContext context)
+    private static List<Evaluator> open(List<Expressions> parts, RuntimeContext context)
             throws Exception {
-        List<Expressions.Evaluator> opened = new ArrayList<>();
+        List<Evaluator> opened = new ArrayList<>();
         for (Expressions part : parts) {
             opened.add(part.open(context));
         }
