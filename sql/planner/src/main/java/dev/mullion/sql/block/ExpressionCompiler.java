@@ -1,6 +1,5 @@
 package dev.mullion.sql.block;
 
-import org.apache.flink.table.planner.codegen.GenerateUtils;
 import dev.mullion.runtime.calc.Expressions;
 import dev.mullion.runtime.calc.RowProgram;
 import dev.mullion.udf.rows.BlockRow;
@@ -15,6 +14,7 @@ import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.codegen.CodeGeneratorContext;
 import org.apache.flink.table.planner.codegen.ExprCodeGenerator;
+import org.apache.flink.table.planner.codegen.GenerateUtils;
 import org.apache.flink.table.planner.codegen.GeneratedExpression;
 import org.apache.flink.table.runtime.generated.GeneratedFunction;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -41,8 +41,11 @@ record ExpressionCompiler(RowType input, ReadableConfig config, ClassLoader load
         CodeGeneratorContext context = new CodeGeneratorContext(config, loader);
         ExprCodeGenerator generator =
                 new ExprCodeGenerator(context, false).bindInput(read, ROW, Option.empty());
-        // Flink copies each value that it reads unless it has read it before, and blocks never change.
-        for (int column = 0; column < columns.size(); column++) { GenerateUtils.generateInputAccess(context, read, ROW, column, false, false); }
+        // Flink copies each value that it reads unless it has read it before, and blocks never
+        // change.
+        for (int column = 0; column < columns.size(); column++) {
+            GenerateUtils.generateInputAccess(context, read, ROW, column, false, false);
+        }
         StringBuilder body = new StringBuilder();
         List<LogicalType> objects = new ArrayList<>();
         int primitives = 0;

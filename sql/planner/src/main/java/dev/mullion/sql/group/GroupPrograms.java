@@ -72,7 +72,8 @@ public final class GroupPrograms {
                         && node.getInput(0) instanceof Exchange gather
                         && gather.getDistribution().getType() == RelDistribution.Type.SINGLETON
                         && gather.getInput() instanceof BatchPhysicalSortLimit local
-                        && !local.getTraitSet().contains(FlinkRelDistribution.SINGLETON()) && onOneWorker(local.getInput())
+                        && !local.getTraitSet().contains(FlinkRelDistribution.SINGLETON())
+                        && onOneWorker(local.getInput())
                 ? node.copy(node.getTraitSet(), local.getInputs())
                 : node;
     }

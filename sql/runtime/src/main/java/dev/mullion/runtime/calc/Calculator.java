@@ -9,9 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.RuntimeContext;
-import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An open {@link BlockCalc}. It belongs to one thread. */
@@ -86,7 +84,8 @@ public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
 
     @Override
     public void close() {
-        conditions.forEach(Evaluator::close); computed.forEach(Evaluator::close);
+        conditions.forEach(Evaluator::close);
+        computed.forEach(Evaluator::close);
     }
 
     /** Takes the wanted columns from {@code known}, where it first puts missing input columns. */

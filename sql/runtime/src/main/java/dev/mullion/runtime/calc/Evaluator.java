@@ -1,11 +1,11 @@
 package dev.mullion.runtime.calc;
 
-import org.apache.flink.util.IOUtils;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Dictionary;
 import java.util.List;
 import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Open {@link Expressions}. Those of one string column are evaluated once for each value. */
@@ -50,7 +50,9 @@ final class Evaluator implements AutoCloseable {
     }
 
     @Override
-    public void close() { IOUtils.closeQuietly(program::close); }
+    public void close() {
+        IOUtils.closeQuietly(program::close);
+    }
 
     /** Leaves out the entries that no row has, on which an expression might fail. */
     private Block oncePerEntry(Block input, BytesColumn text) {
