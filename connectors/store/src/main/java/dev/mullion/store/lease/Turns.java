@@ -1,44 +1,64 @@
 package dev.mullion.store.lease;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.store.io.Location;
 import java.time.Duration;
 import java.util.Optional;
 
 /**
- * Queues the DELETEs and UPDATEs of a table across processes, so that a stream of short ones cannot
- * make a long one start again for ever. Nothing depends on it for safety.
+ * Keeps a stream of quick changes to a table, from any process, from making a slow one start again
+ * for ever. Nothing depends on it for safety, and each wait ends, since a holder may be stopped.
  */
 public final class Turns {
-    /** A holder may be a stopped process. */
-    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
-
-    private static final long POLL_MILLIS = 5;
+    private static final Duration STATEMENT_WAIT = Duration.ofMinutes(10);
+    private static final Duration COMMIT_WAIT = Duration.ofSeconds(10);
+    private static final long POLL_MILLIS = 2;
 
     /** Whoever holds this byte is next, so one who has just had a turn cannot take it again. */
     private static final long NEXT = 0;
 
     private static final long CURRENT = 1;
+    private static final long COMMITTING = 2;
 
-    private Turns() {}
+    private final Location file;
 
-    public static Lease await(Location table) throws InterruptedException {
-        Location file = table.resolve("lease").resolve("turn");
-        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
-        Lease next = lock(file, NEXT, deadline);
+    public Turns(Location table) {
+        file = table.resolve("lease").resolve("turn");
+    }
+
+    /** Waits for the DELETEs and UPDATEs that came first. */
+    public Lease awaitStatement() {
+        Lease next = lock(NEXT, STATEMENT_WAIT);
         try (next) {
-            return lock(file, CURRENT, deadline);
+            return lock(CURRENT, STATEMENT_WAIT);
         }
     }
 
-    private static Lease lock(Location file, long position, long deadline)
-            throws InterruptedException {
-        while (System.nanoTime() - deadline < 0) {
-            Optional<Lease> held = LockFile.tryLock(file, position, 1, false);
-            if (held.isPresent()) {
-                return held.get();
-            }
-            Thread.sleep(POLL_MILLIS);
+    /** Has other commits {@link #giveWay}. */
+    public Lease takePrecedence() {
+        return lock(COMMITTING, COMMIT_WAIT);
+    }
+
+    public void giveWay() {
+        if (file.exists()) {
+            takePrecedence().close();
         }
-        return Lease.NONE;
+    }
+
+    private Lease lock(long position, Duration wait) {
+        long deadline = System.nanoTime() + wait.toNanos();
+        try {
+            while (System.nanoTime() - deadline < 0) {
+                Optional<Lease> held = LockFile.tryLock(file, position, 1, false);
+                if (held.isPresent()) {
+                    return held.get();
+                }
+                Thread.sleep(POLL_MILLIS);
+            }
+            return Lease.NONE;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new UserError("The statement was cancelled while it waited for another.", e);
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.mullion.store.io.NumberedFiles;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.lease.Leases;
+import dev.mullion.store.lease.Turns;
 import dev.mullion.store.table.TableMetadata.LoadRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A stored table: a line of snapshots, each made from the last by one compare-and-set commit. */
 public final class Table {
+    private static final int LOSSES_BEFORE_PRECEDENCE = 3;
+
     private final String id;
     private final Location directory;
     private final Clock clock;
@@ -142,14 +145,23 @@ public final class Table {
 
     /**
      * Makes the change that {@code plan} derives from the newest snapshot, if any. When a rival
-     * commits first, the plan is asked again.
+     * commits first, the plan is asked again. After a few such losses, rivals wait.
      */
     public TableSnapshot commit(Function<TableSnapshot, Optional<Change>> plan) {
         Change change;
         TableSnapshot next;
         LeaseScope scope = LeaseScope.open();
+        Turns turns = new Turns(directory);
+        Lease precedence = Lease.NONE;
+        int lost = 0;
         try (scope) {
             do {
+                if (lost < LOSSES_BEFORE_PRECEDENCE) {
+                    turns.giveWay();
+                } else if (lost == LOSSES_BEFORE_PRECEDENCE) {
+                    precedence = turns.takePrecedence();
+                }
+                lost++;
                 TableSnapshot head = snapshot();
                 change = plan.apply(head).orElse(null);
                 if (change == null) {
@@ -162,6 +174,8 @@ public final class Table {
             } while (next == null);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } finally {
+            precedence.close();
         }
         lastSeen = next;
         if (!change.upkeep()) {

@@ -1,6 +1,5 @@
 package dev.mullion.sql.statement;
 
-import dev.mullion.columnar.UserError;
 import dev.mullion.connector.ProvidedTable;
 import dev.mullion.connector.SnapshotPins;
 import dev.mullion.sql.parse.At;
@@ -78,14 +77,9 @@ abstract class RowChange {
     }
 
     private long inTurn(Table table) {
-        try {
-            Lease turn = Turns.await(table.directory());
-            try (turn) {
-                return untilDone(table);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new UserError("The statement was cancelled, and changed nothing.", e);
+        Lease turn = new Turns(table.directory()).awaitStatement();
+        try (turn) {
+            return untilDone(table);
         }
     }
 
