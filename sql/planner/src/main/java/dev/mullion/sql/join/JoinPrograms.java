@@ -45,7 +45,7 @@ public final class JoinPrograms {
         program.addBefore(
                 FlinkBatchProgram.PHYSICAL(),
                 "own_joins",
-                (root, context) -> fromLeaves(root, JoinPrograms::takeOver));
+                (root, context) -> fromLeaves(root, node -> takeOver(Scans.withPrunedSize(node))));
         Rules.add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
         program.addLast(
                 "placement",

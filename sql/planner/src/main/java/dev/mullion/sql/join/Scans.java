@@ -14,14 +14,31 @@ import org.apache.calcite.rel.core.Calc;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.planner.plan.abilities.source.SourceAbilityContext;
 import org.apache.flink.table.planner.plan.abilities.source.SourceAbilitySpec;
+import org.apache.flink.table.planner.plan.nodes.logical.FlinkLogicalTableSourceScan;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalTableSourceScan;
 import org.apache.flink.table.planner.plan.schema.TableSourceTable;
+import org.apache.flink.table.planner.plan.stats.FlinkStatistic;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
 import org.apache.flink.table.types.logical.RowType;
 
 /** The scans of a physical plan, as the places where rows start. */
 final class Scans {
     private Scans() {}
+
+    /** Flink keeps the catalog's row count, whatever a filter has pruned since. */
+    static RelNode withPrunedSize(RelNode node) {
+        if (node instanceof FlinkLogicalTableSourceScan scan
+                && scan.relOptTable().tableSource() instanceof ScanTable source) {
+            TableSourceTable table = scan.relOptTable();
+            FlinkStatistic pruned =
+                    FlinkStatistic.builder()
+                            .statistic(table.getStatistic())
+                            .tableStats(source.reportStatistics())
+                            .build();
+            return scan.copy(scan.getTraitSet(), table.copy(pruned));
+        }
+        return node;
+    }
 
     static Optional<ScanTable> tableOf(RelNode node) {
         return node instanceof BatchPhysicalTableSourceScan scan
