@@ -231,10 +231,14 @@ final class ViewColumns {
             @Nullable String alias, ExpressionContext expression, @Nullable AggregateWord word) {
         String copied = ViewText.column(expression);
         String sql = ViewText.of(expression);
-        if (word == AggregateWord.SUM && type(expression).kind() == SqlType.Kind.BOOLEAN) {
-            sql = "CAST(" + sql + " AS TINYINT)";
+        SqlType converted = word == null ? null : conversion(word, type(expression));
+        if (converted != null) {
             read(planned(expression));
-            return IndexColumn.ofExpression(requireNonNull(alias), SqlType.TINYINT, sql, word);
+            return IndexColumn.ofExpression(
+                    requireNonNull(alias),
+                    converted,
+                    "CAST(" + sql + " AS " + converted + ")",
+                    word);
         }
         if (copied != null) {
             ColumnDefinition source = table.storedColumn(copied);
@@ -243,6 +247,16 @@ final class ViewColumns {
         read(planned(expression));
         return IndexColumn.ofExpression(
                 requireNonNullElse(alias, "__expr_" + columns.size()), type(expression), sql, word);
+    }
+
+    /** The type to which a query converts the argument of this aggregate, if it does. */
+    private static @Nullable SqlType conversion(AggregateWord word, SqlType type) {
+        if (word == AggregateWord.SUM && type.kind() == SqlType.Kind.BOOLEAN) {
+            return SqlType.TINYINT;
+        }
+        return word == AggregateWord.HLL_OF && !type.holdsIntegers() && !type.holdsText()
+                ? SqlType.STRING
+                : null;
     }
 
     private SqlType type(ExpressionContext expression) {
