@@ -91,6 +91,7 @@ class AggregatePropertyTest {
         try (Session session = Session.open(warehouse)) {
             if (split) {
                 WindowPropertyTest.splitAndSpill(session);
+                session.execute("SET 'mullion.window.count-sets' = 'false'");
             }
             for (int i = 0; i < QUERIES; i++) {
                 List<String> overs = List.of(windows.over(), windows.over(), windows.over());

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
@@ -15,10 +14,14 @@ import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.mapping.Mapping;
+import org.apache.calcite.util.mapping.Mappings;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /**
@@ -92,34 +95,54 @@ final class AggregateExpansion {
                                     (function, arguments, distinct) ->
                                             part(function, arguments, distinct, call),
                                     call.getArgList().stream().map(inputs::get).toList())
-                            .map(result -> Plans.declared(builder, result, call.getType()))
+                            .map(
+                                    result ->
+                                            Plans.declared(
+                                                    builder, named(result, call), call.getType()))
                             .orElseGet(() -> reference(call)));
         }
-        RelNode input = original.getInput();
-        if (inputs.size() > Plans.width(input)) {
-            List<String> names = input.getRowType().getFieldNames();
-            input =
-                    LogicalProject.create(
-                            rows,
-                            List.of(),
-                            inputs,
-                            SqlValidatorUtil.uniquify(
-                                    IntStream.range(0, inputs.size())
-                                            .mapToObj(
-                                                    i -> i < names.size() ? names.get(i) : "$f" + i)
-                                            .toList(),
-                                    true),
-                            Set.of());
-        }
-        RelNode aggregate =
-                LogicalAggregate.create(
-                        input,
-                        original.getHints(),
-                        original.getGroupSet(),
-                        original.getGroupSets(),
-                        parts);
         return LogicalProject.create(
-                aggregate, List.of(), results, original.getRowType(), Set.of());
+                aggregate(), List.of(), results, original.getRowType(), Set.of());
+    }
+
+    /** The parts, over just the inputs that they read. */
+    private RelNode aggregate() {
+        ImmutableBitSet.Builder read = original.getGroupSet().rebuild();
+        for (AggregateCall part : parts) {
+            read.addAll(part.getArgList());
+            if (part.hasFilter()) {
+                read.set(part.filterArg);
+            }
+        }
+        List<Integer> kept = read.build().asList();
+        Mapping places = Mappings.target(kept, inputs.size());
+        List<String> names = original.getInput().getRowType().getFieldNames();
+        RelNode input =
+                LogicalProject.create(
+                        rows,
+                        List.of(),
+                        kept.stream().map(inputs::get).toList(),
+                        SqlValidatorUtil.uniquify(
+                                kept.stream()
+                                        .map(i -> i < names.size() ? names.get(i) : "$f" + i)
+                                        .toList(),
+                                true),
+                        Set.of());
+        return LogicalAggregate.create(
+                input,
+                original.getHints(),
+                Mappings.apply(places, original.getGroupSet()),
+                original.getGroupSets().stream().map(set -> Mappings.apply(places, set)).toList(),
+                parts.stream().map(part -> part.transform(places)).toList());
+    }
+
+    /** A part that is a call's whole result takes its name, for EXPLAIN. */
+    private RexNode named(RexNode result, AggregateCall call) {
+        if (result instanceof RexInputRef reference) {
+            int part = reference.getIndex() - original.getGroupCount();
+            parts.set(part, parts.get(part).withName(call.name));
+        }
+        return result;
     }
 
     static AggregateCall call(
@@ -164,14 +187,11 @@ final class AggregateExpansion {
                                 whole.hasFilter()));
         return reference(
                 call(
-                                function,
-                                distinct,
-                                arguments.stream()
-                                        .map(argument -> indexIn(inputs, argument))
-                                        .toList(),
-                                whole.filterArg,
-                                type)
-                        .withName(whole.name));
+                        function,
+                        distinct,
+                        arguments.stream().map(argument -> indexIn(inputs, argument)).toList(),
+                        whole.filterArg,
+                        type));
     }
 
     private RexNode reference(AggregateCall call) {

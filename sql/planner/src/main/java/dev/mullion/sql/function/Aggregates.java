@@ -1,14 +1,18 @@
 package dev.mullion.sql.function;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.aggregate.AggregateKind;
 import dev.mullion.columnar.aggregate.Aggregation;
 import dev.mullion.sql.parse.Names;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -32,7 +36,7 @@ record Aggregates(
         table.unary("avg", (call, x) -> call.total(AggregateKind.AVG, x));
         table.unary("min", (call, x) -> call.extreme(AggregateKind.MIN, x));
         table.unary("max", (call, x) -> call.extreme(AggregateKind.MAX, x));
-        table.unary("any_value", (call, x) -> call.pick(AggregateKind.MIN, call.typed(x)));
+        table.unary("any_value", (call, x) -> call.anyValue(call.typed(x)));
         table.add("min_by", 2, 2, (call, all) -> call.pickBy(AggregateKind.MIN_BY, all));
         table.add("max_by", 2, 2, (call, all) -> call.pickBy(AggregateKind.MAX_BY, all));
         table.unary("count_if", Aggregates::countIf);
@@ -110,7 +114,7 @@ record Aggregates(
         if (use == Use.TYPING) {
             return least;
         }
-        return Constants.number(asDouble(argument))
+        return Constants.number(reduced(asDouble(argument)))
                 .map(BigDecimal::doubleValue)
                 .filter(value -> value >= least && value <= most)
                 .orElseThrow(
@@ -138,6 +142,16 @@ record Aggregates(
                         .orElse("");
         return new UserError(
                 "The " + role + " of " + name + "() must be a constant " + wanted + given + ".");
+    }
+
+    private RexNode reduced(RexNode value) {
+        if (value instanceof RexLiteral || !RexUtil.isConstant(value)) {
+            return value;
+        }
+        List<RexNode> reduced = new ArrayList<>();
+        requireNonNull(calls.cluster().getPlanner().getExecutor())
+                .reduce(calls.builder, List.of(value), reduced);
+        return RexUtil.removeCast(reduced.get(0));
     }
 
     private static String plain(double number) {
@@ -182,6 +196,17 @@ record Aggregates(
         return pick(kind, typed(value));
     }
 
+    /** The least, so that every plan gives the same one. Any type has an order of its bytes. */
+    private RexNode anyValue(RexNode value) {
+        return hasOrder(value)
+                ? pick(AggregateKind.MIN, value)
+                : pickBy(AggregateKind.MIN_BY, List.of(value, calls.integer(0)));
+    }
+
+    private static boolean hasOrder(RexNode value) {
+        return Family.of(value) != Family.OTHER && Family.of(value) != Family.OBJECT;
+    }
+
     private RexNode pick(AggregateKind kind, RexNode value) {
         return add(kind, value.getType(), value);
     }
@@ -189,12 +214,11 @@ record Aggregates(
     private RexNode pickBy(AggregateKind kind, List<RexNode> arguments) {
         RexNode value = typed(arguments.get(0));
         RexNode key = typed(arguments.get(1));
-        boolean ordered = Family.of(key) != Family.OTHER && Family.of(key) != Family.OBJECT;
         return add(
                 kind,
                 value.getType(),
                 value,
-                ordered ? key : new Comparisons(calls).sortableBytes(key));
+                hasOrder(key) ? key : new Comparisons(calls).sortableBytes(key));
     }
 
     private RexNode countIf(RexNode value) {

@@ -33,7 +33,7 @@ record EventAggregates(Aggregates call, Calls calls) {
     }
 
     private RexNode funnel(List<RexNode> arguments) {
-        double seconds = call.number(arguments.get(0), "window", 0, Long.MAX_VALUE);
+        double seconds = call.number(arguments.get(0), "window", 0, MAX_SECONDS);
         String modeName = call.text(arguments.get(1), "mode", "default");
         Funnel.Mode mode =
                 Arrays.stream(Funnel.Mode.values())
@@ -55,10 +55,7 @@ record EventAggregates(Aggregates call, Calls calls) {
         List<RexNode> steps = arguments.subList(3, arguments.size());
         RexNode length =
                 call.add(
-                        new Funnel(
-                                Math.round(Math.min(seconds, MAX_SECONDS) * 1e6),
-                                mode,
-                                steps.size()),
+                        new Funnel(Math.round(seconds * 1e6), mode, steps.size()),
                         calls.types.of(SqlTypeName.INTEGER),
                         calls.cast(time, calls.types.datetime(TimeText.MAX_PRECISION)),
                         bits(steps));

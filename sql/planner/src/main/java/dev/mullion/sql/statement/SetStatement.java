@@ -29,6 +29,7 @@ import dev.mullion.sql.planner.ConstantRows;
 import dev.mullion.sql.planner.DialectOptions;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.planner.ThetaOnlyNestedLoopRule;
+import dev.mullion.sql.window.WindowAggregates;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,6 +65,7 @@ final class SetStatement {
                     BlockOptions.class,
                     GroupOptions.class,
                     WindowOptions.class,
+                    WindowAggregates.class,
                     JoinOptions.class,
                     ExecutionOptions.class,
                     PipelineOptions.class,

@@ -1,5 +1,6 @@
 package dev.mullion.sql.window;
 
+import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.sql.block.Rules;
 import dev.mullion.sql.function.ObjectRules;
 import dev.mullion.sql.function.Plans;
@@ -20,16 +21,25 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /**
  * Expands the dialect's aggregates in OVER expressions. The size of a bitmap or sketch becomes one
  * call, so that no set is made for each row.
  */
 public final class WindowAggregates extends RexShuttle {
+    public static final ConfigOption<Boolean> COUNT_SETS =
+            BlockOptions.enabled(
+                    "mullion.window.count-sets",
+                    "Count the bitmap or sketch of a window without making it.");
+
+    private final boolean countsSets;
     private final RexBuilder rex;
     private final WindowBridge dialect;
 
     private WindowAggregates(RelOptCluster cluster) {
+        countsSets = ShortcutUtils.unwrapContext(cluster).getTableConfig().get(COUNT_SETS);
         rex = cluster.getRexBuilder();
         dialect = new WindowBridge(cluster);
     }
@@ -62,7 +72,9 @@ public final class WindowAggregates extends RexShuttle {
 
     @Override
     public RexNode visitCall(RexCall call) {
-        if (call.getOperands().size() == 1 && call.getOperands().get(0) instanceof RexOver over) {
+        if (countsSets
+                && call.getOperands().size() == 1
+                && call.getOperands().get(0) instanceof RexOver over) {
             Optional<SqlAggFunction> fused =
                     WindowBridge.fused(call.getOperator(), over.getAggOperator());
             if (fused.isPresent()) {

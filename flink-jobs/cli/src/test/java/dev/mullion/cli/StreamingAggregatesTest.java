@@ -1,0 +1,61 @@
+package dev.mullion.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.sql.planner.MullionEnvironment;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.CollectionUtil;
+import org.junit.jupiter.api.Test;
+
+/** The dialect's aggregates in a stream, which runs them as Flink's. */
+class StreamingAggregatesTest {
+    @Test
+    void endWithTheAnswerOfABatch() {
+        List<Row> changes =
+                CollectionUtil.iteratorToList(
+                        streaming()
+                                .executeSql(
+                                        """
+            SELECT bitmap_union_count(to_bitmap(x % 4)), bitmap_to_string(bitmap_agg(x % 2)), ndv(x), sum(x), median(x), var_pop(x % 1),
+              max_by(x, x % 5), array_size(collect_set(x % 3)), count(DISTINCT x % 2) FROM t""")
+                                .collect());
+        assertThat(changes.get(changes.size() - 1))
+                .hasToString("+U[4, 0,1, 9, 45, 5.0, 0.0, 9, 3, 2]");
+    }
+
+    @Test
+    void refuseInputThatTheyCannotTakeBack() {
+        assertThatThrownBy(
+                        () ->
+                                streaming()
+                                        .executeSql(
+                                                "SELECT ndv(c) FROM (SELECT count(*) c FROM t GROUP BY x % 2) counts"))
+                .hasStackTraceContaining("'retract'");
+    }
+
+    private static MullionEnvironment streaming() {
+        MullionEnvironment environment =
+                MullionEnvironment.create(
+                        Configuration.fromMap(
+                                Map.of(
+                                        "execution.runtime-mode",
+                                        "STREAMING",
+                                        "parallelism.default",
+                                        "2",
+                                        "jobmanager.bind-host",
+                                        "127.0.0.1",
+                                        "taskmanager.bind-host",
+                                        "127.0.0.1",
+                                        "rest.bind-address",
+                                        "127.0.0.1",
+                                        "rest.bind-port",
+                                        "0")));
+        environment.executeSql(
+                "CREATE TEMPORARY TABLE t (x INT) WITH ('connector' = 'datagen', 'fields.x.kind' = 'sequence', 'fields.x.start' = '1', 'fields.x.end' = '9')");
+        return environment;
+    }
+}
