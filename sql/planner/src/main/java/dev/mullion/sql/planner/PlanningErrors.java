@@ -57,7 +57,9 @@ final class PlanningErrors {
                         .filter(original::matches)
                         .findFirst()
                         .map(pattern -> original.replaceFirst(pattern, WORDINGS.get(pattern)))
-                        .orElse(original);
+                        .orElse(original)
+                        .replaceAll("RAW\\('[\\w.]*\\.Bitmap64', '[^']*'\\)", "BITMAP")
+                        .replaceAll("RAW\\('[\\w.]*\\.Hll', '[^']*'\\)", "HLL");
         for (Throwable cause : causes) {
             if (cause instanceof CalciteContextException placed && placed.getPosLine() > 0) {
                 return Positions.error(
