@@ -9,8 +9,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hash join of any kind, with either side built. It belongs to one thread. The order of its output
- * is not that of either input.
+ * A hash join of any kind, with either side built. It belongs to one thread. The order of its
+ * output is not that of either input.
  */
 public final class HashJoin {
     private final JoinShape shape;

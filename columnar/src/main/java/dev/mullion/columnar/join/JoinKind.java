@@ -19,7 +19,9 @@ public enum JoinKind {
         return this == FULL || side.pick(this == LEFT || this == ANTI, this == RIGHT);
     }
 
-    /** Whether it matters if a row of this side has any partner. Such a side cannot be broadcast. */
+    /**
+     * Whether it matters if a row of this side has any partner. Such a side cannot be broadcast.
+     */
     public boolean tracks(Side side) {
         return keepsUnmatched(side) || (this == SEMI && side == Side.LEFT);
     }

@@ -1,11 +1,11 @@
 package dev.mullion.columnar.join;
 
-import java.util.List;
-import java.util.function.Function;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.sort.Buckets;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One or more build rows in memory, lying key by key, against which blocks are probed. */
@@ -31,9 +31,9 @@ final class JoinTable {
         this.side = side;
         this.condition = condition;
         KeyIndex index = KeyIndex.of(shape, side, build);
-finder = index.finder();
-int[] idOfRow = index.buildIds();
-boolean unique = index.size() == build.rows();
+        finder = index.finder();
+        int[] idOfRow = index.buildIds();
+        boolean unique = index.size() == build.rows();
         if (unique && ascends(idOfRow)) {
             rows = build;
             ends = null;
@@ -61,7 +61,11 @@ boolean unique = index.size() == build.rows();
     boolean[] probe(Block probe, JoinOutput output) {
         ids = finder.apply(probe);
         if (probeRows.length < probe.rows()) {
-            probeRows = new int[ends == null ? probe.rows() : Math.max(probe.rows(), JoinOutput.BLOCK_ROWS)];
+            probeRows =
+                    new int
+                            [ends == null
+                                    ? probe.rows()
+                                    : Math.max(probe.rows(), JoinOutput.BLOCK_ROWS)];
             buildRows = new int[probeRows.length];
         }
         boolean[] found = new boolean[shape.kind().tracks(side.other()) ? probe.rows() : 0];

@@ -36,7 +36,8 @@ public final class Pile implements Rows {
 
     /** About the weight of a table of these rows. Their numbers are stored in fewer bytes. */
     long weight(int columns) {
-        return (long) JoinMemory.weight((double) rows, (double) bytes + rows * columns * Long.BYTES);
+        return (long)
+                JoinMemory.weight((double) rows, (double) bytes + rows * columns * Long.BYTES);
     }
 
     @Override
