@@ -14,6 +14,7 @@ import dev.mullion.store.scan.Scalars;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,7 @@ public final class PartitionValues {
         return type.kind() == SqlType.Kind.DATE
                 ? time.toLocalDate().toEpochDay()
                 : time.toEpochSecond(ZoneOffset.UTC) * TimeText.MICROS_PER_SECOND
-                        + time.getNano() / 1000;
+                        + time.get(ChronoField.MICRO_OF_SECOND);
     }
 
     private static Column parse(ColumnDefinition column, String text) {
