@@ -74,8 +74,8 @@ sortItem
     ;
 
 limitClause
-    : LIMIT offset=INTEGER_NUMBER ',' count=INTEGER_NUMBER
-    | LIMIT count=INTEGER_NUMBER (OFFSET offset=INTEGER_NUMBER)?
+    : LIMIT offset=(INTEGER_NUMBER | PARAMETER) ',' count=(INTEGER_NUMBER | PARAMETER)
+    | LIMIT count=(INTEGER_NUMBER | PARAMETER) (OFFSET offset=(INTEGER_NUMBER | PARAMETER))?
     ;
 
 relation
@@ -154,7 +154,8 @@ comparator
     ;
 
 value
-    : token=(INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER | HEX_STRING | BIT_STRING | NULL | TRUE | FALSE) # literal
+    : token=(INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER | HEX_STRING | BIT_STRING | NULL | TRUE | FALSE
+            | PARAMETER)                                                        # literal
     | INTRODUCER? STRING                                                        # stringLiteral
     | type=(DATE | TIME | TIMESTAMP) STRING                                     # typedLiteral
     | INTERVAL expression unit=identifier                                       # interval
@@ -274,7 +275,7 @@ identifier
        | '(' | ')' | '[' | ']' | ',' | '.' | ';' | VERTICAL | ':=' | '=' | '<=>' | NEQ | '<' | '<='
        | '>' | '>=' | '+' | '-' | '*' | '/' | '%' | '!' | '~' | '&' | '|' | '^' | '&&' | '||'
        | STRING | HEX_STRING | BIT_STRING | INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER
-       | SYSTEM_VARIABLE | USER_VARIABLE | UNTERMINATED | UNEXPECTED )
+       | PARAMETER | SYSTEM_VARIABLE | USER_VARIABLE | UNTERMINATED | UNEXPECTED )
     ;
 
 // After a dot even a reserved word is a name.
@@ -282,5 +283,5 @@ word
     : ~( '(' | ')' | '[' | ']' | ',' | '.' | ';' | VERTICAL | ':=' | '=' | '<=>' | NEQ | '<' | '<='
        | '>' | '>=' | '+' | '-' | '*' | '/' | '%' | '!' | '~' | '&' | '|' | '^' | '&&' | '||'
        | STRING | HEX_STRING | BIT_STRING | INTEGER_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER
-       | SYSTEM_VARIABLE | USER_VARIABLE | UNTERMINATED | UNEXPECTED )
+       | PARAMETER | SYSTEM_VARIABLE | USER_VARIABLE | UNTERMINATED | UNEXPECTED )
     ;

@@ -2,7 +2,7 @@ parser grammar MullionParser;
 
 options { tokenVocab = MullionLexer; }
 
-import Query, TableDefinition, TableChange;
+import Query, TableDefinition, TableChange, Client;
 
 singleStatement
     : statement (';' | VERTICAL)* EOF
@@ -46,10 +46,11 @@ statement
     | SHOW WARNINGS                                                             # showWarnings
     | tableReport                                                               # report
 
-    | COMMIT                                                                    # commit
-    | (BEGIN | START TRANSACTION | ROLLBACK)                                    # transaction
+    | COMMIT WORK?                                                              # commit
+    | (BEGIN WORK? | START TRANSACTION (transactionMode (',' transactionMode)*)? | ROLLBACK WORK?) # transaction
+    | clientStatement                                                           # client
     | (LOCK | UNLOCK) (TABLE | TABLES) rest                                     # lock
-    | LOAD word rest                                                            # loadFiles
+    | LOAD ~DATA rest                                                           # loadFiles
     | unsupportedStart rest                                                     # unsupported
     ;
 
@@ -86,7 +87,6 @@ unsupportedStart
     | CREATE ROUTINE LOAD
     | CREATE (UNIQUE | FULLTEXT)? INDEX
     | SHOW (INDEX | INDEXES | KEYS | ROUTINE LOAD | TABLE STATUS)
-    | SET (GLOBAL | SESSION)? TRANSACTION
     | ADMIN ~(COMPACT | SET | SHOW)
     | ADMIN (SET | SHOW) ~(FRONTEND | ALL)
     ;
@@ -120,7 +120,7 @@ settingName
     ;
 
 showFilter
-    : LIKE STRING
+    : LIKE (STRING | PARAMETER)
     | WHERE expression orderBy? limitClause?
     | orderBy limitClause?
     | limitClause

@@ -1,7 +1,9 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.sql.statement.Client;
 import dev.mullion.sql.statement.Variables;
 import dev.mullion.udf.functions.Library;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.rex.RexNode;
@@ -108,6 +110,16 @@ final class Scalars {
                     return calls.constant(
                             calls.session().getCatalogManager().getCurrentDatabase(),
                             calls.types.string());
+                });
+        table.add(
+                "connection_id",
+                0,
+                0,
+                (calls, none) -> {
+                    calls.noteSession();
+                    return calls.constant(
+                            BigDecimal.valueOf(Client.current().map(Client::id).orElse(0L)),
+                            calls.types.of(SqlTypeName.BIGINT));
                 });
         table.add(
                 "version",

@@ -7,6 +7,7 @@ import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.SelectContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
 import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Parameters;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.planner.PlanningContext;
@@ -39,6 +40,7 @@ public final class ViewReader {
 
     public static View read(
             String name, QueryContext query, String createText, PlanningContext context) {
+        Parameters.refuseIn(query.getStart(), "A view");
         SelectContext select = ViewShape.check(query);
         QualifiedNameContext source = ViewShape.table(select);
         RelNode plan = context.query(query).getCalciteTree();

@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of literals. */
 public final class Literals {
-    /** A literal's value: null, String, BigDecimal, Double, Boolean or byte[]. */
+    /**
+     * A literal's value: null, String, BigDecimal, Double, Boolean or byte[]. That of a parameter
+     * may also be a LocalDate or LocalDateTime.
+     */
     public record Constant(@Nullable Object value) {}
 
     private Literals() {}
@@ -110,6 +113,7 @@ public final class Literals {
     private static @Nullable Object value(Token token) {
         return switch (token.getType()) {
             case MullionLexer.NULL -> null;
+            case MullionLexer.PARAMETER -> Parameters.value(token);
             case MullionLexer.TRUE -> true;
             case MullionLexer.FALSE -> false;
             case MullionLexer.HEX_STRING -> hex(token.getText().substring(2).replace("'", ""));

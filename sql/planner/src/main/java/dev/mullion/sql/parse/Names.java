@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -36,6 +37,7 @@ public final class Names {
     public static String text(Token token) {
         String text = token.getText();
         return switch (token.getType()) {
+            case MullionLexer.PARAMETER -> Objects.toString(Parameters.value(token), "");
             case MullionLexer.SYSTEM_VARIABLE -> text.substring(2);
             case MullionLexer.USER_VARIABLE -> unquote(text.substring(1));
             default -> unquote(text);

@@ -221,9 +221,8 @@ final class SelectBuilder {
 
     /** Flink counts offset and limit, and their sum, in 32 bits. A larger limit means "all". */
     private static void limit(SqlSelect select, LimitClauseContext limit) {
-        BigInteger offset =
-                limit.offset == null ? BigInteger.ZERO : new BigInteger(limit.offset.getText());
-        BigInteger count = new BigInteger(limit.count.getText());
+        BigInteger offset = limit.offset == null ? BigInteger.ZERO : Parameters.rows(limit.offset);
+        BigInteger count = Parameters.rows(limit.count);
         if (offset.bitLength() >= Integer.SIZE) {
             throw Positions.error(
                     limit,

@@ -8,10 +8,14 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.BufferedTokenStream;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.antlr.v4.runtime.tree.Trees;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +43,25 @@ public final class SplicedQuery {
     /** Adds a part of the statement, if it is there. */
     public SplicedQuery copy(@Nullable ParserRuleContext part) {
         return part == null ? this : append(SqlText.of(part), new Origin(part.getStart(), true));
+    }
+
+    /** Adds a part of the statement, with other words for the tokens that get some. */
+    public SplicedQuery copy(
+            ParserRuleContext part, Function<Token, @Nullable String> replacement) {
+        tokens(part)
+                .forEach(
+                        token ->
+                                append(
+                                        Objects.requireNonNullElse(
+                                                replacement.apply(token), token.getText()),
+                                        new Origin(token, true)));
+        return this;
+    }
+
+    public static Stream<Token> tokens(ParserRuleContext part) {
+        return Trees.getDescendants(part).stream()
+                .filter(TerminalNode.class::isInstance)
+                .map(node -> ((TerminalNode) node).getSymbol());
     }
 
     public QueryContext parse() {

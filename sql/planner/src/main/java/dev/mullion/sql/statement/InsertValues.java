@@ -20,6 +20,7 @@ import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.store.load.Load;
 import java.math.BigDecimal;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -34,6 +35,7 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.commons.lang3.mutable.MutableBoolean;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,8 +84,13 @@ final class InsertValues {
                 value instanceof CallContext call && setsInPlace
                         ? SetLiterals.constant(call.functionCall())
                         : Literals.constant(cell.expression());
-        literal.ifPresent(constant -> cell.row().set(cell.column(), constant.value()));
+        literal.ifPresent(constant -> cell.row().set(cell.column(), spelled(constant.value())));
         return literal.isPresent() || value instanceof DefaultValueContext;
+    }
+
+    /** A load takes dates as text. */
+    private static @Nullable Object spelled(@Nullable Object value) {
+        return value instanceof Temporal ? ResultText.of(value, new TimestampType()) : value;
     }
 
     /** Each group holds the cells with one text. */

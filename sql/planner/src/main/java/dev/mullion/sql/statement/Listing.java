@@ -6,6 +6,7 @@ import dev.mullion.sql.grammar.MullionParser.ShowFilterContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Parameters;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SplicedQuery;
 import dev.mullion.sql.parse.SqlStrings;
@@ -183,7 +184,7 @@ final class Listing {
     }
 
     private static long count(Token digits) {
-        return new BigInteger(digits.getText()).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
+        return Parameters.rows(digits).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
     }
 
     /** Names match in any case. */

@@ -3,6 +3,7 @@ package dev.mullion.sql.statement;
 import dev.mullion.connector.MullionCatalog;
 import dev.mullion.sql.explain.Explain;
 import dev.mullion.sql.grammar.MullionParser.ChangeContext;
+import dev.mullion.sql.grammar.MullionParser.ClientContext;
 import dev.mullion.sql.grammar.MullionParser.CommitContext;
 import dev.mullion.sql.grammar.MullionParser.CreateDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.CreateTableContext;
@@ -33,6 +34,7 @@ import dev.mullion.sql.grammar.MullionParser.UnsupportedContext;
 import dev.mullion.sql.grammar.MullionParser.UseContext;
 import dev.mullion.sql.grammar.MullionParserBaseVisitor;
 import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Parameters;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.planner.PlanningContext;
@@ -55,6 +57,7 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
     }
 
     public static Operation convert(StatementContext statement, PlanningContext context) {
+        Transactions.checkWritable(statement, context.config());
         if (!(statement instanceof ShowWarningsContext)) {
             Warnings.remember(context.catalogs(), List.of());
         }
@@ -133,6 +136,7 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
 
     @Override
     public Operation visitCreateView(CreateViewContext statement) {
+        Parameters.refuseIn(statement.getStart(), "A view");
         return ViewStatements.create(statement, context);
     }
 
@@ -217,13 +221,17 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
 
     @Override
     public Command visitCommit(CommitContext statement) {
-        return () -> Answer.OK;
+        return Transactions.commit();
     }
 
     @Override
     public Operation visitTransaction(TransactionContext statement) {
-        throw Positions.error(
-                statement, "Transactions are not supported: each statement commits by itself.");
+        return Transactions.beginOrRollBack(statement);
+    }
+
+    @Override
+    public Operation visitClient(ClientContext statement) {
+        return statement.clientStatement().accept(new ClientStatements(context));
     }
 
     /** Dumps wrap their INSERTs in these. */
@@ -248,12 +256,12 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
 
     @Override
     public Operation visitLoadFiles(LoadFilesContext statement) {
-        if (Names.of(statement.word()).equalsIgnoreCase("module")) {
+        if (statement.getChild(1).getText().equalsIgnoreCase("module")) {
             return leaveToFlink(statement, context);
         }
         throw Positions.error(
                 statement,
-                "LOAD is not supported. Run `mullion load`, or INSERT INTO ... SELECT * FROM local(\"file_path\" = ...).");
+                "This LOAD is not supported. Run `mullion load`, LOAD DATA LOCAL, or INSERT INTO ... SELECT * FROM local(\"file_path\" = ...).");
     }
 
     @Override

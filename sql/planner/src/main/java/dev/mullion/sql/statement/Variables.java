@@ -65,7 +65,8 @@ public final class Variables {
 
     private static final Map<String, Variable> ALL =
             new TreeMap<>(
-                    Stream.concat(effective(), forCompatibility())
+                    Stream.of(effective(), forCompatibility(), ClientVariables.all())
+                            .flatMap(group -> group)
                             .collect(Collectors.toMap(Variable::name, variable -> variable)));
 
     private Variables() {}
@@ -179,15 +180,6 @@ public final class Variables {
                         .map(name -> Variable.flag(name, !name.matches(".*_(profile|cache|bin)")));
         Stream<Variable> others =
                 Stream.of(
-                        new Variable(
-                                "autocommit",
-                                Variable.key("autocommit").stringType().defaultValue("1"),
-                                config -> 1L,
-                                text ->
-                                        require(
-                                                text,
-                                                Variable.truth(text),
-                                                "Each statement commits by itself.")),
                         Variable.text(
                                 "sql_mode",
                                 "ONLY_FULL_GROUP_BY,STRICT_ALL_TABLES",
@@ -196,13 +188,7 @@ public final class Variables {
                         Variable.text("gtid_purged", "", UnaryOperator.identity()),
                         Variable.fixed("collation_connection", "utf8mb4_bin"),
                         Variable.fixed("lower_case_table_names", 2L),
-                        Variable.fixed("system_time_zone", ZoneId.systemDefault().getId()),
-                        Variable.fixed("version", "8.0.33-Mullion"),
-                        Variable.fixed("version_comment", "Mullion"),
-                        Variable.number("interactive_timeout", 28_800),
-                        Variable.number("wait_timeout", 28_800),
-                        Variable.number("net_read_timeout", 600),
-                        Variable.number("net_write_timeout", 600));
+                        Variable.fixed("system_time_zone", ZoneId.systemDefault().getId()));
         return Stream.of(characterSets, switches, others).flatMap(group -> group);
     }
 
@@ -218,7 +204,7 @@ public final class Variables {
     static String characterSet(String name) {
         return require(
                 name,
-                name.matches("(?i)utf8(mb[34])?|null"),
+                name.matches("(?i)utf8(mb[34])?|binary|null"),
                 "Mullion speaks only UTF-8: use utf8mb4.");
     }
 
