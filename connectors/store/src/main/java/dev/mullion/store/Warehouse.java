@@ -23,7 +23,7 @@ import java.util.SortedMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
  * A directory of databases and tables, which any number of threads and processes may use at once.
@@ -325,7 +325,7 @@ public final class Warehouse {
         }
 
         @Override
-        public void changed(Table table, @Nullable List<DataFile> added) {
+        public void changed(Table table, Supplier<List<DataFile>> added) {
             upkeep().afterChange(table, added);
         }
     }

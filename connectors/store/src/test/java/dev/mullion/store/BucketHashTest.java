@@ -27,6 +27,7 @@ class BucketHashTest {
                 Collections.nCopies(56, SqlType.INT),
                 Collections.nCopies(57, SqlType.INT),
                 List.of(SqlType.STRING),
+                List.of(SqlType.STRING, SqlType.DATE, SqlType.STRING, SqlType.INT),
                 List.of(SqlType.decimal(38, 5)),
                 List.of(SqlType.datetime(6), SqlType.STRING, SqlType.DATE, SqlType.decimal(9, 2)));
     }

@@ -8,19 +8,30 @@ import static dev.mullion.store.Fixtures.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.index.Indexes;
+import dev.mullion.store.index.Rebuild;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.io.NumberedFiles;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadCommit;
+import dev.mullion.store.table.Table;
+import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.table.TableSnapshot;
+import dev.mullion.store.upkeep.Setting;
+import dev.mullion.store.upkeep.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.local.LocalFileIO;
@@ -149,6 +160,64 @@ class CleanUpTest {
                 .isFalse();
         assertThat(rival.publish(2, "stale") || rival.publish(1, "stale")).isFalse();
         assertThat(rival.list()).containsOnlyKeys(3L);
+    }
+
+    /** A process that begins to build a rollup, and never gets further. */
+    static final class StalledBuild {
+        private StalledBuild() {}
+
+        public static void main(String[] arguments) throws IOException {
+            LeaseScope scope = LeaseScope.open();
+            Table table = Warehouse.open(arguments[0]).table(T);
+            TableDefinition definition = table.snapshot().definition();
+            Rebuild build =
+                    Indexes.add(
+                            table,
+                            definition,
+                            List.of(
+                                    IndexDefinition.rollup(
+                                            definition, "r", List.of("a"), List.of())));
+            scope.close();
+            try (build) {
+                System.out.println("building");
+                System.in.readAllBytes();
+            }
+        }
+    }
+
+    @Test
+    void aBuildMayTakeAnyTimeButAKilledOneGoesWithTheNextCommit() throws IOException {
+        try (ChildJvm build = new ChildJvm(StalledBuild.class, store.root)) {
+            build.await("building");
+            store.pass(Duration.ofDays(30));
+            store.insert(1);
+            assertThat(store.snapshot().metadata().indexing().building()).hasSize(1);
+        }
+        store.insert(2);
+
+        assertThat(store.snapshot().metadata().indexing().building()).isEmpty();
+        assertThat(store.snapshot().files())
+                .allMatch(file -> file.bucket().index() == TableMetadata.BASE_ID);
+    }
+
+    @Test
+    void rivalsLoseNoSetting() throws Exception {
+        List<Setting> numbers =
+                Arrays.stream(Setting.values()).filter(setting -> !setting.isSwitch()).toList();
+        List<Runnable> rivals = new ArrayList<>();
+        for (Setting setting : numbers) {
+            Settings own = store.anotherProcess().settings();
+            rivals.add(
+                    () -> {
+                        for (int value = 1; value <= 10; value++) {
+                            own.set(Map.of(setting.toString(), Integer.toString(value)));
+                            assertThat(own.number(setting)).isEqualTo(value);
+                        }
+                    });
+        }
+        TestWarehouse.race(rivals);
+
+        assertThat(numbers).extracting(store.warehouse.settings()::number).containsOnly(10L);
     }
 
     @Test

@@ -39,6 +39,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -114,23 +115,53 @@ class CompactionTest {
     void aBulkLoadEndsAsOneRunPerBucket(boolean inBackground) throws IOException {
         create(TableModel.AGGREGATE, 2, "");
         Lease caretaker = inBackground ? Caretaker.start(store.warehouse) : Lease.NONE;
-        try (caretaker;
-                Load load = Load.into(store.warehouse, T, STRICT);
-                LoadWriter writer =
-                        new LoadWriter(
-                                load.plan(), Collections.nCopies(3, SqlType.BIGINT), 0, 1 << 20)) {
-            Random random = new Random(1);
-            for (int block = 0; block < 100; block++) {
-                LongColumn numbers =
-                        new LongColumn(random.longs(8000, 0, Integer.MAX_VALUE).toArray(), null);
-                writer.write(new Block(8000, new Column[] {numbers, numbers, numbers}));
-            }
-            LoadPart part = writer.finishPart();
-            assertThat(part.files()).hasSizeGreaterThan(10);
-            LoadCommit.commit(store.warehouse, load.plan(), 1, List.of(part));
+        try (caretaker) {
+            loadRandomRows(1, 1 << 20);
         }
 
         assertThat(store.snapshot().files()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSmallInsertPaysForOneLargeMerge(boolean inBackground) throws IOException {
+        create(TableModel.AGGREGATE, 2, "disable_auto_compaction=true");
+        loadRandomRows(1, 64 << 20);
+        loadRandomRows(2, 64 << 20);
+        store.warehouse.setProperties(T, properties("disable_auto_compaction=false"));
+        long total = total("");
+        List<List<Object>> inBothBuckets =
+                IntStream.range(0, 9).mapToObj(key -> row(key, 0, 1)).toList();
+
+        for (int files : List.of(1 + 3, 2 + 1)) {
+            Lease caretaker = inBackground ? Caretaker.start(store.warehouse) : Lease.NONE;
+            try (caretaker) {
+                TestWarehouse.insert(store.warehouse, inBothBuckets);
+            }
+            assertThat(store.snapshot().files()).hasSize(files);
+        }
+        assertThat(total("")).isEqualTo(total + 18);
+    }
+
+    private void loadRandomRows(int seed, long memory) throws IOException {
+        try (Load load = Load.into(store.warehouse, T, STRICT);
+                LoadWriter writer =
+                        new LoadWriter(
+                                load.plan(), Collections.nCopies(3, SqlType.BIGINT), 0, memory)) {
+            Random random = new Random(seed);
+            for (int block = 0; block < 100; block++) {
+                Column[] columns = new Column[3];
+                Arrays.setAll(
+                        columns,
+                        at ->
+                                new LongColumn(
+                                        random.longs(8000, 0, Integer.MAX_VALUE).toArray(), null));
+                writer.write(new Block(8000, columns));
+            }
+            LoadPart part = writer.finishPart();
+            assertThat(part.files()).hasSizeGreaterThanOrEqualTo((int) ((12 << 20) / memory));
+            LoadCommit.commit(store.warehouse, load.plan(), 1, List.of(part));
+        }
     }
 
     @Test

@@ -28,6 +28,7 @@ import dev.mullion.store.scan.Blocks;
 import dev.mullion.store.scan.Chain;
 import dev.mullion.store.scan.Filter;
 import dev.mullion.store.scan.Reading;
+import dev.mullion.store.scan.Scan;
 import dev.mullion.store.scan.ScanRequest;
 import dev.mullion.store.scan.Split;
 import dev.mullion.store.table.TableScan;
@@ -36,6 +37,7 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -60,6 +62,43 @@ class MergingTest {
 
     private Stores aggregating(SqlType type, AggregateWord word) {
         return keyed(TableModel.AGGREGATE, column("v", type, word), Map.of());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false", "true"})
+    void workersShareALargeBucket(boolean text) throws IOException {
+        List<SqlType> types =
+                List.of(SqlType.INT, text ? SqlType.varchar(9) : SqlType.INT, SqlType.INT);
+        Stores store =
+                new Stores(
+                        directory,
+                        Fixtures.table(types.toArray(SqlType[]::new))
+                                .key(TableModel.UNIQUE, List.of("a", "b"))
+                                .distribution(Distribution.hash(List.of("b"), 1)));
+        for (int step = 2; step <= 3; step++) {
+            List<List<Object>> rows = new ArrayList<>(List.of(row(7, null, step)));
+            for (int key = 0; key < 540_000; key += step) {
+                rows.add(row(7, key, step));
+            }
+            Load load = store.begin();
+            LoadCommit.commit(
+                    store.warehouse,
+                    load.plan(),
+                    1,
+                    List.of(Stores.write(load, 0, 64 << 20, 8192, rows)));
+        }
+        Scan scan = TableScan.plan(store.table.snapshot(), ScanRequest.all(3)).scan();
+        List<String> expected = new ArrayList<>(List.of("7|null|3"));
+        IntStream.range(0, 540_000)
+                .filter(key -> key % 2 == 0 || key % 3 == 0)
+                .boxed()
+                .sorted(text ? Comparator.comparing(String::valueOf) : Comparator.naturalOrder())
+                .forEach(key -> expected.add("7|" + key + "|" + (key % 3 == 0 ? 3 : 2)));
+
+        assertThat(scan.splits(3)).hasSize(3);
+        assertThat(Fixtures.rows(scan, types).equals(expected))
+                .as("each key once, in order")
+                .isTrue();
     }
 
     @ParameterizedTest

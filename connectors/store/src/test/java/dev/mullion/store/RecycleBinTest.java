@@ -151,6 +151,34 @@ class RecycleBinTest {
     }
 
     @Test
+    void anOverwriteThatReadTheTableDoesNotLoseRecoveredRows() {
+        createPartitioned();
+        store.partitions().drop(List.of("low"), false, false);
+        try (Load rewrite =
+                Load.rewriting(store.warehouse, T, store.snapshot(), STRICT.overwriting())) {
+            store.partitions().recover("low", LATEST, null);
+            assertThatThrownBy(() -> rewrite.insert(List.of(row(12))))
+                    .hasMessageContaining("was changed while this statement read it");
+        }
+        assertThat(store.read()).containsExactlyInAnyOrder("1", "11");
+    }
+
+    @Test
+    void aBuildOutlastsAPartitionOfTheRecycleBin() {
+        createPartitioned();
+        store.partitions().drop(List.of("low"), false, false);
+        TableDefinition table = store.snapshot().definition();
+        IndexDefinition rollup = IndexDefinition.rollup(table, "r", List.of("a"), List.of());
+        try (Rebuild build = Indexes.add(store.warehouse.table(T), table, List.of(rollup))) {
+            store.pass(Duration.ofHours(73));
+            store.round();
+            build.run();
+        }
+        assertThat(store.snapshot().storedFiles(store.snapshot().metadata().index("r").id()))
+                .hasSize(1);
+    }
+
+    @Test
     void onlyAnEmptyPartitionGivesWay() {
         createPartitioned();
         store.partitions().drop(List.of("low"), false, false);

@@ -119,6 +119,20 @@ class RivalChangesTest {
     }
 
     @Test
+    void aBackFillDoesNotReviveRowsWhoseTombstonesWereTruncated() throws IOException {
+        Stores store = filled(TableModel.UNIQUE);
+        try (Rebuild build = store.beginIndex(store.rollup("r", "a"))) {
+            Load.deleting(store.warehouse, T, store.table.snapshot(), STRICT)
+                    .insert(List.of(row(1), row(2), row(3)));
+            store.compact(store.table.snapshot().files(TableMetadata.BASE_ID), true);
+            assertThat(store.table.snapshot().files(TableMetadata.BASE_ID)).isEmpty();
+            store.table.truncate();
+            build.run();
+        }
+        assertThat(store.rows("r")).isEmpty();
+    }
+
+    @Test
     void aBuildEndsWhileLoadsAndCompactionsNeverPause() throws Exception {
         Stores store = filled(TableModel.UNIQUE);
         store.warehouse.setProperties(T, Map.of("disable_auto_compaction", "false"));

@@ -65,6 +65,13 @@ public final class ColumnChanges {
             IndexDefinition definition = index.definition();
 
             if (index.equals(named) || (key && needsAllKeys(old, definition))) {
+                if (definition.columns().stream()
+                        .map(IndexColumn::name)
+                        .anyMatch(column.name()::equalsIgnoreCase)) {
+                    throw new UserError(
+                            "The materialized view '%s' needs every key column, but already has a column named '%s'. Choose another name, or drop the view first."
+                                    .formatted(definition.name(), column.name()));
+                }
                 int position = key ? definition.keyLength() : definition.visibleColumns().size();
                 List<IndexColumn> columns = new ArrayList<>(definition.columns());
                 columns.add(

@@ -31,15 +31,16 @@ final class IndexBuild implements Rebuild {
 
     IndexBuild(Table table, TableDefinition definedOn, List<IndexDefinition> definitions) {
         this.table = table;
-
-        Lease head = table.snapshot().claim().hold();
-        try (head) {
+        // It is on a snapshot without the indexes, which tells clean-up that the build is alive.
+        lease = table.snapshot().claim().hold();
+        try {
             TableSnapshot first =
                     table.commit(snapshot -> begin(snapshot.metadata(), definedOn, definitions));
-
             begun = first.id();
             tasks = BucketTask.deriving(first, first.storedFiles(TableMetadata.BASE_ID), indexes);
-            lease = first.claim().hold();
+        } catch (RuntimeException e) {
+            lease.close();
+            throw e;
         }
     }
 
@@ -51,13 +52,18 @@ final class IndexBuild implements Rebuild {
     @Override
     public void commit(List<DataFile> files) {
         Rivals rivals = new Rivals(begun);
-        Predicate<DataFile> stale =
-                file -> rivals.replaced(file.bucket().inIndex(TableMetadata.BASE_ID));
+        List<DataFile> unused = new ArrayList<>();
         table.commit(
                 head -> {
-                    // Whatever replaced a bucket's rows has written all its indexes, these among
-                    // them.
+                    // Whatever replaced a bucket's rows has written all its indexes, these too.
                     rivals.upTo(head);
+                    Set<Integer> partitions = head.storedPartitionIds();
+                    Predicate<DataFile> stale =
+                            file ->
+                                    rivals.replaced(file.bucket().inIndex(TableMetadata.BASE_ID))
+                                            || !partitions.contains(file.bucket().partition());
+                    unused.clear();
+                    files.stream().filter(stale).forEach(unused::add);
                     return Optional.of(
                             new Table.Change(
                                     finish(head.metadata(), files),
@@ -65,7 +71,7 @@ final class IndexBuild implements Rebuild {
                                     List.of()));
                 });
         committed = true;
-        DataFile.delete(table.directory(), files.stream().filter(stale).toList());
+        DataFile.delete(table.directory(), unused);
     }
 
     @Override

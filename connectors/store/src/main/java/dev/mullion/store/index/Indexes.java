@@ -3,18 +3,17 @@ package dev.mullion.store.index;
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.table.Indexing;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
-import java.time.Duration;
+import dev.mullion.store.table.TableSnapshot;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Adds, drops and renames rollups and views. */
 public final class Indexes {
-    /** A build that has not ended after this long was killed. */
-    private static final Duration LONGEST_BUILD = Duration.ofDays(1);
 
     private Indexes() {}
 
@@ -45,10 +44,26 @@ public final class Indexes {
                 table.indexing().redefine(index.id(), index.definition().withName(newName)));
     }
 
-    /** Drops the indexes of builds that were killed, which loads would else fill for ever. */
+    /**
+     * Drops the indexes of builds that were killed, which loads would else fill for ever. A running
+     * build has a lease on a snapshot from before it began.
+     */
     public static void dropAbandoned(Table table) {
-        long cutoff = table.clock().millis() - LONGEST_BUILD.toMillis();
-        abandon(table, index -> index.createdMillis() < cutoff);
+        LeaseScope scope = LeaseScope.open();
+        try (scope) {
+            TableSnapshot head = table.snapshot();
+            if (!head.metadata().indexing().building().isEmpty()) {
+                table.findMetadata(table.leases().oldestNeeded(head.id()))
+                        .ifPresent(
+                                oldest ->
+                                        abandon(
+                                                table,
+                                                index ->
+                                                        oldest.indexing()
+                                                                .find(index.id())
+                                                                .isPresent()));
+            }
+        }
     }
 
     /** Drops some of the indexes that are being built. */

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** The partitions that a load creates: their bounds and names, and their place in its commit. */
 final class AutoPartitions {
@@ -43,10 +42,7 @@ final class AutoPartitions {
         all = new ArrayList<>(table.partitions());
         nextId = table.nextPartitionId();
         all.forEach(this::index);
-        Set<Integer> known =
-                planned.partitions().stream()
-                        .map(TableMetadata.Partition::id)
-                        .collect(Collectors.toSet());
+        Set<Integer> known = planned.livePartitionIds();
         rivals = all.stream().filter(partition -> !known.contains(partition.id())).toList();
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * them. Without a hash key the rows of a partition fill one bucket at a time, for fewer files.
  */
 final class BucketWriter implements Closeable {
-    private static final int PIECE_ROWS = 4096;
+    static final int PIECE_ROWS = 4096;
 
     /** The blocks that wait may take this share of the memory. */
     private static final int WAITING_SHARES = 8;

@@ -40,7 +40,7 @@ public final class LoadCommit {
         this.checkpoint = checkpoint;
         this.parts = parts.stream().sorted(Comparator.comparingInt(LoadPart::worker)).toList();
         this.parts.forEach(part -> files.add(new ArrayList<>(part.files())));
-        plan.table().indexing().all().forEach(index -> covered.add(index.id()));
+        covered.addAll(plan.table().indexing().ids());
         rivals = new Rivals(plan.snapshot());
     }
 
@@ -119,8 +119,7 @@ public final class LoadCommit {
         Indexing indexing = head.metadata().indexing();
         List<TableMetadata.Index> missing =
                 indexing.all().stream().filter(index -> covered.add(index.id())).toList();
-        Set<Integer> live =
-                indexing.all().stream().map(TableMetadata.Index::id).collect(Collectors.toSet());
+        Set<Integer> live = indexing.ids();
         for (List<DataFile> list : files) {
             list.removeIf(file -> !live.contains(file.bucket().index()));
             if (!missing.isEmpty()) {
@@ -159,10 +158,7 @@ public final class LoadCommit {
     }
 
     private void checkPartitions(TableMetadata table, Set<Integer> loaded, boolean someAreNew) {
-        Set<Integer> live =
-                table.partitions().stream()
-                        .map(TableMetadata.Partition::id)
-                        .collect(Collectors.toSet());
+        Set<Integer> live = table.livePartitionIds();
         for (TableMetadata.Partition partition : plan.table().partitions()) {
             if (loaded.contains(partition.id()) && !live.contains(partition.id())) {
                 throw new UserError(
@@ -182,17 +178,24 @@ public final class LoadCommit {
     private List<DataFile> overwritten(TableSnapshot head, Set<Integer> loaded) {
         Set<Integer> named = plan.options().onlyLoadedPartitions() ? loaded : plan.partitions();
         Set<Integer> replaced =
-                head.metadata().partitions().stream()
-                        .map(TableMetadata.Partition::id)
+                head.metadata().livePartitionIds().stream()
                         .filter(id -> named == null || named.contains(id))
                         .collect(Collectors.toSet());
-        if (plan.kind() == LoadPlan.Kind.REWRITE && rivals.upTo(head).changed(replaced)) {
+        if (plan.kind() == LoadPlan.Kind.REWRITE && changedSinceRead(head, replaced)) {
             throw new UserError(
                     ("Table '%s' was changed while this statement read it. Overwriting it would"
                                     + " lose that change, so nothing was loaded. Run the statement again.")
                             .formatted(plan.name()));
         }
         return replaced.stream().flatMap(id -> head.partitionFiles(id).stream()).toList();
+    }
+
+    /** A recovered partition brings rows that were not read, though its commit added no file. */
+    private boolean changedSinceRead(TableSnapshot head, Set<Integer> partitions) {
+        Set<Integer> read = plan.table().livePartitionIds();
+        return rivals.upTo(head).changed(partitions)
+                || partitions.stream()
+                        .anyMatch(id -> !read.contains(id) && !head.partitionFiles(id).isEmpty());
     }
 
     private void checkTolerance(LoadRecord load) {

@@ -34,6 +34,7 @@ public final class LoadWriter implements Closeable {
     /** One row for each column that the input leaves out; null for the others. */
     private final @Nullable Column[] defaults;
 
+    private final SharedStrings strings;
     private final PartitionRouter router;
     private final BucketWriter buckets;
     private final int worker;
@@ -67,6 +68,7 @@ public final class LoadWriter implements Closeable {
                     new LongColumn(new long[] {1}, null);
         }
         this.worker = worker;
+        strings = new SharedStrings(columns);
         router = new PartitionRouter(plan);
         buckets = new BucketWriter(plan, router.partitions(), worker, memory);
         progress = Load.progress(plan.id());
@@ -101,7 +103,7 @@ public final class LoadWriter implements Closeable {
                 columns[position] = value.gather(new int[input.rows()]);
             }
         }
-        Block rows = new Block(input.rows(), columns);
+        Block rows = strings.share(new Block(input.rows(), columns));
         int[] partitions = router.route(rows, problems);
         if (!problems.isEmpty()) {
             skip(input, problems, places);

@@ -13,6 +13,7 @@ import dev.mullion.columnar.sort.SortKey;
 import dev.mullion.store.scan.Blocks;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /**
  * The rows of a block, grouped by their keys. Groups are numbered in the order of their keys.
@@ -71,14 +72,19 @@ record Groups(int count, int[] ofRow) {
 
     /** The first of some sorted rows whose key is greater than that of {@code other}'s row. */
     static int firstAfter(RowOrder order, Block block, int from, int to, Block other, int row) {
+        return firstWhere(from, to, at -> order.compare(block, at, other, row) > 0);
+    }
+
+    /** The first row that passes a test which all later rows pass too, or else {@code to}. */
+    static int firstWhere(int from, int to, IntPredicate test) {
         int low = from;
         int high = to;
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (order.compare(block, middle, other, row) <= 0) {
-                low = middle + 1;
-            } else {
+            if (test.test(middle)) {
                 high = middle;
+            } else {
+                low = middle + 1;
             }
         }
         return low;

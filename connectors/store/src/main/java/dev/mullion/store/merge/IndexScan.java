@@ -1,7 +1,7 @@
 package dev.mullion.store.merge;
 
-import dev.mullion.columnar.block.Block;
 import dev.mullion.store.parquet.ParquetScan;
+import dev.mullion.store.parquet.ParquetWriter;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.Filter;
 import dev.mullion.store.scan.Scan;
@@ -14,13 +14,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
  * Reads files of one index as a query sees them: merged, without tombstones, and with whole sums.
  */
 public final class IndexScan implements Scan {
+    private static final long MIN_SLICE_ROWS = ParquetWriter.GROUP_ROWS;
+
     private final Claim claim;
+    private final long rows;
     private final List<Piece> pieces = new ArrayList<>();
 
     /**
@@ -75,6 +78,7 @@ public final class IndexScan implements Scan {
                 }
             }
         }
+        rows = pieces.stream().mapToLong(Split::rows).sum();
     }
 
     /** False only if the file's statistics rule the filter out. */
@@ -84,7 +88,7 @@ public final class IndexScan implements Scan {
 
     @Override
     public long rows() {
-        return pieces.stream().mapToLong(Split::rows).sum();
+        return rows;
     }
 
     @Override
@@ -103,24 +107,44 @@ public final class IndexScan implements Scan {
         long target = rows() / ((long) workers * SPLITS_PER_WORKER);
         List<Split> splits = new ArrayList<>();
         for (Piece piece : pieces) {
-            if (piece.source instanceof ParquetScan.Range range) {
-                range.cut(target)
-                        .forEach(
-                                part ->
-                                        splits.add(
-                                                new Piece(
-                                                        part,
-                                                        piece.output,
-                                                        piece.partition,
-                                                        piece.bucket)));
-            } else {
-                splits.add(piece);
-            }
+            cut(piece, target, workers)
+                    .forEach(
+                            part ->
+                                    splits.add(
+                                            new Piece(
+                                                    part,
+                                                    piece.output,
+                                                    piece.partition,
+                                                    piece.bucket,
+                                                    piece.sortedBy)));
         }
         return splits;
     }
 
-    private record Piece(Split source, ScanOutput output, int partition, int bucket)
+    /** Each slice of a merge reads a little of its neighbours' rows, so there are few. */
+    private List<? extends Split> cut(Piece piece, long target, int workers) {
+        if (piece.source instanceof ParquetScan.Range range) {
+            return range.cut(target);
+        }
+        int count =
+                (int)
+                        Math.min(
+                                Math.round((double) piece.rows() * workers / rows),
+                                piece.rows() / MIN_SLICE_ROWS);
+        return count > 1 && piece.sortedBy != RunLayout.NONE
+                ? IntStream.range(0, count)
+                        .mapToObj(
+                                slice ->
+                                        new MergeSlice(
+                                                (Merge) piece.source, piece.sortedBy, slice, count))
+                        .toList()
+                : List.of(piece.source);
+    }
+
+    /**
+     * @param sortedBy the column by which its files can be sliced, or {@link RunLayout#NONE}
+     */
+    private record Piece(Split source, ScanOutput output, int partition, int bucket, int sortedBy)
             implements Split {
         static Piece of(Split source, ScanOutput output, List<DataFile> files) {
             DataFile.Bucket first = files.get(0).bucket();
@@ -132,7 +156,8 @@ public final class IndexScan implements Scan {
                             : MIXED,
                     files.stream().allMatch(file -> file.bucket().number() == first.number())
                             ? first.number()
-                            : MIXED);
+                            : MIXED,
+                    output.layout().leadingKey(files));
         }
 
         @Override
@@ -147,24 +172,7 @@ public final class IndexScan implements Scan {
 
         @Override
         public BlockReader open() throws IOException {
-            BlockReader stored = source.open();
-            return new BlockReader() {
-                @Override
-                public @Nullable Block next() throws IOException {
-                    for (Block block = stored.next(); block != null; block = stored.next()) {
-                        Block rows = output.apply(block);
-                        if (rows.rows() > 0) {
-                            return rows;
-                        }
-                    }
-                    return null;
-                }
-
-                @Override
-                public void close() throws IOException {
-                    stored.close();
-                }
-            };
+            return source.open().map(output::apply);
         }
     }
 }

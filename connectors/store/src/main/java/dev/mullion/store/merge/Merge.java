@@ -6,6 +6,7 @@ import dev.mullion.store.parquet.ParquetScan;
 import dev.mullion.store.parquet.ParquetWriter;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.Blocks;
+import dev.mullion.store.scan.Chain;
 import dev.mullion.store.scan.Filter;
 import dev.mullion.store.scan.ScanRequest;
 import dev.mullion.store.scan.Split;
@@ -93,7 +94,7 @@ public record Merge(RunLayout layout, List<Run> runs) implements Split {
 
     @Override
     public BlockReader open() {
-        return new MergePasses(this);
+        return new MergePasses(this, Chain::new);
     }
 
     Stream<ParquetScan.Range> files() {

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a merge in bounded memory. Runs too many to be open at once are first merged on disk. */
@@ -30,11 +31,16 @@ final class MergePasses implements BlockReader {
     private static final int EXPANSION = 6;
 
     private final Merge merge;
+    private final Function<List<ParquetScan.Range>, BlockReader> opener;
     private final RunLayout layout;
     private final Spill spill = new Spill();
     private @Nullable BlockReader reader;
 
-    MergePasses(Merge merge) {
+    /**
+     * @param opener reads the files of a sorted run
+     */
+    MergePasses(Merge merge, Function<List<ParquetScan.Range>, BlockReader> opener) {
+        this.opener = opener;
         this.merge = merge;
         layout = merge.layout();
     }
@@ -44,7 +50,7 @@ final class MergePasses implements BlockReader {
         if (reader == null) {
             List<BlockReader> runs = new ArrayList<>();
             for (Merge.Run run : merge.runs()) {
-                runs.addAll(run.sorted() ? List.of(new Chain(run.files())) : sort(run));
+                runs.addAll(run.sorted() ? List.of(opener.apply(run.files())) : sort(run));
             }
             reduce(runs, maxOpenRuns());
             reader = runs.size() == 1 ? runs.get(0) : new MergingReader(layout, runs);

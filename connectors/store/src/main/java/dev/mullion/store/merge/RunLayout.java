@@ -150,9 +150,32 @@ public record RunLayout(
         return known == null ? field.absentStatistics(file.rows()) : known;
     }
 
+    /** What holds for a column in all of these files. */
+    public static ColumnStatistics statistics(List<DataFile> files, ParquetField field) {
+        return files.stream()
+                .map(file -> statistics(file, field))
+                .reduce(new ColumnStatistics(0, 0, null, null), ColumnStatistics::merge);
+    }
+
     /** Whether a file is sorted by this key, and not by a longer one that the index had before. */
     boolean isRun(DataFile file) {
         return droppedKeys.stream().noneMatch(file.statistics()::containsKey);
+    }
+
+    /**
+     * The first key column that has more than one value in these files, each of which is thus
+     * sorted by it; or {@link #NONE}.
+     */
+    int leadingKey(List<DataFile> files) {
+        for (int at = 0; at < keyLength && files.stream().allMatch(this::isRun); at++) {
+            Part part = columns.get(at);
+            ColumnStatistics all = statistics(files, part.field());
+            if (all.nulls() > 0 || all.min() == null || !Objects.deepEquals(all.min(), all.max())) {
+                // Statistics do not tell where a NaN belongs.
+                return part.type().kind() == ColumnType.Kind.DOUBLE ? NONE : at;
+            }
+        }
+        return NONE;
     }
 
     /** Whether some sum in these files is too large for its column. Only then are carries read. */

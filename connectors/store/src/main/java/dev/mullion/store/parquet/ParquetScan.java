@@ -2,9 +2,12 @@ package dev.mullion.store.parquet;
 
 import dev.mullion.store.io.Location;
 import dev.mullion.store.scan.BlockReader;
+import dev.mullion.store.scan.ColumnStatistics;
+import dev.mullion.store.scan.Filter;
 import dev.mullion.store.scan.Scan;
 import dev.mullion.store.scan.ScanRequest;
 import dev.mullion.store.scan.Split;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,6 +77,22 @@ public record ParquetScan(
                 parts.add(new Range(layout, file, start, Math.min(start + step, to)));
             }
             return parts;
+        }
+
+        /** Also skips the row groups that another filter rules out. */
+        public Range where(Filter filter) {
+            ScanRequest request =
+                    layout.request()
+                            .withFilter(new Filter.And(List.of(layout.request().filter(), filter)));
+            return new Range(
+                    new Layout(layout.directory(), layout.fields(), request), file, from, to);
+        }
+
+        /** What the file's footer tells of a field, for each row group that the filter leaves. */
+        public List<ColumnStatistics> groupStatistics(int field) throws IOException {
+            try (RangeReader reader = new RangeReader(this)) {
+                return reader.groupStatistics(field);
+            }
         }
 
         @Override

@@ -63,12 +63,21 @@ final class RangeReader implements BlockReader {
         file.close();
     }
 
+    List<ColumnStatistics> groupStatistics(int field) {
+        return file.groups().stream()
+                .filter(this::mayMatch)
+                .map(group -> statistics(field, group))
+                .toList();
+    }
+
+    private boolean mayMatch(RowGroup group) {
+        return request.filter().mayMatch(position -> statistics(position, group));
+    }
+
     private void enter(RowGroup group) {
         long middle = nextGroupStart + group.getNum_rows() / 2;
         nextGroupStart += group.getNum_rows();
-        if (middle < range.from()
-                || middle >= range.to()
-                || !request.filter().mayMatch(position -> statistics(position, group))) {
+        if (middle < range.from() || middle >= range.to() || !mayMatch(group)) {
             return;
         }
         rowsLeftInGroup = group.getNum_rows();

@@ -3,6 +3,7 @@ package dev.mullion.store.scan;
 import dev.mullion.columnar.block.Block;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one split, block by block. */
@@ -15,4 +16,26 @@ public interface BlockReader extends Closeable {
 
     @Override
     default void close() throws IOException {}
+
+    /** Reads the changed blocks, without those that are left with no rows. */
+    default BlockReader map(UnaryOperator<Block> change) {
+        BlockReader source = this;
+        return new BlockReader() {
+            @Override
+            public @Nullable Block next() throws IOException {
+                for (Block block = source.next(); block != null; block = source.next()) {
+                    Block rows = change.apply(block);
+                    if (rows.rows() > 0) {
+                        return rows;
+                    }
+                }
+                return null;
+            }
+
+            @Override
+            public void close() throws IOException {
+                source.close();
+            }
+        };
+    }
 }

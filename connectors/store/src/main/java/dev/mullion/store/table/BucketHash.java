@@ -2,6 +2,7 @@ package dev.mullion.store.table;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
+import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.store.definition.SqlType;
@@ -33,8 +34,8 @@ public final class BucketHash {
                                 .allMatch(
                                         type ->
                                                 type.isLong()
-                                                        && type.kind()
-                                                                != ColumnType.Kind.TIMESTAMP);
+                                                        ? type.kind() != ColumnType.Kind.TIMESTAMP
+                                                        : type.kind() == ColumnType.Kind.BYTES);
     }
 
     public static BucketHash of(TableMetadata table) {
@@ -64,13 +65,14 @@ public final class BucketHash {
 
     /** The hash of each row, for {@link #bucketOf}. */
     public int[] hashes(Block keys) {
-        if (plain) {
-            return hashWords(keys);
-        }
+
         if (keys.width() == 1
                 && keys.column(0) instanceof BytesColumn bytes
                 && bytes.dictionary().size() < keys.rows()) {
             return hashEntries(bytes);
+        }
+        if (plain) {
+            return hashWords(keys);
         }
         int[] hashes = new int[keys.rows()];
         for (int row = 0; row < hashes.length; row++) {
@@ -93,7 +95,10 @@ public final class BucketHash {
         return hashes;
     }
 
-    /** A row of plain numbers is a word of NULL flags and a word for each value. */
+    /**
+     * A row of plain values is a word of NULL flags, a word for each value, and then the strings
+     * that do not fit in theirs.
+     */
     private int[] hashWords(Block keys) {
         long[] flags = new long[keys.rows()];
         for (int part = 0; part < types.length; part++) {
@@ -105,17 +110,25 @@ public final class BucketHash {
         int[] hashes = new int[flags.length];
         Arrays.fill(hashes, SEED);
         mix(hashes, flags, null, -1);
+        int[] sizes = new int[flags.length];
+        Arrays.fill(sizes, Long.BYTES * (1 + types.length));
         for (int part = 0; part < types.length; part++) {
-            LongColumn column = (LongColumn) keys.column(part);
+            Column column = keys.column(part);
             mix(
                     hashes,
-                    column.values(),
+                    column instanceof BytesColumn strings
+                            ? words(strings, sizes)
+                            : ((LongColumn) column).values(),
                     column.nulls(),
                     types[part].kind() == ColumnType.Kind.DATE ? 0xFFFF_FFFFL : -1);
         }
-        int bytes = Long.BYTES * (1 + types.length);
+        for (Column column : keys.columns()) {
+            if (column instanceof BytesColumn strings) {
+                mixLongStrings(hashes, strings);
+            }
+        }
         for (int row = 0; row < hashes.length; row++) {
-            int hash = hashes[row] ^ bytes;
+            int hash = hashes[row] ^ sizes[row];
             hash = (hash ^ (hash >>> 16)) * 0x85EBCA6B;
             hash = (hash ^ (hash >>> 13)) * 0xC2B2AE35;
             hashes[row] = hash ^ (hash >>> 16);
@@ -123,11 +136,45 @@ public final class BucketHash {
         return hashes;
     }
 
+    /** A short string itself, or else its place, for which each row's size grows. */
+    private static long[] words(BytesColumn strings, int[] sizes) {
+        long[] words = new long[sizes.length];
+        for (int row = 0; row < words.length; row++) {
+            int length = strings.isNull(row) ? 0 : strings.length(row);
+            if (length < Long.BYTES) {
+                words[row] =
+                        Long.reverseBytes(
+                                strings.dictionary().word(strings.ids()[row], 0) | 0x80 | length);
+            } else {
+                words[row] = (long) sizes[row] << Integer.SIZE | length;
+                sizes[row] += (length + Long.BYTES - 1) & -Long.BYTES;
+            }
+        }
+        return words;
+    }
+
+    private static void mixLongStrings(int[] hashes, BytesColumn strings) {
+        for (int row = 0; row < hashes.length; row++) {
+            int length = strings.isNull(row) ? 0 : strings.length(row);
+            for (int at = 0; length >= Long.BYTES && at < length; at += Long.BYTES) {
+                hashes[row] =
+                        mixWord(
+                                hashes[row],
+                                Long.reverseBytes(
+                                        strings.dictionary().word(strings.ids()[row], at)));
+            }
+        }
+    }
+
     private static void mix(int[] hashes, long[] values, boolean @Nullable [] nulls, long mask) {
         for (int row = 0; row < hashes.length; row++) {
             long word = nulls != null && nulls[row] ? 0 : values[row] & mask;
-            hashes[row] = mix(mix(hashes[row], (int) word), (int) (word >>> Integer.SIZE));
+            hashes[row] = mixWord(hashes[row], word);
         }
+    }
+
+    private static int mixWord(int hash, long word) {
+        return mix(mix(hash, (int) word), (int) (word >>> Integer.SIZE));
     }
 
     private static int mix(int hash, int half) {

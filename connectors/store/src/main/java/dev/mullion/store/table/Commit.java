@@ -38,7 +38,7 @@ final class Commit {
         ledger =
                 Objects.requireNonNullElse(
                         change.ledger(), parent == null ? Ledger.EMPTY : parent.ledger());
-        livePartitions = TableSnapshot.partitionIds(change.metadata());
+        livePartitions = change.metadata().livePartitionIds();
         added = change.added();
         change.removed().forEach(file -> removed.put(file.name(), file));
         if (parent != null) {
@@ -84,15 +84,15 @@ final class Commit {
 
     /** Removes the files of indexes and partitions that are gone, and counts those that move. */
     private void followLayout(TableSnapshot before) {
-        Set<Integer> indexes = TableSnapshot.indexIds(change.metadata());
-        for (int index : TableSnapshot.indexIds(before.metadata())) {
+        Set<Integer> indexes = change.metadata().indexing().ids();
+        for (int index : before.metadata().indexing().ids()) {
             if (!indexes.contains(index)) {
                 before.storedFiles(index).forEach(file -> removed.put(file.name(), file));
             }
         }
-        Set<Integer> wasLive = TableSnapshot.partitionIds(before.metadata());
+        Set<Integer> wasLive = before.metadata().livePartitionIds();
         Set<Integer> kept = TableSnapshot.storedPartitionIds(change.metadata(), ledger);
-        for (int partition : TableSnapshot.storedPartitionIds(before.metadata(), before.ledger())) {
+        for (int partition : before.storedPartitionIds()) {
             if (!kept.contains(partition)) {
                 before.partitionFiles(partition).forEach(file -> removed.put(file.name(), file));
             }

@@ -81,10 +81,9 @@ public final class History {
             if (lease != null && table.versions().file(times.firstKey()).exists()) {
                 TableSnapshot head = table.snapshot();
                 Set<String> used = usedNames(times.firstKey(), head);
-                Set<Integer> partitions =
-                        TableSnapshot.storedPartitionIds(head.metadata(), head.ledger());
+                Set<Integer> partitions = head.storedPartitionIds();
                 Set<Location> live = new HashSet<>();
-                for (int index : TableSnapshot.indexIds(head.metadata())) {
+                for (int index : head.metadata().indexing().ids()) {
                     partitions.forEach(partition -> live.add(partitionDirectory(index, partition)));
                 }
                 Orphans orphans = new Orphans(used, live, cutoff);

@@ -8,7 +8,9 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,11 @@ public record Indexing(
     /** Every index that a load must fill, the base first. */
     public List<Index> all() {
         return Stream.concat(ready.stream(), building.stream()).toList();
+    }
+
+    /** The ids of {@link #all}. */
+    public Set<Integer> ids() {
+        return all().stream().map(Index::id).collect(Collectors.toSet());
     }
 
     public PhysicalColumn column(int id) {

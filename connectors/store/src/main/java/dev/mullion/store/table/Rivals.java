@@ -55,8 +55,8 @@ public final class Rivals {
     public void checkStillAfter(
             TableMetadata read, TableSnapshot head, Collection<DataFile.Bucket> buckets) {
         upTo(head);
-        Set<Integer> partitions = TableSnapshot.partitionIds(head.metadata());
-        if (!TableSnapshot.indexIds(read).equals(TableSnapshot.indexIds(head.metadata()))
+        Set<Integer> partitions = head.metadata().livePartitionIds();
+        if (!read.indexing().ids().equals(head.metadata().indexing().ids())
                 || buckets.stream()
                         .anyMatch(
                                 bucket ->
@@ -78,7 +78,10 @@ public final class Rivals {
         Predicate<DataFile> inBase = file -> file.bucket().index() == TableMetadata.BASE_ID;
         Set<DataFile.Bucket> added = buckets(commit.added(), inBase);
         loaded.addAll(added);
-        replaced.addAll(buckets(commit.removed(), inBase));
+        // The base may have no file left to remove, if compaction has found only tombstones in it.
+        Set<Integer> indexes = commit.metadata().indexing().ids();
+        buckets(commit.removed(), file -> indexes.contains(file.bucket().index()))
+                .forEach(bucket -> replaced.add(bucket.inIndex(TableMetadata.BASE_ID)));
         if (commit.metadata().loads().stream()
                 .anyMatch(load -> load.snapshot() == commit.id() && load.derived())) {
             closed.addAll(added);

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.apache.paimon.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -74,9 +76,9 @@ public final class Table {
         /**
          * Must not throw.
          *
-         * @param added the files of the commit, or null if any bucket may need compaction
+         * @param added gives the files that the change added, or throws if the table is gone
          */
-        void changed(Table table, @Nullable List<DataFile> added);
+        void changed(Table table, Supplier<List<DataFile>> added);
     }
 
     public Table(String id, Location directory, Clock clock, Listener listener) {
@@ -143,6 +145,12 @@ public final class Table {
         return TableSnapshot.read(this, number);
     }
 
+    /** Reads the metadata of an earlier snapshot, unless it has expired. */
+    public Optional<TableMetadata> findMetadata(long number) {
+        return LeaseScope.call(
+                () -> lease(number) ? Optional.of(snapshot(number).metadata()) : Optional.empty());
+    }
+
     /**
      * Makes the change that {@code plan} derives from the newest snapshot, if any. When a rival
      * commits first, the plan is asked again. After a few such losses, rivals wait.
@@ -179,7 +187,7 @@ public final class Table {
         }
         lastSeen = next;
         if (!change.upkeep()) {
-            listener.changed(this, change.added());
+            listener.changed(this, change::added);
         }
         return next;
     }
@@ -188,13 +196,37 @@ public final class Table {
         commit(head -> Optional.of(new Change(head.metadata(), List.of(), head.files())));
     }
 
-    /** Keeps compaction, in any process, from getting in the way of a read-modify-write. */
+    /**
+     * Keeps compaction, in any process, from getting in the way of a read-modify-write. What was
+     * written meanwhile is compacted when the hold ends.
+     */
     public Lease holdCompaction() {
+        Claim start;
+        Lease history;
+        LeaseScope scope = LeaseScope.open();
+        try (scope) {
+            start = snapshot().claim();
+            history = start.hold();
+        }
         Lease held = leases.holdCompaction();
         return () -> {
             held.close();
-            listener.changed(this, null);
+            listener.changed(
+                    this,
+                    () -> {
+                        try (history) {
+                            return addedSince(start.snapshot());
+                        }
+                    });
         };
+    }
+
+    private List<DataFile> addedSince(long start) {
+        return LongStream.rangeClosed(start + 1, versions.newest(start))
+                .mapToObj(this::snapshot)
+                .filter(commit -> !commit.isCompaction())
+                .flatMap(commit -> commit.added().stream())
+                .toList();
     }
 
     /**

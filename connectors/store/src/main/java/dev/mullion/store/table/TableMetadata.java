@@ -7,10 +7,12 @@ import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.io.Json;
 import java.io.Serializable;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -121,6 +123,13 @@ public record TableMetadata(
         return partitions.stream()
                 .filter(partition -> partition.name().equalsIgnoreCase(name))
                 .findFirst();
+    }
+
+    /** The ids of the partitions, in their order. */
+    public Set<Integer> livePartitionIds() {
+        return partitions.stream()
+                .map(Partition::id)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** The ids of partitions that must exist. An unpartitioned table's goes by the table's name. */

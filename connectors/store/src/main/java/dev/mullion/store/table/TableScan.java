@@ -123,10 +123,7 @@ public final class TableScan {
      */
     public ColumnStatistics statistics(int position) {
         RunLayout.Part part = layout.columns().get(position);
-        ColumnStatistics all =
-                files.stream()
-                        .map(file -> RunLayout.statistics(file, part.field()))
-                        .reduce(new ColumnStatistics(0, 0, null, null), ColumnStatistics::merge);
+        ColumnStatistics all = RunLayout.statistics(files, part.field());
         AggregateWord word = part.column().aggregation();
         return word == AggregateWord.SUM || word == AggregateWord.COUNT
                 ? new ColumnStatistics(all.rows(), all.nulls(), null, null)

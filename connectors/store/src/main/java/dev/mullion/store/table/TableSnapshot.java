@@ -5,7 +5,6 @@ import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.io.Json;
 import dev.mullion.store.io.Location;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -127,11 +126,11 @@ public final class TableSnapshot {
 
     /** The files of all indexes in the live partitions. */
     public List<DataFile> files() {
-        return filesOf(partitionIds(metadata)).toList();
+        return filesOf(metadata.livePartitionIds()).toList();
     }
 
     public List<DataFile> files(int index) {
-        return ofIndex(index, filesOf(partitionIds(metadata)));
+        return ofIndex(index, filesOf(metadata.livePartitionIds()));
     }
 
     public List<DataFile> files(int index, int partition) {
@@ -146,7 +145,7 @@ public final class TableSnapshot {
 
     /** An index's files in the live partitions, and in those of the recycle bin. */
     public List<DataFile> storedFiles(int index) {
-        return ofIndex(index, filesOf(storedPartitionIds(metadata, ledger())));
+        return ofIndex(index, filesOf(storedPartitionIds()));
     }
 
     /** The files of all indexes in one partition, live or recycled. */
@@ -173,20 +172,13 @@ public final class TableSnapshot {
         return preview;
     }
 
-    static Set<Integer> indexIds(TableMetadata metadata) {
-        return metadata.indexing().all().stream()
-                .map(TableMetadata.Index::id)
-                .collect(Collectors.toSet());
-    }
-
-    static Set<Integer> partitionIds(TableMetadata metadata) {
-        Set<Integer> ids = new LinkedHashSet<>();
-        metadata.partitions().forEach(partition -> ids.add(partition.id()));
-        return ids;
+    /** The ids of the live partitions, and of those in the recycle bin. */
+    public Set<Integer> storedPartitionIds() {
+        return storedPartitionIds(metadata, ledger());
     }
 
     static Set<Integer> storedPartitionIds(TableMetadata metadata, Ledger ledger) {
-        Set<Integer> ids = partitionIds(metadata);
+        Set<Integer> ids = metadata.livePartitionIds();
         ledger.recycled().forEach(dropped -> ids.add(dropped.partition().id()));
         return ids;
     }

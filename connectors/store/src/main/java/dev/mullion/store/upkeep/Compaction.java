@@ -1,5 +1,6 @@
 package dev.mullion.store.upkeep;
 
+import dev.mullion.store.lease.Lease;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.merge.Runs;
 import dev.mullion.store.table.DataFile;
@@ -29,9 +30,21 @@ final class Compaction {
 
     private final Table table;
     private final Function<TableSnapshot, Stream<DataFile.Bucket>> buckets;
-    private final boolean thorough;
+    private final Effort effort;
     private final BooleanSupplier stopped;
     private long budget;
+
+    /** How far it goes. */
+    enum Effort {
+        /** The merges that are due, as far as the budget allows. */
+        DUE,
+        /**
+         * Then one more, whatever it costs: it is due only because earlier loads have earned it.
+         */
+        OVERDRAWN,
+        /** It was asked for, and so merges all that it can. */
+        THOROUGH
+    }
 
     private record Merge(List<DataFile> inputs, boolean oldest, List<DataFile> outputs) {
         DataFile.Bucket bucket() {
@@ -39,38 +52,55 @@ final class Compaction {
         }
     }
 
-    /**
-     * @param thorough whether it was asked for, and so merges all that it can
-     */
     Compaction(
             Table table,
             Function<TableSnapshot, Stream<DataFile.Bucket>> buckets,
-            boolean thorough,
+            Effort effort,
             long budget,
             BooleanSupplier stopped) {
         this.table = table;
         this.buckets = buckets;
-        this.thorough = thorough;
+        this.effort = effort;
         this.budget = budget;
         this.stopped = stopped;
     }
 
     /** Returns whether there is work that the budget did not allow. */
     boolean run() {
-        while (!stopped.getAsBoolean() && (thorough || !table.leases().compactionHeld())) {
+        while (!stopped.getAsBoolean()) {
             LeaseScope scope = LeaseScope.open();
             try (scope) {
+                // In this order: whoever takes a hold later reads all the runs that are merged
+                // here.
                 TableSnapshot read = table.snapshot();
+                if (effort != Effort.THOROUGH && table.leases().compactionHeld()) {
+                    return false;
+                }
                 List<List<DataFile>> byBucket = runsByBucket(read);
                 List<Merge> merges = merge(read, byBucket);
                 if (merges.isEmpty()) {
-                    return byBucket.stream()
-                            .anyMatch(runs -> !choose(read, runs, Long.MAX_VALUE).isEmpty());
+                    Optional<List<DataFile>> due =
+                            byBucket.stream()
+                                    .filter(runs -> !choose(read, runs, Long.MAX_VALUE).isEmpty())
+                                    .findFirst();
+                    if (effort == Effort.OVERDRAWN) {
+                        due.ifPresent(runs -> overdraw(read, runs));
+                    }
+                    return due.isPresent();
                 }
                 commit(read, merges);
             }
         }
         return false;
+    }
+
+    /** The hold keeps each command that runs meanwhile from starting on the same long merge. */
+    private void overdraw(TableSnapshot read, List<DataFile> runs) {
+        Lease hold = table.leases().holdCompaction();
+        try (hold) {
+            budget = Long.MAX_VALUE;
+            commit(read, merge(read, List.of(runs)));
+        }
     }
 
     /** The runs of each bucket, those with the most first. */
@@ -93,7 +123,8 @@ final class Compaction {
         if (index == null) {
             return List.of();
         }
-        List<DataFile> chosen = Tiers.choose(runs, index.definition().groups(), thorough, limit);
+        List<DataFile> chosen =
+                Tiers.choose(runs, index.definition().groups(), effort == Effort.THOROUGH, limit);
         // A run from before a key column was dropped is sorted anew by each read.
         return !chosen.isEmpty()
                 ? chosen
@@ -137,11 +168,9 @@ final class Compaction {
         table.commit(
                 head -> {
                     published.clear();
-                    if (thorough || !table.leases().compactionHeld()) {
-                        merges.stream()
-                                .filter(merge -> stillValid(merge, read, head))
-                                .forEach(published::add);
-                    }
+                    merges.stream()
+                            .filter(merge -> stillValid(merge, read, head))
+                            .forEach(published::add);
                     if (published.isEmpty()) {
                         return Optional.empty();
                     }

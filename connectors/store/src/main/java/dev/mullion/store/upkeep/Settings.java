@@ -3,6 +3,8 @@ package dev.mullion.store.upkeep;
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Location;
+import dev.mullion.store.lease.Lease;
+import dev.mullion.store.lease.Turns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,9 +21,11 @@ import java.util.stream.Collectors;
  * use, so all processes follow a change at once.
  */
 public final class Settings {
+    private final Location warehouse;
     private final Location file;
 
     public Settings(Location warehouse) {
+        this.warehouse = warehouse;
         file = warehouse.resolve("mullion.conf");
     }
 
@@ -52,21 +56,27 @@ public final class Settings {
         return values;
     }
 
-    /** Writes values to the file, and keeps its other lines. */
-    public synchronized void set(Map<String, String> values) {
-        List<String> lines = new ArrayList<>(lines());
+    /** Writes values to the file, and keeps its other lines. Rivals in any process take turns. */
+    public void set(Map<String, String> values) {
+        Map<Setting, String> changes = new EnumMap<>(Setting.class);
         values.forEach(
                 (name, value) -> {
                     Map.Entry<Setting, String> entry = entry(name, value);
-                    lines.removeIf(
-                            line ->
-                                    parse(line)
-                                            .filter(old -> old.getKey() == entry.getKey())
-                                            .isPresent());
-                    lines.add(entry.getKey() + " = " + entry.getValue());
+                    changes.put(entry.getKey(), entry.getValue());
                 });
         try {
-            file.files().overwriteFileUtf8(file.path(), String.join("\n", lines) + "\n");
+            file.files().mkdirs(warehouse.resolve("lease").path());
+            Lease turn = new Turns(warehouse).awaitStatement();
+            try (turn) {
+                List<String> lines = new ArrayList<>(lines());
+                lines.removeIf(
+                        line ->
+                                parse(line)
+                                        .filter(old -> changes.containsKey(old.getKey()))
+                                        .isPresent());
+                changes.forEach((setting, value) -> lines.add(setting + " = " + value));
+                file.files().overwriteFileUtf8(file.path(), String.join("\n", lines) + "\n");
+            }
         } catch (IOException e) {
             throw new UserError("Cannot write %s: %s.".formatted(file, FileErrors.reason(e)), e);
         }

@@ -10,6 +10,7 @@ import dev.mullion.store.table.History;
 import dev.mullion.store.table.Ledger;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableSnapshot;
+import dev.mullion.store.upkeep.Compaction.Effort;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +21,8 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -80,23 +81,23 @@ public final class Upkeep {
                                 .filter(
                                         bucket ->
                                                 ids.isEmpty() || ids.contains(bucket.partition()));
-        exclusively(table, new Compaction(table, buckets, true, budget, () -> false));
+        exclusively(table, new Compaction(table, buckets, Effort.THOROUGH, budget, () -> false));
         clean(table, Integer.MAX_VALUE);
     }
 
     /**
      * Never fails.
      *
-     * @param added the files of the commit, or null if any bucket may need compaction
+     * @param added gives the files that the change added
      */
-    public void afterChange(Table table, @Nullable List<DataFile> added) {
+    public void afterChange(Table table, Supplier<List<DataFile>> added) {
         // A job's committer opens the warehouse anew, and lacks the clock of the session.
         Warehouse tended = Caretaker.of(warehouse).map(Caretaker::warehouse).orElse(warehouse);
         tended.upkeep().follow(tended.table(table.id()), added);
     }
 
-    private void follow(Table table, @Nullable List<DataFile> added) {
-        attend(table, "compact", () -> compactAfter(table, added));
+    private void follow(Table table, Supplier<List<DataFile>> added) {
+        attend(table, "compact", () -> compactAfter(table, added.get()));
         clean(table, SNAPSHOTS_PER_COMMIT);
         afterDrop();
     }
@@ -136,6 +137,7 @@ public final class Upkeep {
                                         automatic(
                                                 table,
                                                 Upkeep::allBuckets,
+                                                Effort.DUE,
                                                 Long.MAX_VALUE,
                                                 stopped));
                             }
@@ -180,43 +182,42 @@ public final class Upkeep {
                 });
     }
 
-    private void compactAfter(Table table, @Nullable List<DataFile> added) {
-        if ((added != null && added.isEmpty()) || !compactsItself(table)) {
+    private void compactAfter(Table table, List<DataFile> added) {
+        if (added.isEmpty() || !compactsItself(table)) {
             return;
         }
         Function<TableSnapshot, Stream<DataFile.Bucket>> buckets =
-                added == null ? Upkeep::allBuckets : head -> added.stream().map(DataFile::bucket);
-        long earned =
-                SPOT_BUDGET + (added == null ? 0 : BUDGET_PER_BYTE_WRITTEN * Tiers.cost(added));
+                head -> added.stream().map(DataFile::bucket);
+        Compaction earned =
+                automatic(
+                        table,
+                        buckets,
+                        Effort.OVERDRAWN,
+                        SPOT_BUDGET + BUDGET_PER_BYTE_WRITTEN * Tiers.cost(added),
+                        () -> false);
         Optional<Caretaker> caretaker = Caretaker.of(warehouse);
         // A bulk load's merges all go to the caretaker: a first slice of them would be done twice.
-        boolean bulk = caretaker.isPresent() && added != null && Tiers.cost(added) > SPOT_BUDGET;
+        boolean bulk = caretaker.isPresent() && Tiers.cost(added) > SPOT_BUDGET;
         Lock lock = lock(table);
         boolean more = true;
         if (!bulk && lock.tryLock()) {
             try {
-                more =
-                        automatic(
-                                        table,
-                                        buckets,
-                                        caretaker.isPresent() ? SPOT_BUDGET : earned,
-                                        () -> false)
-                                .run();
+                Compaction now =
+                        caretaker.isPresent()
+                                ? automatic(table, buckets, Effort.DUE, SPOT_BUDGET, () -> false)
+                                : earned;
+                more = now.run();
             } finally {
                 lock.unlock();
             }
         }
         if (more) {
-            caretaker.ifPresent(helper -> helper.later(() -> catchUp(table, buckets, earned)));
+            caretaker.ifPresent(helper -> helper.later(() -> catchUp(table, earned)));
         }
     }
 
-    private void catchUp(
-            Table table, Function<TableSnapshot, Stream<DataFile.Bucket>> buckets, long budget) {
-        attend(
-                table,
-                "compact",
-                () -> exclusively(table, automatic(table, buckets, budget, () -> false)));
+    private void catchUp(Table table, Compaction compaction) {
+        attend(table, "compact", () -> exclusively(table, compaction));
         clean(table, SNAPSHOTS_PER_COMMIT);
         sweep();
     }
@@ -224,12 +225,13 @@ public final class Upkeep {
     private Compaction automatic(
             Table table,
             Function<TableSnapshot, Stream<DataFile.Bucket>> buckets,
+            Effort effort,
             long budget,
             BooleanSupplier stopped) {
         return new Compaction(
                 table,
                 buckets,
-                false,
+                effort,
                 budget,
                 () -> stopped.getAsBoolean() || warehouse.isDropped(table));
     }
