@@ -151,7 +151,7 @@ final class ExactSum extends LongSlots {
         for (int slot = 0; slot < sums.length; slot++) {
             if (!fitsLong(slot)) {
                 throw new UserError(
-                        "SUM reached "
+                        "SUM overflow: the total reached "
                                 + sum(slot)
                                 + ", which is beyond BIGINT. Cast its argument to DECIMAL(38,0) or DOUBLE.");
             }
@@ -207,6 +207,6 @@ final class ExactSum extends LongSlots {
     private UserError tooManyDigits() {
         return new UserError(
                 (kind == AggregateKind.AVG ? "AVG" : "SUM")
-                        + " needs more than the 38 digits of DECIMAL. Cast its argument to DOUBLE.");
+                        + " overflow: the total needs more than the 38 digits of DECIMAL. Cast its argument to DOUBLE.");
     }
 }
