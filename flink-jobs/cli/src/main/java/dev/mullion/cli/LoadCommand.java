@@ -1,6 +1,7 @@
 package dev.mullion.cli;
 
-import dev.mullion.cli.cluster.EmbeddedEnvironment;
+import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.cluster.SessionEnvironment;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.file.FileLoad;
 import dev.mullion.sql.statement.Answer;
@@ -108,7 +109,7 @@ final class LoadCommand implements Callable<Integer> {
 
     private void load(Warehouse store) throws Exception {
         long start = System.nanoTime();
-        EmbeddedEnvironment jobs = new EmbeddedEnvironment();
+        SessionEnvironment jobs = new SessionEnvironment(Cluster.EMBEDDED);
         jobs.getConfig().enableObjectReuse();
         if (format != null) {
             fileOptions.put("format", format);

@@ -1,14 +1,15 @@
 package dev.mullion.cli;
 
-import dev.mullion.cli.cluster.EmbeddedEnvironment;
-import dev.mullion.cli.cluster.ResultChannel;
+import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.cluster.Results;
+import dev.mullion.cli.cluster.SessionEnvironment;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.MullionCatalog;
+import dev.mullion.sql.Mullion;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.planner.MullionEnvironment;
 import dev.mullion.sql.statement.Answer;
-import dev.mullion.sql.statement.Variables;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.lease.LeaseScope;
 import java.nio.file.Path;
@@ -24,27 +25,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to a warehouse from within this process, with its own settings and current database.
- * All sessions share one embedded cluster. Every failure is a {@link UserError} whose message can
- * be shown as it is. Only {@link #cancel} may be called from another thread.
+ * Its jobs run on the embedded cluster or on a given one. Every failure is a {@link UserError}
+ * whose message can be shown as it is. Only {@link #cancel} may be called from another thread.
  */
 public final class Session implements AutoCloseable {
-    private static final String CATALOG = "internal";
-
-    /** The cost of an exchange grows with the square of its workers, so more take minutes. */
-    private static final int MAX_WORKERS =
-            Math.max(128, Runtime.getRuntime().availableProcessors());
-
-    private final EmbeddedEnvironment jobs = new EmbeddedEnvironment();
-    private final MullionEnvironment tables = MullionEnvironment.create(jobs);
+    private final Cluster cluster;
+    private final SessionEnvironment jobs;
+    private final MullionEnvironment tables;
     private final MullionCatalog catalog;
     private final Operations operations;
     private @Nullable Cursor latest;
 
     Session(Warehouse warehouse) {
-        catalog = new MullionCatalog(CATALOG, warehouse);
-        tables.registerCatalog(CATALOG, catalog);
-        tables.useCatalog(CATALOG);
-        tables.getConfig().set(Variables.MAX_WORKERS, MAX_WORKERS);
+        this(warehouse, Cluster.EMBEDDED);
+    }
+
+    public Session(Warehouse warehouse, Cluster cluster) {
+        this.cluster = cluster;
+        jobs = new SessionEnvironment(cluster);
+        tables = MullionEnvironment.create(jobs);
+        catalog = new MullionCatalog(Mullion.CATALOG, warehouse);
+        tables.registerCatalog(Mullion.CATALOG, catalog);
+        tables.useCatalog(Mullion.CATALOG);
         operations = new Operations(tables);
     }
 
@@ -77,6 +79,11 @@ public final class Session implements AutoCloseable {
         return stream(new Statement(sql, 1, 1, false));
     }
 
+    /** Like {@link #stream(String)}, for a statement that reads files of this machine. */
+    public Cursor streamEmbedded(String sql) {
+        return stream(new Statement(sql, 1, 1, false), Cluster.EMBEDDED);
+    }
+
     /** Makes the running statement fail. */
     public void cancel() {
         jobs.cancel("The statement was cancelled.");
@@ -105,9 +112,13 @@ public final class Session implements AutoCloseable {
     }
 
     Cursor stream(Statement statement) {
+        return stream(statement, cluster);
+    }
+
+    private Cursor stream(Statement statement, Cluster target) {
         long start = System.nanoTime();
         closeCursor();
-        jobs.beginStatement();
+        jobs.beginStatement(target);
         LeaseScope leases = LeaseScope.open();
         try {
             latest =
@@ -117,7 +128,7 @@ public final class Session implements AutoCloseable {
                                 Operation operation =
                                         tables.getParser().parse(statement.sql()).get(0);
                                 if (operation instanceof QueryOperation query) {
-                                    return query(statement, query, start, leases);
+                                    return query(statement, query, target, start, leases);
                                 }
                                 try (leases) {
                                     return Cursor.over(start, operations.run(operation));
@@ -132,9 +143,14 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private Cursor query(Statement statement, QueryOperation query, long start, LeaseScope leases) {
+    private Cursor query(
+            Statement statement,
+            QueryOperation query,
+            Cluster target,
+            long start,
+            LeaseScope leases) {
         List<ResultColumn> columns = ResultColumn.of(query);
-        ResultChannel channel = new ResultChannel();
+        Results channel = target.results(catalog.warehouse());
         JobPlan plan =
                 JobPlan.of(
                         tables.getPlanner(),

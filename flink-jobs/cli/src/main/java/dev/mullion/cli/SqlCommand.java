@@ -29,6 +29,8 @@ final class SqlCommand implements Callable<Integer> {
 
     @Mixin WarehouseOption warehouse = new WarehouseOption();
 
+    @Mixin ClusterOption cluster = new ClusterOption();
+
     @ArgGroup Script script = new Script();
 
     @Option(
@@ -61,7 +63,8 @@ final class SqlCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (Reader input = input();
-                Session session = new Session(Warehouse.open(warehouse.directory))) {
+                Session session =
+                        new Session(Warehouse.open(warehouse.directory), cluster.connect())) {
             boolean interactive = streams.terminal() && script.text == null && script.file == null;
             ScriptRunner runner = new ScriptRunner(session, format, streams, interactive);
             if (interactive) {

@@ -92,7 +92,7 @@ public final class JobPlan {
     /** The first rows of a query that is expected to be small. */
     public static List<@Nullable Object[]> collect(
             Planner planner, QueryOperation query, int limit) {
-        JobPlan plan = into(planner, query, new GatheringSink(limit));
+        JobPlan plan = into(planner, query, new GatheringSink(type -> new GatherRows(type, limit)));
         if (plan.isConstant()) {
             return plan.constantRows();
         }

@@ -27,6 +27,7 @@ public final class MullionPlannerFactory implements PlannerFactory {
 
     @Override
     public Planner create(Context context) {
+        FlinkRelease.requireHere();
         return switch (context.getTableConfig().get(ExecutionOptions.RUNTIME_MODE)) {
             case BATCH -> new MullionBatchPlanner(context);
             case STREAMING -> new MullionStreamPlanner(context);

@@ -9,20 +9,22 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one session's jobs to the embedded cluster, and lets another thread cancel them. */
+/** Sends one session's jobs to a cluster, and lets another thread cancel them. */
 @SuppressWarnings("try")
-public final class EmbeddedEnvironment extends StreamExecutionEnvironment {
+public final class SessionEnvironment extends StreamExecutionEnvironment {
+    private Cluster cluster;
     private volatile @Nullable JobClient latestJob;
     private volatile @Nullable String cancellation;
 
-    public EmbeddedEnvironment() {
-        super(EmbeddedCluster.shared().jobDefaults());
+    public SessionEnvironment(Cluster cluster) {
+        super(cluster.jobDefaults());
+        this.cluster = cluster;
     }
 
     @Override
     public JobClient executeAsync(StreamGraph graph) throws Exception {
         checkNotCancelled();
-        JobClient job = EmbeddedCluster.shared().submit(graph, configuration, getUserClassloader());
+        JobClient job = cluster.submit(graph, configuration, getUserClassloader());
         latestJob = job;
         if (cancellation != null) {
             var unused = job.cancel();
@@ -32,9 +34,10 @@ public final class EmbeddedEnvironment extends StreamExecutionEnvironment {
     }
 
     /** The planner copies the session's settings in here, where they would outlast a RESET. */
-    public void beginStatement() {
+    public void beginStatement(Cluster target) {
+        cluster = target;
         configuration.keySet().forEach(configuration::removeKey);
-        configuration.addAll(EmbeddedCluster.shared().jobDefaults());
+        configuration.addAll(cluster.jobDefaults());
         latestJob = null;
         cancellation = null;
     }
