@@ -14,6 +14,10 @@
   <artifactId>mullion-store</artifactId>
   <description>The table store: definitions, commits, reads and writes.</description>
 
+  <properties>
+    <awssdk.version>2.59.7</awssdk.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.mullion</groupId>
@@ -29,6 +33,31 @@
       <groupId>org.brotli</groupId>
       <artifactId>dec</artifactId>
       <version>0.1.2</version>
+    </dependency>
+    <!-- The JDK's own HTTP connections serve, so the SDK's heavier clients are left out. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${awssdk.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <version>${awssdk.version}</version>
     </dependency>
     <!-- Tests read our tables with DuckDB and with Paimon's own reader, which needs Hadoop. -->
     <dependency>

@@ -1,7 +1,10 @@
 package dev.mullion.connector;
 
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.s3.S3Access;
+import java.util.Arrays;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.table.catalog.Catalog;
@@ -14,7 +17,8 @@ public final class MullionCatalogFactory implements CatalogFactory {
             ConfigOptions.key("warehouse")
                     .stringType()
                     .noDefaultValue()
-                    .withDescription("The directory that holds the databases and tables.");
+                    .withDescription(
+                            "The directory or s3://bucket/prefix that holds the databases and tables.");
 
     @Override
     public String factoryIdentifier() {
@@ -28,7 +32,10 @@ public final class MullionCatalogFactory implements CatalogFactory {
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Set.of();
+        return Arrays.stream(S3Access.Option.values())
+                .<ConfigOption<?>>map(
+                        option -> ConfigOptions.key(option.key()).stringType().noDefaultValue())
+                .collect(Collectors.toSet());
     }
 
     @Override
@@ -37,6 +44,7 @@ public final class MullionCatalogFactory implements CatalogFactory {
                 FactoryUtil.createCatalogFactoryHelper(this, context);
         helper.validate();
         return new MullionCatalog(
-                context.getName(), Warehouse.open(helper.getOptions().get(WAREHOUSE)));
+                context.getName(),
+                Warehouse.open(helper.getOptions().get(WAREHOUSE), context.getOptions()));
     }
 }

@@ -5,10 +5,9 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.fs.PositionOutputStream;
-import org.apache.paimon.fs.local.LocalFileIO;
 
 /** Local files on which one operation fails once, as if its task had died there. */
-final class FailingFiles extends LocalFileIO {
+final class FailingFiles extends DurableFileIO {
     /** Tasks work on copies of this object, so what has happened is kept outside it. */
     static final AtomicInteger CHANCES = new AtomicInteger();
 
@@ -18,7 +17,6 @@ final class FailingFiles extends LocalFileIO {
         AFTER_COMMIT
     }
 
-    private final DurableFileIO files = new DurableFileIO();
     private final Moment moment;
     private final int failingChance;
 
@@ -34,16 +32,16 @@ final class FailingFiles extends LocalFileIO {
         if (path.getName().endsWith(".parquet")) {
             reach(Moment.WRITING_ROWS);
         }
-        return files.newOutputStream(path, overwrite);
+        return super.newOutputStream(path, overwrite);
     }
 
     @Override
     public boolean rename(Path draft, Path path) throws IOException {
         if (!path.getName().startsWith("snapshot-") || path.getName().equals("snapshot-1")) {
-            return files.rename(draft, path);
+            return super.rename(draft, path);
         }
         reach(Moment.BEFORE_COMMIT);
-        boolean published = files.rename(draft, path);
+        boolean published = super.rename(draft, path);
         reach(Moment.AFTER_COMMIT);
         return published;
     }

@@ -6,6 +6,7 @@ import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.partition.DynamicPass;
+import dev.mullion.store.s3.S3Files;
 import dev.mullion.store.table.DataFile;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
@@ -51,25 +52,43 @@ public final class Warehouse {
         settings = new Settings(root);
     }
 
-    /** Opens a local directory, which is created by the first change. */
-    public static Warehouse open(String directory) {
-        return open(directory, Clock.system(ZoneId.systemDefault()));
+    /** Opens a local directory or an S3 prefix, which is created by the first change. */
+    public static Warehouse open(String address) {
+        return open(address, Map.of());
+    }
+
+    /**
+     * @param options how to reach S3, where the environment does not tell
+     */
+    public static Warehouse open(String address, Map<String, String> options) {
+        return open(locate(address, options), Clock.system(ZoneId.systemDefault()));
     }
 
     /**
      * @param clock tells the time, and the zone of a dynamic table that names none
      */
-    public static Warehouse open(String directory, Clock clock) {
-        String local = directory.replaceFirst("^file:(//)?", "");
-        if (local.matches("[A-Za-z][A-Za-z0-9+.-]*://.*") || Files.isRegularFile(Path.of(local))) {
-            throw new UserError(
-                    "The warehouse '%s' must be a directory on a local or mounted disk."
-                            .formatted(directory));
-        }
-        Warehouse warehouse = new Warehouse(Location.local(Path.of(local)), clock);
+    public static Warehouse open(String address, Clock clock) {
+        return open(locate(address, Map.of()), clock);
+    }
+
+    private static Warehouse open(Location root, Clock clock) {
+        Warehouse warehouse = new Warehouse(root, clock);
         warehouse.catalog.read();
         warehouse.settings.list();
         return warehouse;
+    }
+
+    private static Location locate(String address, Map<String, String> options) {
+        if (address.matches("(?is)s3a?:.*")) {
+            return S3Files.locate(address, options);
+        }
+        String local = address.replaceFirst("^file:(//)?", "");
+        if (local.matches("[A-Za-z][A-Za-z0-9+.-]*://.*") || Files.isRegularFile(Path.of(local))) {
+            throw new UserError(
+                    "The warehouse '%s' must be a directory on a local or mounted disk, or s3://bucket/prefix."
+                            .formatted(address));
+        }
+        return Location.local(Path.of(local));
     }
 
     public Location root() {

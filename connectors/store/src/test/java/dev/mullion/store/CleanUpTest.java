@@ -13,8 +13,10 @@ import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.index.Indexes;
 import dev.mullion.store.index.Rebuild;
+import dev.mullion.store.io.DurableFileIO;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.io.NumberedFiles;
+import dev.mullion.store.io.Storage;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.load.Load;
@@ -33,8 +35,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.paimon.fs.FileIO;
-import org.apache.paimon.fs.local.LocalFileIO;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -141,8 +141,8 @@ class CleanUpTest {
     void aCommitterPausedAtItsLastStepCannotTakeAFreedNumber() throws IOException {
         Location directory = Location.local(store.root.resolve("versions"));
         NumberedFiles rival = new NumberedFiles(directory, "v", "");
-        FileIO paused =
-                new LocalFileIO() {
+        Storage paused =
+                new DurableFileIO() {
                     @Override
                     public boolean rename(
                             org.apache.paimon.fs.Path draft, org.apache.paimon.fs.Path target)

@@ -8,6 +8,7 @@ final class WarehouseOption {
             names = "--warehouse",
             paramLabel = "DIR",
             defaultValue = "${env:MULLION_WAREHOUSE:-warehouse}",
-            description = "Where the tables are kept (default: ${DEFAULT-VALUE}).")
+            description =
+                    "Where the tables are kept: a directory, or s3://bucket/prefix (default: ${DEFAULT-VALUE}).")
     String directory = "";
 }

@@ -8,7 +8,10 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.fs.PositionOutputStream;
 import org.apache.paimon.fs.local.LocalFileIO;
@@ -17,7 +20,42 @@ import org.apache.paimon.fs.local.LocalFileIO;
  * Local files that survive a power cut and rival processes. Paimon's own layer never calls fsync,
  * and publishes by a check and a rename, between which another process can slip.
  */
-public final class DurableFileIO extends LocalFileIO {
+public class DurableFileIO extends LocalFileIO implements Storage {
+    @Override
+    public boolean publish(Path draft, Path file, String content, BooleanSupplier wanted)
+            throws IOException {
+        try {
+            writeFile(draft, content, false);
+            return wanted.getAsBoolean() && rename(draft, file);
+        } finally {
+            deleteQuietly(draft);
+        }
+    }
+
+    /** The drafts go first, and a draft that is gone cannot be linked. */
+    @Override
+    public void retire(Path file, List<Path> drafts) throws IOException {
+        for (Path draft : drafts) {
+            Files.deleteIfExists(toFile(draft).toPath());
+        }
+        Files.deleteIfExists(toFile(file).toPath());
+    }
+
+    @Override
+    public boolean isFile(Path path) {
+        return toFile(path).isFile();
+    }
+
+    @Override
+    public boolean isFile(FileStatus status) {
+        return !status.isDir();
+    }
+
+    @Override
+    public String server() {
+        return "";
+    }
+
     /** The file and its name are on disk once the stream is closed. */
     @Override
     public PositionOutputStream newOutputStream(Path path, boolean overwrite) throws IOException {

@@ -7,6 +7,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.util.Optional;
 
 /** Words for what went wrong with a file. */
 public final class FileErrors {
@@ -33,6 +34,21 @@ public final class FileErrors {
     }
 
     public static UserError damaged(Object file, Exception cause) {
-        return new UserError(file + " is missing or damaged. Restore it from a backup.", cause);
+        return unreachable(file, cause)
+                .orElseGet(
+                        () ->
+                                new UserError(
+                                        file + " is missing or damaged. Restore it from a backup.",
+                                        cause));
+    }
+
+    /** Present if the fault is the object store's, and not the file's. */
+    public static Optional<UserError> unreachable(Object file, Exception failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof ObjectStore.Failure outage) {
+                return Optional.of(unreadable(file, outage));
+            }
+        }
+        return Optional.empty();
     }
 }

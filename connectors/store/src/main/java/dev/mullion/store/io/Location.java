@@ -4,14 +4,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
+import org.apache.paimon.fs.SeekableInputStream;
 
 /** A file or directory, with the means to reach it from any process. */
-public record Location(FileIO files, Path path) implements Serializable {
+public record Location(Storage files, Path path) implements Serializable {
     public static Location local(java.nio.file.Path path) {
         return new Location(
                 new DurableFileIO(), new Path(path.toAbsolutePath().normalize().toString()));
@@ -27,6 +28,27 @@ public record Location(FileIO files, Path path) implements Serializable {
         } catch (IOException e) {
             throw FileErrors.unreadable(this, e);
         }
+    }
+
+    /** Quicker than {@link #exists} on an object store, where an empty file does not count. */
+    public boolean isFile() {
+        try {
+            return files.isFile(path);
+        } catch (IOException e) {
+            throw FileErrors.unreadable(this, e);
+        }
+    }
+
+    /** Opens a file whose length is known. */
+    public SeekableInputStream open(long length) throws IOException {
+        return files instanceof ObjectStore store
+                ? store.newInputStream(path, length)
+                : files.newInputStream(path);
+    }
+
+    /** The same text for the same file, whoever opened it, and another for any other. */
+    public String identity() {
+        return files.server() + " " + path;
     }
 
     public long modifiedMillis() {
@@ -65,6 +87,11 @@ public record Location(FileIO files, Path path) implements Serializable {
     /** Removes a file or a whole directory. What cannot be removed only wastes space. */
     public void deleteQuietly() {
         files.deleteDirectoryQuietly(path);
+    }
+
+    /** Removes files of this directory, or below it, in as few steps as can be. */
+    public void deleteQuietly(Collection<String> children) {
+        files.deleteFilesQuietly(children.stream().map(child -> resolve(child).path).toList());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.mullion.store.io;
 
 import dev.mullion.columnar.UserError;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -36,14 +37,10 @@ public class VersionedRecord<S extends Record> {
         for (long newest = versions.newest(version);
                 newest > version;
                 newest = versions.newest(version)) {
-            Location file = versions.file(newest);
-            try {
-                state = Json.read(file.files().readFileUtf8(file.path()), type, file);
+            Optional<String> text = versions.read(newest);
+            if (text.isPresent()) {
+                state = Json.read(text.get(), type, versions.file(newest));
                 version = newest;
-            } catch (IOException e) {
-                if (file.exists()) {
-                    throw FileErrors.unreadable(file, e);
-                }
             }
         }
         return state;

@@ -1,5 +1,6 @@
 package dev.mullion.store.lease;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.store.io.Daemons;
 import dev.mullion.store.io.Location;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
@@ -20,9 +20,9 @@ import org.apache.paimon.fs.FileStatus;
 /**
  * Who still needs which snapshots of one table. To need one is to need all later ones too.
  *
- * <p>A <i>lease</i> is a lock, and lasts exactly as long as its holder. A <i>reservation</i> is an
- * empty file that names a time, and bridges the gaps in which no process holds a lease: between a
- * client and the job that it submits, or while a job restarts.
+ * <p>A <i>lease</i> is one of the {@link Locks}, and lasts as long as its holder. A
+ * <i>reservation</i> is an empty file that names a time, and bridges the gaps in which no process
+ * holds a lease: between a client and the job that it submits, or while a job restarts.
  */
 public final class Leases {
     public static final Duration RESERVATION = Duration.ofMinutes(30);
@@ -30,32 +30,33 @@ public final class Leases {
     private static final Duration RENEWAL = Duration.ofMinutes(5);
     private static final Pattern RESERVED = Pattern.compile("(\\d{1,18})-until-(\\d{1,18})");
 
-    /**
-     * Each snapshot has so many bytes of the lock file, since Java lets no two locks of a process
-     * overlap. Those of snapshot 0, which never exists, stand for compaction.
-     */
-    private static final long SLOTS = 1 << 20;
+    /** The number of a snapshot that never exists. */
+    private static final long COMPACTION = 0;
+
+    private static final Duration COMPACTION_HOLD = Duration.ofMinutes(1);
 
     private static final int ATTEMPTS = 10;
     private static final ScheduledThreadPoolExecutor RENEWER = Daemons.scheduler("mullion-leases");
 
     private final Location directory;
-    private final Location lock;
+    private final Locks snapshots;
+    private final Locks compaction;
     private final Clock clock;
 
     public Leases(Location table, Clock clock) {
         directory = table.resolve("lease");
-        lock = directory.resolve("lock");
+        snapshots = Locks.of(directory, "lock", RESERVATION);
+        compaction = Locks.of(directory, "lock", COMPACTION_HOLD);
         this.clock = clock;
     }
 
     public void create() throws IOException {
-        lock.files().writeFile(lock.path(), "", false);
+        snapshots.create();
     }
 
     /** Empty if the snapshot is being removed. The caller must then check that it exists. */
     public Optional<Lease> take(long snapshot) {
-        return share(snapshot).map(held -> renewing(held, snapshot));
+        return share(snapshots, snapshot).map(held -> renewing(held, snapshot));
     }
 
     /** Keeps a snapshot, which the caller has leased, for at least {@link #RESERVATION}. */
@@ -74,52 +75,37 @@ public final class Leases {
 
     /** The oldest snapshot that anyone needs, if it is below {@code limit}; else the limit. */
     public long oldestNeeded(long limit) {
-        long free = 1;
-        for (long above = limit + 1, probe = limit; above - free > 1; probe = (free + above) / 2) {
-            if (isFree(SLOTS, probe * SLOTS)) {
-                free = probe;
-            } else {
-                above = probe;
-            }
-        }
-        return Math.min(free, oldestReserved());
+        return Math.min(snapshots.firstHeld(1, limit), oldestReserved());
     }
 
     /** Lets nobody lease a snapshot before {@code kept}. Empty if someone needs one. */
     public Optional<Lease> excludeBefore(long kept) {
-        Optional<Lease> held = LockFile.tryLock(lock, SLOTS, (kept - 1) * SLOTS, false);
-        if (held.isPresent() && oldestReserved() < kept) {
-            held.get().close();
-            return Optional.empty();
-        }
-        return held;
+        return Lease.keptIf(snapshots.exclude(1, kept), () -> oldestReserved() >= kept);
     }
 
     /** Whether this process may look after the table, and not only read it. */
     public boolean writable() {
-        return LockFile.writable(lock);
+        return snapshots.writable();
     }
 
     /** Whether anyone needs any snapshot. */
     public boolean inUse() {
-        return lock.exists()
-                && (!isFree(SLOTS, Long.MAX_VALUE) || oldestReserved() < Long.MAX_VALUE);
+        return !snapshots.isFree(1, Locks.END) || oldestReserved() < Long.MAX_VALUE;
     }
 
     /** Asks compactors to stand back. It spares retries, and nothing depends on it for safety. */
     public Lease holdCompaction() {
-        return share(0).orElse(Lease.NONE);
+        return share(compaction, COMPACTION).orElse(Lease.NONE);
     }
 
     public boolean compactionHeld() {
-        return !isFree(0, SLOTS);
+        return !compaction.isFree(COMPACTION, COMPACTION + 1);
     }
 
-    /** Tries again, because a slot may be taken and {@link #isFree} locks for an instant. */
-    private Optional<Lease> share(long snapshot) {
+    /** Tries again, because whoever was in the way may only have been looking. */
+    private static Optional<Lease> share(Locks locks, long number) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            long slot = snapshot * SLOTS + ThreadLocalRandom.current().nextLong(SLOTS);
-            Optional<Lease> held = LockFile.tryLock(lock, slot, 1, true);
+            Optional<Lease> held = locks.share(number);
             if (held.isPresent()) {
                 return held;
             }
@@ -131,17 +117,19 @@ public final class Leases {
     private Lease renewing(Lease held, long snapshot) {
         Future<?> renewals =
                 RENEWER.scheduleWithFixedDelay(
-                        () -> reserve(snapshot), 1, RENEWAL.toMinutes(), TimeUnit.MINUTES);
+                        () -> renew(snapshot), 1, RENEWAL.toMinutes(), TimeUnit.MINUTES);
         return () -> {
             renewals.cancel(false);
             held.close();
         };
     }
 
-    private boolean isFree(long from, long to) {
-        Optional<Lease> probe = LockFile.tryLock(lock, from, to - from, false);
-        probe.ifPresent(Lease::close);
-        return probe.isPresent();
+    private void renew(long snapshot) {
+        try {
+            reserve(snapshot);
+        } catch (UserError unreachable) {
+            // To throw would end the renewals, and there are several more before it runs out.
+        }
     }
 
     private long oldestReserved() {

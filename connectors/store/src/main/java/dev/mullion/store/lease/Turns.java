@@ -12,18 +12,18 @@ import java.util.Optional;
 public final class Turns {
     private static final Duration STATEMENT_WAIT = Duration.ofMinutes(10);
     private static final Duration COMMIT_WAIT = Duration.ofSeconds(10);
-    private static final long POLL_MILLIS = 2;
+    private static final Duration LIMIT = Duration.ofSeconds(30);
 
-    /** Whoever holds this byte is next, so one who has just had a turn cannot take it again. */
+    /** Whoever holds this number is next, so one who has just had a turn cannot take it again. */
     private static final long NEXT = 0;
 
     private static final long CURRENT = 1;
     private static final long COMMITTING = 2;
 
-    private final Location file;
+    private final Locks locks;
 
     public Turns(Location table) {
-        file = table.resolve("lease").resolve("turn");
+        locks = Locks.of(table.resolve("lease"), "turn", LIMIT);
     }
 
     /** Waits for the DELETEs and UPDATEs that came first. */
@@ -40,7 +40,7 @@ public final class Turns {
     }
 
     public void giveWay() {
-        if (file.exists()) {
+        if (!locks.isFree(COMMITTING, COMMITTING + 1)) {
             takePrecedence().close();
         }
     }
@@ -49,11 +49,11 @@ public final class Turns {
         long deadline = System.nanoTime() + wait.toNanos();
         try {
             while (System.nanoTime() - deadline < 0) {
-                Optional<Lease> held = LockFile.tryLock(file, position, 1, false);
+                Optional<Lease> held = locks.exclude(position, position + 1);
                 if (held.isPresent()) {
                     return held.get();
                 }
-                Thread.sleep(POLL_MILLIS);
+                Thread.sleep(locks.pause().toMillis());
             }
             return Lease.NONE;
         } catch (InterruptedException e) {

@@ -2,12 +2,11 @@ package dev.mullion.store.merge;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BlockCodec;
+import dev.mullion.store.io.TemporaryFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks set aside in a temporary file, which is made when needed and goes with its process. */
@@ -45,12 +44,7 @@ public final class Spill implements Closeable {
 
     private FileChannel file() throws IOException {
         if (file == null) {
-            file =
-                    FileChannel.open(
-                            Files.createTempFile("mullion-", ".spill"),
-                            StandardOpenOption.READ,
-                            StandardOpenOption.WRITE,
-                            StandardOpenOption.DELETE_ON_CLOSE);
+            file = TemporaryFile.open();
         }
         return file;
     }

@@ -8,16 +8,17 @@ import org.apache.paimon.fs.SeekableInputStream;
 /** A buffered view of part of a file. Several views may take turns on one open file. */
 final class FileRange extends InputStream {
     /** Enough for a page header. Pages themselves are read past the buffer. */
-    private static final int BUFFER_BYTES = 1024;
+    private static final int LEAST_BUFFER_BYTES = 1024;
 
     private final SeekableInputStream file;
-    private final byte[] buffer = new byte[BUFFER_BYTES];
+    private final byte[] buffer;
     private final long end;
     private long position;
     private int at;
     private int buffered;
 
-    FileRange(SeekableInputStream file, long start, long end) {
+    FileRange(SeekableInputStream file, long start, long end, int readAhead) {
+        buffer = new byte[Math.max(LEAST_BUFFER_BYTES, readAhead)];
         this.file = file;
         this.end = end;
         position = start;
@@ -34,7 +35,7 @@ final class FileRange extends InputStream {
     /** Reads exactly {@code length} bytes, or fails. */
     @Override
     public int read(byte[] target, int start, int length) throws IOException {
-        if (at == buffered && length > 0 && length < BUFFER_BYTES) {
+        if (at == buffered && length > 0 && length < buffer.length) {
             fill();
         }
         int copied = Math.min(length, buffered - at);
@@ -48,7 +49,7 @@ final class FileRange extends InputStream {
 
     private void fill() throws IOException {
         at = 0;
-        buffered = (int) Math.max(1, Math.min(BUFFER_BYTES, end - position));
+        buffered = (int) Math.max(1, Math.min(buffer.length, end - position));
         fetch(buffer, 0, buffered);
     }
 

@@ -2,6 +2,7 @@ package dev.mullion.store.parquet;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.SqlType;
+import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Location;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
@@ -30,6 +31,9 @@ public final class ParquetFile implements Closeable {
 
     private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length;
 
+    /** Each read of an object store is a request, so a chunk is read in pieces this large. */
+    private static final int REMOTE_READ_BYTES = 1 << 20;
+
     private final Location location;
     private final long bytes;
     private final SeekableInputStream in;
@@ -57,7 +61,7 @@ public final class ParquetFile implements Closeable {
 
     public static ParquetFile open(Location location, long bytes) {
         try {
-            SeekableInputStream in = location.files().newInputStream(location.path());
+            SeekableInputStream in = location.open(bytes);
             try {
                 return new ParquetFile(location, bytes, in);
             } catch (IOException | RuntimeException e) {
@@ -118,9 +122,13 @@ public final class ParquetFile implements Closeable {
         long dictionary = chunk.getDictionary_page_offset();
         long data = chunk.getData_page_offset();
         long start = dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
+        long readAhead =
+                location.files().isObjectStore()
+                        ? Math.min(chunk.getTotal_compressed_size(), REMOTE_READ_BYTES)
+                        : 0;
         return new ChunkReader(
                 column,
-                new FileRange(in, start, bytes),
+                new FileRange(in, start, bytes, (int) readAhead),
                 chunk.getCodec(),
                 Checksums.headers(chunk.getKey_value_metadata()),
                 decompression);
@@ -129,10 +137,13 @@ public final class ParquetFile implements Closeable {
     static UserError unreadable(Location location, Exception cause) {
         return cause instanceof UserError error
                 ? error
-                : new UserError(
-                        "%s is missing, damaged or not a Parquet file: %s."
-                                .formatted(location, cause.getMessage()),
-                        cause);
+                : FileErrors.unreachable(location, cause)
+                        .orElseGet(
+                                () ->
+                                        new UserError(
+                                                "%s is missing, damaged or not a Parquet file: %s."
+                                                        .formatted(location, cause.getMessage()),
+                                                cause));
     }
 
     private FileMetaData readFooter() throws IOException {
@@ -157,7 +168,7 @@ public final class ParquetFile implements Closeable {
         if (length < 0 || length > end) {
             throw new IOException("It is too short");
         }
-        return new FileRange(in, end - length, end).readNBytes(length);
+        return new FileRange(in, end - length, end, 0).readNBytes(length);
     }
 
     private void addColumn(SchemaElement element, int leaf) {

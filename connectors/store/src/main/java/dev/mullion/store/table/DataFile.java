@@ -51,7 +51,7 @@ public record DataFile(
 
     /** Removes files that no commit will list. */
     public static void delete(Location table, List<DataFile> files) {
-        files.forEach(file -> table.resolve(file.path()).deleteQuietly());
+        table.deleteQuietly(files.stream().map(DataFile::path).toList());
     }
 
     /** The snapshot that its oldest rows belong to. */

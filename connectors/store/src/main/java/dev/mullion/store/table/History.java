@@ -78,7 +78,7 @@ public final class History {
         LeaseScope scope = LeaseScope.open();
         try (scope;
                 Lease lease = table.leases().take(times.firstKey()).orElse(null)) {
-            if (lease != null && table.versions().file(times.firstKey()).exists()) {
+            if (lease != null && table.versions().has(times.firstKey())) {
                 TableSnapshot head = table.snapshot();
                 Set<String> used = usedNames(times.firstKey(), head);
                 Set<Integer> partitions = head.storedPartitionIds();
@@ -99,7 +99,7 @@ public final class History {
 
     /** Snapshots go first: after a crash the rest are orphans, not holes in a snapshot. */
     private void removeBefore(long kept) throws IOException {
-        if (!table.versions().file(kept - 1).exists()) {
+        if (!table.versions().has(kept - 1)) {
             return;
         }
         Snapshot survivor = table.stored(kept);
@@ -113,7 +113,7 @@ public final class History {
         }
         manifests.names(survivor).forEach(names::remove);
         table.versions().removeBefore(kept);
-        files.forEach(file -> directory.resolve(file.path()).deleteQuietly());
+        DataFile.delete(directory, files);
         manifests.delete(names);
     }
 

@@ -128,7 +128,7 @@ final class Manifests {
     }
 
     void delete(Collection<String> names) {
-        names.forEach(name -> directory.resolve(name).deleteQuietly());
+        directory.deleteQuietly(names);
     }
 
     /** Rewrites the short manifests once they are many, and the long ones that they outdate. */

@@ -246,7 +246,7 @@ public final class Table {
             if (earlier <= since) {
                 return Optional.empty();
             }
-            if (!versions.file(earlier).exists()) {
+            if (!versions.has(earlier)) {
                 throw new UserError(
                         "The load was stopped for so long that the table no longer records whether it"
                                 + " committed. Look for its rows before you run it again.");
@@ -269,12 +269,9 @@ public final class Table {
 
     /** Returns false if the snapshot expired first. */
     private boolean lease(long snapshot) {
-        Lease lease = leases.take(snapshot).orElse(null);
+        Lease lease =
+                Lease.keptIf(leases.take(snapshot), () -> versions.has(snapshot)).orElse(null);
         if (lease == null) {
-            return false;
-        }
-        if (!versions.file(snapshot).exists()) {
-            lease.close();
             return false;
         }
         if (!LeaseScope.adopt(id, lease)) {

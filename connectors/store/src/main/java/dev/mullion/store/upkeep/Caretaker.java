@@ -36,8 +36,10 @@ public final class Caretaker {
 
     private Caretaker(Warehouse warehouse) {
         this.warehouse = warehouse;
-        // It looks each second, so that a new interval applies at once.
-        var unused = timer.scheduleWithFixedDelay(this::tick, 1, 1, TimeUnit.SECONDS);
+        // It looks often, so that a new interval applies soon. An object store charges for each
+        // look.
+        long seconds = warehouse.root().files().isObjectStore() ? 30 : 1;
+        var unused = timer.scheduleWithFixedDelay(this::tick, seconds, seconds, TimeUnit.SECONDS);
     }
 
     /** Runs until all who started it have closed their lease. The last waits for its merges. */
@@ -46,7 +48,7 @@ public final class Caretaker {
         synchronized (RUNNING) {
             caretaker =
                     RUNNING.computeIfAbsent(
-                            warehouse.root().toString(), root -> new Caretaker(warehouse));
+                            warehouse.root().identity(), root -> new Caretaker(warehouse));
             caretaker.users++;
         }
         AtomicBoolean open = new AtomicBoolean(true);
@@ -59,7 +61,7 @@ public final class Caretaker {
 
     static Optional<Caretaker> of(Warehouse warehouse) {
         synchronized (RUNNING) {
-            return Optional.ofNullable(RUNNING.get(warehouse.root().toString()));
+            return Optional.ofNullable(RUNNING.get(warehouse.root().identity()));
         }
     }
 
@@ -94,7 +96,7 @@ public final class Caretaker {
 
     private boolean leave() {
         synchronized (RUNNING) {
-            return --users == 0 && RUNNING.remove(warehouse.root().toString(), this);
+            return --users == 0 && RUNNING.remove(warehouse.root().identity(), this);
         }
     }
 

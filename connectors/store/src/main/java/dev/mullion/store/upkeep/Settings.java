@@ -83,7 +83,7 @@ public final class Settings {
     }
 
     private List<String> lines() {
-        return file.exists()
+        return file.isFile()
                 ? file.read(text -> text.replace("\uFEFF", "").lines().toList())
                 : List.of();
     }

@@ -38,6 +38,12 @@ final class DialectParser implements Parser {
         if (STACK.getCallerClass() == CatalogManager.class) {
             return parseView(sql);
         }
+        return parseStatement(sql).stream()
+                .map(operation -> CatalogKeys.hide(operation, planner.catalogManager()))
+                .toList();
+    }
+
+    private List<Operation> parseStatement(String sql) {
         if (!DialectOptions.isMullion(planner.getTableConfig())) {
             return flink.get().parse(sql);
         }
