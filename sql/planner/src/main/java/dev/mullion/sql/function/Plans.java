@@ -70,7 +70,8 @@ public final class Plans {
                         RexUtil.composeConjunction(input.getCluster().getRexBuilder(), conditions));
     }
 
-    static RelNode join(RelNode left, JoinRelType type, RelNode right, List<RexNode> conditions) {
+    public static RelNode join(
+            RelNode left, JoinRelType type, RelNode right, List<RexNode> conditions) {
         return LogicalJoin.create(
                 left,
                 right,

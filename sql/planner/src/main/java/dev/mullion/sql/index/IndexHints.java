@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.mullion.connector.source.StoredRows;
 import dev.mullion.sql.block.Rules;
-import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
@@ -44,10 +43,7 @@ public final class IndexHints {
         }
         IndexHints all = new IndexHints();
         SqlText.tokens(sql).getTokens().stream()
-                .filter(
-                        token ->
-                                token.getType() == MullionLexer.BLOCK_COMMENT
-                                        && token.getText().startsWith("/*+"))
+                .filter(SqlText::isHint)
                 .forEach(token -> all.read(token.getText()));
         RelNode hinted = all.visit(plan);
         for (Hint hint : all.hints) {

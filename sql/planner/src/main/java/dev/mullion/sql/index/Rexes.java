@@ -16,10 +16,10 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Small tools for row expressions. */
-final class Rexes {
+public final class Rexes {
     private Rexes() {}
 
-    static RexNode substitute(RexNode expression, IntFunction<RexNode> columns) {
+    public static RexNode substitute(RexNode expression, IntFunction<RexNode> columns) {
         return expression.accept(
                 new RexShuttle() {
                     @Override
@@ -51,7 +51,7 @@ final class Rexes {
     }
 
     /** The operand of casts that change no value, such as from INT to BIGINT. */
-    static RexNode bare(RexNode expression) {
+    public static RexNode bare(RexNode expression) {
         if (expression.isA(SqlKind.CAST)) {
             RexNode operand = ((RexCall) expression).getOperands().get(0);
             RelDataType from = operand.getType();

@@ -45,6 +45,11 @@ public final class JoinHints extends RelHomogeneousShuttle {
         return Optional.ofNullable(MARKERS.get(word));
     }
 
+    static boolean hasStrategy(Join join) {
+        return join.getHints().stream()
+                .anyMatch(hint -> JoinStrategy.isJoinStrategy(hint.hintName));
+    }
+
     static boolean asksToShuffle(Join join) {
         return find(join, JoinStrategy.SHUFFLE_HASH).isPresent();
     }

@@ -21,6 +21,12 @@ public final class JoinOptions {
                     .withDescription(
                             "Whether joins, groupings and windows move rows that already lie together.");
 
+    public static final ConfigOption<Boolean> DISABLE_REORDER =
+            ConfigOptions.key("mullion.join.disable-reorder")
+                    .booleanType()
+                    .defaultValue(false)
+                    .withDescription("Whether tables are joined in the order written.");
+
     private JoinOptions() {}
 
     /** Buckets are assigned to workers by number while the query is planned. */

@@ -1,12 +1,9 @@
 package dev.mullion.sql.join;
 
 import dev.mullion.sql.block.Rules;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRule;
-import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.Snapshot;
 import org.apache.flink.table.planner.plan.nodes.FlinkConventions;
 import org.apache.flink.table.planner.plan.nodes.logical.FlinkLogicalJoin;
@@ -18,30 +15,21 @@ import org.apache.flink.table.planner.utils.ShortcutUtils;
 /** Puts the join rules into the batch optimizer. */
 public final class JoinPrograms {
     private static final RelOptRule TO_PHYSICAL =
-            new ConverterRule(
-                    ConverterRule.Config.INSTANCE.withConversion(
-                            JoinNode.class,
-                            FlinkConventions.LOGICAL(),
-                            FlinkConventions.BATCH_PHYSICAL(),
-                            "JoinToPhysical")) {
-                @Override
-                public RelNode convert(RelNode join) {
-                    RelTraitSet traits =
-                            join.getCluster()
-                                    .getPlanner()
-                                    .emptyTraitSet()
-                                    .replace(FlinkConventions.BATCH_PHYSICAL());
-                    List<RelNode> inputs =
-                            join.getInputs().stream().map(input -> convert(input, traits)).toList();
-                    return join.copy(traits, inputs);
-                }
-            };
+            Rules.converter(
+                    JoinNode.class,
+                    FlinkConventions.LOGICAL(),
+                    FlinkConventions.BATCH_PHYSICAL(),
+                    (join, traits) -> traits);
 
     private JoinPrograms() {}
 
     /** Comes after all other rules have been installed. */
     public static void install(FlinkChainedProgram<BatchOptimizeContext> program) {
         HintKeeping.install(program);
+        program.addBefore(
+                FlinkBatchProgram.JOIN_REWRITE(),
+                "join_order",
+                (root, context) -> JoinOrder.improve(root));
         program.addBefore(
                 FlinkBatchProgram.PHYSICAL(),
                 "own_joins",

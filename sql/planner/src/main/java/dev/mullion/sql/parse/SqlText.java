@@ -110,4 +110,9 @@ public final class SqlText {
             }
         }
     }
+
+    /** Whether the token is a comment that holds hints. */
+    public static boolean isHint(Token token) {
+        return token.getType() == MullionLexer.BLOCK_COMMENT && token.getText().startsWith("/*+");
+    }
 }

@@ -6,6 +6,7 @@ import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.index.IndexHints;
 import dev.mullion.sql.join.JoinHints;
+import dev.mullion.sql.join.WrittenOrder;
 import dev.mullion.sql.parse.BoundQuery;
 import dev.mullion.sql.parse.QueryBuilder;
 import dev.mullion.sql.parse.SqlText;
@@ -62,7 +63,7 @@ final class QueryPlanner {
     DialectQuery plan(QueryContext query) {
         return plan(
                 builder -> builder.query(query),
-                plan -> IndexHints.apply(plan, query),
+                plan -> WrittenOrder.apply(IndexHints.apply(plan, query), SqlText.of(query)),
                 () -> SqlText.of(query));
     }
 
