@@ -18,6 +18,10 @@ final class TableSuite {
         """;
     private static final String COLUMNS =
             "(visited DATE, city VARCHAR(16), channel INT, visitor BIGINT, amount INT)";
+
+    /** Stock Flink's sum of an INT wraps. */
+    private static final String SUM = "sum(CAST(amount AS BIGINT))";
+
     private static final int BUCKETS = 8;
     private static final int MAX_LOAD_RUNS = 3;
 
@@ -148,14 +152,14 @@ final class TableSuite {
                 "CREATE MATERIALIZED VIEW daily_reach AS SELECT visited, channel, bitmap_union(to_bitmap(visitor)) FROM visits GROUP BY 1, 2");
         arena.mullion.compact("visits");
         Report sums = arena.report("Queries that a view answers", true, "Mullion", "DuckDB");
-        race(sums, "sum by 20 channels", "channel", "sum(amount)", "TRUE");
-        race(sums, "sum by 500 cities", "char_length(city)", "city", "sum(amount)", "TRUE");
+        race(sums, "sum by 20 channels", "channel", SUM, "TRUE");
+        race(sums, "sum by 500 cities", "char_length(city)", "city", SUM, "TRUE");
         race(
                 sums,
                 "average by day, one channel",
                 "extract(DAY FROM visited)",
                 "visited",
-                "sum(amount) * 1e0 / count(amount)",
+                SUM + " * 1e0 / count(amount)",
                 "channel = 3");
         race(
                 sums,
