@@ -70,7 +70,7 @@ record RandomQueries(RandomTable table, Random random) {
                         + joinKey
                         + " = id"
                         + (random.nextInt(4) == 0 ? " AND " + table.condition(false) : "");
-        return switch (random.nextInt(14)) {
+        return switch (random.nextInt(15)) {
             case 0 ->
                     "SELECT %s, %s FROM t%s"
                             .formatted(
@@ -108,6 +108,9 @@ record RandomQueries(RandomTable table, Random random) {
                     "SELECT %s FROM t%s %s IN (SELECT id FROM d)"
                             .formatted(
                                     measures, where.isEmpty() ? " WHERE" : where + " AND", joinKey);
+            case 9 ->
+                    "SELECT %1$s, %2$s FROM (SELECT * FROM t%3$s UNION ALL SELECT * FROM t%4$s) x GROUP BY %1$s"
+                            .formatted(key, measures, where, where(available));
             default ->
                     keys.isEmpty()
                             ? "SELECT " + measures + " FROM t" + where

@@ -17,6 +17,7 @@ import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
@@ -73,6 +74,9 @@ public final class IndexRewrite {
             }
             if (node instanceof LogicalFilter filter) {
                 return filter(filter, demand);
+            }
+            if (node instanceof LogicalUnion union && union.all) {
+                return UnionRewrite.supply(this, union, demand);
             }
             if (node instanceof LogicalJoin join) {
                 return new JoinRewrite(this, join, demand).supply();
