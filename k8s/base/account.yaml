@@ -12,10 +12,10 @@ rules:
   - apiGroups: [""]
     resources: [pods, configmaps]
     verbs: [get, list, watch, create, update, patch, delete]
-  # It names its own Deployment as the owner of those pods.
+  # Its own Deployment owns those pods, and goes when the cluster shuts down.
   - apiGroups: [apps]
     resources: [deployments]
-    verbs: [get]
+    verbs: [get, delete]
   - apiGroups: [apps]
     resources: [deployments/finalizers]
     verbs: [update]

@@ -7,5 +7,3 @@ nameReference:
     fieldSpecs:
       - kind: FlinkDeployment
         path: spec/podTemplate/spec/volumes/configMap/name
-      - kind: FlinkDeployment
-        path: spec/job/args

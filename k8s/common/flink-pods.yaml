@@ -28,10 +28,6 @@ spec:
             allowPrivilegeEscalation: false
             capabilities:
               drop: [ALL]
-          envFrom:
-            - secretRef:
-                name: mullion-s3
-                optional: true
           volumeMounts:
             - name: warehouse
               mountPath: /var/lib/mullion
@@ -54,6 +50,11 @@ spec:
       spec:
         containers:
           - name: flink-main-container
+            # A script's jobs carry these keys to the TaskManagers.
+            envFrom:
+              - secretRef:
+                  name: mullion-s3
+                  optional: true
             startupProbe:
               httpGet: {path: /config, port: 8081}
               periodSeconds: 2

@@ -23,11 +23,8 @@ spec:
     execution.checkpointing.savepoint-dir: file:///var/lib/flink/savepoints
     high-availability.type: kubernetes
     high-availability.storageDir: file:///var/lib/flink/ha
-    # Without this a batch job ends at its first lost TaskManager.
-    restart-strategy.type: fixed-delay
-    restart-strategy.fixed-delay.attempts: "3"
-    restart-strategy.fixed-delay.delay: 10 s
     taskmanager.numberOfTaskSlots: "2"
+    taskmanager.rpc.port: "6122"
   jobManager:
     resource: {cpu: 1, memory: 2048m}
   taskManager:
