@@ -1,9 +1,12 @@
 package dev.mullion.connector;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.schema.InformationSchema;
+import dev.mullion.connector.source.Scannable;
 import dev.mullion.store.CatalogEntry;
 import dev.mullion.store.StoredFunction;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.account.Login;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.upkeep.Caretaker;
@@ -30,10 +33,24 @@ import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 public final class MullionCatalog extends UnpartitionedCatalog {
     private final Warehouse warehouse;
     private Lease caretaker = Lease.NONE;
+    private Login viewer;
 
     public MullionCatalog(String name, Warehouse warehouse) {
         super(name, Warehouse.DEFAULT_DATABASE);
         this.warehouse = warehouse;
+        this.viewer = Login.owner(warehouse);
+    }
+
+    /**
+     * Leaves out of all lists what this user may not read. To look a name up is checked by the
+     * planner.
+     */
+    public void showTo(Login user) {
+        viewer = user;
+    }
+
+    public InformationSchema informationSchema() {
+        return new InformationSchema(warehouse, viewer);
     }
 
     public Warehouse warehouse() {
@@ -54,16 +71,19 @@ public final class MullionCatalog extends UnpartitionedCatalog {
 
     @Override
     public List<String> listDatabases() {
-        return warehouse.databases();
+        return informationSchema().databases();
     }
 
     @Override
     public boolean databaseExists(String name) {
-        return warehouse.findDatabase(name).isPresent();
+        return InformationSchema.isNamed(name) || warehouse.findDatabase(name).isPresent();
     }
 
     @Override
     public CatalogDatabase getDatabase(String name) throws DatabaseNotExistException {
+        if (InformationSchema.isNamed(name)) {
+            return new CatalogDatabaseImpl(Map.of(), "");
+        }
         Warehouse.DatabaseInfo info = warehouse.databaseInfo(existing(name));
         return new CatalogDatabaseImpl(info.properties(), info.comment());
     }
@@ -71,7 +91,9 @@ public final class MullionCatalog extends UnpartitionedCatalog {
     @Override
     public void createDatabase(String name, CatalogDatabase database, boolean ignoreIfExists)
             throws DatabaseAlreadyExistException {
-        if (!warehouse.createDatabase(name, info(database)) && !ignoreIfExists) {
+        boolean created =
+                !InformationSchema.isNamed(name) && warehouse.createDatabase(name, info(database));
+        if (!created && !ignoreIfExists) {
             throw new DatabaseAlreadyExistException(getName(), name);
         }
     }
@@ -87,9 +109,10 @@ public final class MullionCatalog extends UnpartitionedCatalog {
     @Override
     public void dropDatabase(String name, boolean ignoreIfNotExists, boolean cascade)
             throws DatabaseNotExistException, DatabaseNotEmptyException {
+        InformationSchema.refuseChange(name);
         if (!cascade
                 && databaseExists(name)
-                && !(listTables(name).isEmpty() && listFunctions(name).isEmpty())) {
+                && !(warehouse.entries(name).isEmpty() && listFunctions(name).isEmpty())) {
             throw new DatabaseNotEmptyException(getName(), name);
         }
         if (!warehouse.dropDatabase(name) && !ignoreIfNotExists) {
@@ -99,31 +122,48 @@ public final class MullionCatalog extends UnpartitionedCatalog {
 
     @Override
     public List<String> listTables(String database) throws DatabaseNotExistException {
-        return List.copyOf(warehouse.entries(existing(database)).keySet());
+        return InformationSchema.isNamed(database)
+                ? InformationSchema.tableNames()
+                : visible(database, CatalogEntry.class);
     }
 
     @Override
     public List<String> listViews(String database) throws DatabaseNotExistException {
+        return InformationSchema.isNamed(database)
+                ? List.of()
+                : visible(database, CatalogEntry.View.class);
+    }
+
+    private List<String> visible(String database, Class<? extends CatalogEntry> kind)
+            throws DatabaseNotExistException {
         return warehouse.entries(existing(database)).entrySet().stream()
-                .filter(entry -> entry.getValue() instanceof CatalogEntry.View)
+                .filter(
+                        entry ->
+                                kind.isInstance(entry.getValue())
+                                        && viewer.sees(
+                                                new TableName(database, entry.getKey()),
+                                                entry.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();
     }
 
     @Override
     public boolean tableExists(ObjectPath path) {
-        return warehouse.find(name(path)).isPresent();
+        return systemTable(path).isPresent() || warehouse.find(name(path)).isPresent();
     }
 
     @Override
     public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
-        return CatalogEntries.toFlink(warehouse, name(path), entry(path));
+        Optional<Scannable> system = systemTable(path);
+        return system.isPresent()
+                ? ProvidedTable.of(system.get())
+                : CatalogEntries.toFlink(warehouse, name(path), entry(path));
     }
 
     @Override
     public CatalogTableStatistics getTableStatistics(ObjectPath path)
             throws TableNotExistException {
-        if (entry(path) instanceof CatalogEntry.StoredTable stored) {
+        if (systemTable(path).isEmpty() && entry(path) instanceof CatalogEntry.StoredTable stored) {
             long rows = SnapshotPins.snapshot(warehouse.table(stored.id())).rowCount();
             return new CatalogTableStatistics(rows, -1, -1, -1);
         }
@@ -171,6 +211,7 @@ public final class MullionCatalog extends UnpartitionedCatalog {
     @Override
     public void dropTable(ObjectPath path, boolean ignoreIfNotExists)
             throws TableNotExistException {
+        InformationSchema.refuseChange(path.getDatabaseName());
         if (!warehouse.drop(name(path)) && !ignoreIfNotExists) {
             throw new TableNotExistException(getName(), path);
         }
@@ -178,7 +219,9 @@ public final class MullionCatalog extends UnpartitionedCatalog {
 
     @Override
     public List<String> listFunctions(String database) throws DatabaseNotExistException {
-        return List.copyOf(warehouse.functions(existing(database)).keySet());
+        return InformationSchema.isNamed(database)
+                ? List.of()
+                : List.copyOf(warehouse.functions(existing(database)).keySet());
     }
 
     @Override
@@ -220,7 +263,7 @@ public final class MullionCatalog extends UnpartitionedCatalog {
     private void redefine(ObjectPath path, Optional<StoredFunction> next, boolean ignoreIfNotExists)
             throws FunctionNotExistException {
         boolean found =
-                databaseExists(path.getDatabaseName())
+                warehouse.findDatabase(path.getDatabaseName()).isPresent()
                         && warehouse.editFunctions(
                                 path.getDatabaseName(),
                                 functions -> {
@@ -242,6 +285,7 @@ public final class MullionCatalog extends UnpartitionedCatalog {
 
     private boolean present(ObjectPath path, boolean ignoreIfNotExists)
             throws TableNotExistException {
+        InformationSchema.refuseChange(path.getDatabaseName());
         boolean exists = tableExists(path);
         if (!exists && !ignoreIfNotExists) {
             throw new TableNotExistException(getName(), path);
@@ -255,7 +299,14 @@ public final class MullionCatalog extends UnpartitionedCatalog {
                 .orElseThrow(() -> new TableNotExistException(getName(), path));
     }
 
+    private Optional<Scannable> systemTable(ObjectPath path) {
+        return InformationSchema.isNamed(path.getDatabaseName())
+                ? informationSchema().table(path.getObjectName())
+                : Optional.empty();
+    }
+
     private String existing(String database) throws DatabaseNotExistException {
+        InformationSchema.refuseChange(database);
         return warehouse
                 .findDatabase(database)
                 .orElseThrow(() -> new DatabaseNotExistException(getName(), database));

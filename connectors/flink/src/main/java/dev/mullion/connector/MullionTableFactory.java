@@ -1,6 +1,7 @@
 package dev.mullion.connector;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.schema.InformationSchema;
 import dev.mullion.connector.source.ScanTable;
 import java.util.Objects;
 import java.util.Set;
@@ -39,6 +40,7 @@ public final class MullionTableFactory
 
     @Override
     public DynamicTableSink createDynamicTableSink(Context context) {
+        InformationSchema.refuseChange(context.getObjectIdentifier().getDatabaseName());
         DynamicTableSink sink = provided(context).sink();
         if (sink == null) {
             throw new UserError("A table function cannot be written to.");

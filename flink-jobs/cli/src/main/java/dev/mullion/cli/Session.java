@@ -6,11 +6,13 @@ import dev.mullion.cli.cluster.SessionEnvironment;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.MullionCatalog;
 import dev.mullion.sql.Mullion;
+import dev.mullion.sql.access.Access;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.planner.MullionEnvironment;
 import dev.mullion.sql.statement.Answer;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.account.Login;
 import dev.mullion.store.lease.LeaseScope;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -60,6 +62,11 @@ public final class Session implements AutoCloseable {
      */
     public static Session open(Path warehouse, Clock clock) {
         return new Session(Warehouse.open(warehouse.toString(), clock));
+    }
+
+    /** Makes every later statement run with the rights of this account. */
+    public void runAs(Login login) {
+        Access.limit(tables.getCatalogManager(), catalog, login);
     }
 
     /** Runs one statement and holds its whole result. */

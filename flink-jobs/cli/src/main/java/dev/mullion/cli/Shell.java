@@ -2,12 +2,14 @@ package dev.mullion.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.sql.access.Secrets;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.regex.Pattern;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
@@ -17,6 +19,7 @@ import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
@@ -62,6 +65,7 @@ final class Shell {
         return LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(new WholeStatements())
+                .history(new HistoryWithoutPasswords())
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "      -> ")
                 .variable(LineReader.HISTORY_FILE, historyFile())
                 // In SQL, ! and \ are not the shell's to interpret.
@@ -81,6 +85,15 @@ final class Shell {
                             PosixFilePermissions.fromString("rw-------")));
         }
         return file;
+    }
+
+    private static final class HistoryWithoutPasswords extends DefaultHistory {
+        @Override
+        public void add(Instant time, String line) {
+            if (!Secrets.occurIn(line)) {
+                super.add(time, line);
+            }
+        }
     }
 
     /** Makes Enter start a new line until the last statement has its terminator. */

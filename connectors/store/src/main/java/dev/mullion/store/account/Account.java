@@ -14,7 +14,12 @@ import java.util.UUID;
  */
 public record Account(String id, UserName name, Password password, List<Grant> grants) {
     /** All that is held on one scope. */
-    public record Grant(Scope scope, Set<Privilege> privileges) {}
+    public record Grant(Scope scope, Set<Privilege> privileges) {
+        /** MySQL's names for it. */
+        public List<String> words() {
+            return privileges.stream().sorted().flatMap(held -> held.words().stream()).toList();
+        }
+    }
 
     public static Account of(UserName name, Password password) {
         return new Account(UUID.randomUUID().toString(), name, password, List.of());

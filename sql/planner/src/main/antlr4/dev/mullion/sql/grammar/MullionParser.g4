@@ -2,7 +2,7 @@ parser grammar MullionParser;
 
 options { tokenVocab = MullionLexer; }
 
-import Query, TableDefinition, TableChange, Client;
+import Query, TableDefinition, TableChange, Client, Account, SchemaReport;
 
 singleStatement
     : statement (';' | VERTICAL)* EOF
@@ -34,6 +34,7 @@ statement
     | ALTER TABLE from+=qualifiedName RENAME (TO | AS)? to+=qualifiedName       # rename
     | tableChange                                                               # change
 
+    | accountStatement                                                          # account
     | SET assignment (',' assignment)*                                          # set
 
     | SHOW (DATABASES | SCHEMAS) showFilter?                                    # showDatabases
@@ -45,6 +46,7 @@ statement
     | SHOW (GLOBAL | SESSION)? VARIABLES showFilter?                            # showVariables
     | SHOW WARNINGS                                                             # showWarnings
     | tableReport                                                               # report
+    | schemaReport                                                              # schema
 
     | COMMIT WORK?                                                              # commit
     | (BEGIN WORK? | START TRANSACTION (transactionMode (',' transactionMode)*)? | ROLLBACK WORK?) # transaction
@@ -86,7 +88,7 @@ unsupportedStart
     : (ALTER | CANCEL | IDENTIFIER) MATERIALIZED VIEW
     | CREATE ROUTINE LOAD
     | CREATE (UNIQUE | FULLTEXT)? INDEX
-    | SHOW (INDEX | INDEXES | KEYS | ROUTINE LOAD | TABLE STATUS)
+    | SHOW ROUTINE LOAD
     | ADMIN ~(COMPACT | SET | SHOW)
     | ADMIN (SET | SHOW) ~(FRONTEND | ALL)
     ;

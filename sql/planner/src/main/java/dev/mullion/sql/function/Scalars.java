@@ -1,11 +1,14 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.sql.access.Access;
 import dev.mullion.sql.statement.Client;
 import dev.mullion.sql.statement.Variables;
+import dev.mullion.store.account.Login;
 import dev.mullion.udf.functions.Library;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -111,6 +114,8 @@ final class Scalars {
                             calls.session().getCatalogManager().getCurrentDatabase(),
                             calls.types.string());
                 });
+        ofLogin(table, "current_user", login -> login.name().host(), "%");
+        ofLogin(table, "user session_user system_user", Login::clientHost, "localhost");
         table.add(
                 "connection_id",
                 0,
@@ -158,5 +163,22 @@ final class Scalars {
                                         .filter(text -> text.matches("[-+.\\d]+"))
                                         .isPresent());
         return calls.kernel(number ? "format_round" : "format", all.toArray(RexNode[]::new));
+    }
+
+    /** The user's name and a host. Whoever needed no login is root, on this machine. */
+    private static void ofLogin(
+            FunctionTable table, String names, Function<Login, String> host, String ownersHost) {
+        table.add(
+                names,
+                0,
+                0,
+                (calls, none) -> {
+                    calls.noteSession();
+                    return calls.text(
+                            Access.of(calls.session().getCatalogManager())
+                                    .login()
+                                    .map(login -> login.name().user() + "@" + host.apply(login))
+                                    .orElse("root@" + ownersHost));
+                });
     }
 }

@@ -6,6 +6,7 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.connector.ProvidedTable;
 import dev.mullion.connector.TableFunctions;
 import dev.mullion.connector.source.StoredRows;
+import dev.mullion.sql.access.Access;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.Subquery;
 import dev.mullion.sql.parse.BoundQuery;
@@ -13,6 +14,8 @@ import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.Resolver;
 import dev.mullion.sql.parse.Suggestions;
 import dev.mullion.sql.statement.Variables;
+import dev.mullion.store.account.Login;
+import dev.mullion.store.account.Privilege;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +33,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.catalog.QueryOperationCatalogView;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.catalog.ResolvedCatalogView;
@@ -48,6 +52,7 @@ final class CatalogResolver implements Resolver {
 
     private final PlannerBase planner;
     private final CatalogManager catalogs;
+    private final Access access;
     private final DialectFunctions functions;
     private final List<String> database;
     private final Function<SqlNode, RelDataType> rowTypes;
@@ -60,11 +65,13 @@ final class CatalogResolver implements Resolver {
     /** {@code database} is the catalog and database in which unqualified names are looked up. */
     CatalogResolver(
             PlannerBase planner,
+            Access access,
             DialectFunctions functions,
             List<String> database,
             Function<SqlNode, RelDataType> rowTypes) {
         this.rowTypes = rowTypes;
         this.planner = planner;
+        this.access = access;
         this.catalogs = planner.catalogManager();
         this.functions = functions;
         this.database = database;
@@ -102,10 +109,12 @@ final class CatalogResolver implements Resolver {
         }
         List<String> path =
                 Stream.concat(database.subList(0, missing).stream(), name.stream()).toList();
+
         ResolvedCatalogTable standIn = standIns.get(position);
         if (standIn != null) {
             return register(path, anonymous(path.get(2), standIn));
         }
+        access.require(Privilege.READ, ObjectIdentifier.of(path.get(0), path.get(1), path.get(2)));
         if (!part.equals(Part.WHOLE)) {
             return register(
                     path, part(lookUp(path, position).getContextResolvedTable(), part, position));
@@ -116,6 +125,9 @@ final class CatalogResolver implements Resolver {
     @Override
     public Resolver.Table tableFunction(
             String name, Map<String, String> arguments, SqlParserPos position) {
+        if (!name.equals("numbers")) {
+            access.requireAdministrator("read from " + name + "()");
+        }
         ResolvedCatalogTable table =
                 TableFunctions.resolve(name, arguments)
                         .orElseThrow(
@@ -226,6 +238,9 @@ final class CatalogResolver implements Resolver {
                         FlinkStatistic.UNKNOWN(),
                         streaming);
             } catch (UserError | ValidationException failure) {
+                if (failure instanceof UserError error && Login.isDenial(error)) {
+                    throw error;
+                }
                 throw Positions.error(
                         position,
                         "The view '"

@@ -1,6 +1,8 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.access.Access;
+import dev.mullion.sql.access.Secrets;
 import dev.mullion.sql.grammar.MullionParser.StatementContext;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.statement.Statements;
@@ -44,20 +46,36 @@ final class DialectParser implements Parser {
     }
 
     private List<Operation> parseStatement(String sql) {
+        Access access = Access.of(planner.catalogManager());
+        access.beginStatement();
         if (!DialectOptions.isMullion(planner.getTableConfig())) {
+            access.requireAdministrator("use Flink's dialect");
+            if (Secrets.occurIn(sql)) {
+                throw new UserError(
+                        "Flink's dialect has no accounts. SET 'mullion.dialect' = 'mullion' first.");
+            }
             return flink.get().parse(sql);
         }
         StatementContext statement;
         try {
             statement = SqlText.parse(sql);
         } catch (UserError notOurs) {
+            if (Secrets.occurIn(sql)) {
+                throw Secrets.syntaxError();
+            }
             return FlinkStatements.parse(sql, planner, flink.get(), notOurs);
         }
         return List.of(Statements.convert(statement, new PlanningContext(planner, flink.get())));
     }
 
     List<Operation> parseView(String text) {
-        return Views.isOurs(text) ? List.of(views.plan(text)) : flink.get().parse(text);
+        if (Views.isOurs(text)) {
+            return List.of(views.plan(text));
+        }
+        Access.of(planner.catalogManager())
+                .withinAdministratorsView()
+                .requireAdministrator("explain a view in Flink's dialect");
+        return flink.get().parse(text);
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.access.Access;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.window.FlinkWindowCalls;
+import dev.mullion.store.account.Login;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
@@ -46,6 +49,12 @@ final class FlinkStatements {
             throw notOurs;
         }
         try {
+            Optional<Login> limited = Access.of(planner.catalogManager()).limited();
+            if (limited.isPresent()) {
+                // Only the syntax is looked at: to validate a statement can already load a jar.
+                planner.createFlinkPlanner().parser().parseSqlList(sql);
+                throw limited.get().onlyAdministrator("run Flink's own statements");
+            }
             return words.contains(" OVER ") && planner.getFlinkContext().isBatchMode()
                     ? List.of(withOurWindows(sql, planner))
                     : flink.parse(sql);

@@ -1,5 +1,6 @@
 package dev.mullion.sql.planner;
 
+import dev.mullion.sql.access.Access;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import java.time.ZoneId;
@@ -45,6 +46,7 @@ public final class PlanningContext {
 
     /** Flink's own parser, for a statement that both grammars accept and Flink should run. */
     public Parser flinkParser() {
+        Access.of(catalogs()).requireAdministrator("run Flink's own statements");
         return flink;
     }
 

@@ -1,6 +1,7 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.connector.SnapshotPins;
+import dev.mullion.sql.access.Access;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
@@ -45,14 +46,17 @@ final class QueryPlanner {
 
     /** Looks up names in the session's current database. */
     QueryPlanner(PlannerBase planner) {
-        this(planner, Views.currentDatabase(planner.catalogManager()));
+        this(
+                planner,
+                Access.of(planner.catalogManager()),
+                Views.currentDatabase(planner.catalogManager()));
     }
 
-    QueryPlanner(PlannerBase planner, List<String> database) {
+    QueryPlanner(PlannerBase planner, Access access, List<String> database) {
         this.flink = planner.createFlinkPlanner();
         this.cluster = flink.cluster();
         this.functions = new DialectFunctions(cluster, flink.operatorTable(), this::convert);
-        this.resolver = new CatalogResolver(planner, functions, database, this::rowType);
+        this.resolver = new CatalogResolver(planner, access, functions, database, this::rowType);
     }
 
     DialectQuery plan(QueryContext query, SqlParserPos mention, ResolvedCatalogTable rows) {

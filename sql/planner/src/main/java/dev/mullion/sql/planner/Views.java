@@ -1,6 +1,8 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.schema.InformationSchema;
+import dev.mullion.sql.access.Access;
 import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.StoredViewContext;
@@ -20,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A view of ours is stored as the user's text after a header that records the dialect and the
- * database in which its names are looked up: {@code MULLION `catalog`.`database` SELECT ...}.
+ * database in which its names are looked up: {@code MULLION `catalog`.`database` SELECT ...}. Only
+ * an administrator's view gets that first word, which lets it read whatever it names.
  */
 final class Views {
     private static final String HEADER = "MULLION ";
@@ -33,7 +36,7 @@ final class Views {
     }
 
     static String text(CatalogManager catalogs, QueryContext query) {
-        return HEADER
+        return (Access.of(catalogs).limited().isPresent() ? InformationSchema.INVOKER_VIEW : HEADER)
                 + Names.quote(Objects.toString(catalogs.getCurrentCatalog(), ""))
                 + "."
                 + Names.quote(Objects.toString(catalogs.getCurrentDatabase(), ""))
@@ -42,7 +45,7 @@ final class Views {
     }
 
     static boolean isOurs(String text) {
-        return text.startsWith(HEADER);
+        return text.startsWith(HEADER) || text.startsWith(InformationSchema.INVOKER_VIEW);
     }
 
     /** The current catalog and database, as far as they are set. */
@@ -72,7 +75,11 @@ final class Views {
         }
         try {
             StoredViewContext view = SqlText.parse(text, MullionParser::storedView);
-            return new QueryPlanner(planner, known(Names.of(view.catalog), Names.of(view.database)))
+            Access reader = Access.of(planner.catalogManager());
+            return new QueryPlanner(
+                            planner,
+                            text.startsWith(HEADER) ? reader.withinAdministratorsView() : reader,
+                            known(Names.of(view.catalog), Names.of(view.database)))
                     .plan(view.query());
         } finally {
             beingPlanned.remove(text);

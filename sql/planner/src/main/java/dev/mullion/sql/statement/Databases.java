@@ -2,6 +2,7 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.MullionCatalog;
+import dev.mullion.connector.schema.InformationSchema;
 import dev.mullion.sql.grammar.MullionParser.CreateDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.DropDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.UseContext;
@@ -116,6 +117,7 @@ final class Databases {
             Catalog catalog = catalog(catalogs, catalogName);
             try {
                 if (statement.FORCE() != null && catalog instanceof MullionCatalog ours) {
+                    InformationSchema.refuseChange(name);
                     ours.warehouse().purgeDatabase(name);
                 } else {
                     catalog.dropDatabase(name, true, statement.RESTRICT() == null);

@@ -5,6 +5,7 @@ import dev.mullion.connector.source.ScanTable;
 import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.runtime.group.GroupOptions;
 import dev.mullion.runtime.window.WindowOptions;
+import dev.mullion.sql.access.Secrets;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.InLists;
 import dev.mullion.sql.grammar.MullionParser.AssignmentContext;
@@ -118,14 +119,26 @@ final class SetStatement {
         }
     }
 
+    static String name(SettingNameContext target) {
+        return target.getChildCount() == 1 ? Names.of(target) : target.getText();
+    }
+
+    /** Whether it names a system variable, and not one of Flink's settings. */
+    static boolean isVariable(SettingNameContext target) {
+        return target.SYSTEM_VARIABLE() != null || !name(target).contains(".");
+    }
+
     private void assign(SetSettingContext assignment) {
         SettingNameContext target = assignment.settingName();
-        String name = target.getChildCount() == 1 ? Names.of(target) : target.getText();
+        String name = name(target);
+        if (name.equalsIgnoreCase("password")) {
+            throw Secrets.syntaxError();
+        }
         if (assignment.GLOBAL() != null || Names.fold(name).startsWith("global.")) {
             warnings.add("There are no global variables: the value lasts for this session.");
         }
         String value = assignment.ON() != null ? "ON" : text(assignment.expression());
-        if (target.SYSTEM_VARIABLE() != null || !name.contains(".")) {
+        if (isVariable(target)) {
             assign(assignment, At.node(target, () -> Variables.named(name)), value);
         } else if (value == null) {
             throw Positions.error(

@@ -2,6 +2,7 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.connector.MullionCatalog;
 import dev.mullion.sql.explain.Explain;
+import dev.mullion.sql.grammar.MullionParser.AccountContext;
 import dev.mullion.sql.grammar.MullionParser.ChangeContext;
 import dev.mullion.sql.grammar.MullionParser.ClientContext;
 import dev.mullion.sql.grammar.MullionParser.CommitContext;
@@ -19,6 +20,7 @@ import dev.mullion.sql.grammar.MullionParser.LockContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
 import dev.mullion.sql.grammar.MullionParser.RenameContext;
 import dev.mullion.sql.grammar.MullionParser.ReportContext;
+import dev.mullion.sql.grammar.MullionParser.SchemaContext;
 import dev.mullion.sql.grammar.MullionParser.SetContext;
 import dev.mullion.sql.grammar.MullionParser.ShowColumnsContext;
 import dev.mullion.sql.grammar.MullionParser.ShowCreateContext;
@@ -61,6 +63,7 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
         if (!(statement instanceof ShowWarningsContext)) {
             Warnings.remember(context.catalogs(), List.of());
         }
+        Guard.check(statement, context);
         return statement.accept(new Statements(context));
     }
 
@@ -184,11 +187,7 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
 
     @Override
     public Operation visitShowColumns(ShowColumnsContext statement) {
-        List<String> name = Names.parts(statement.qualifiedName());
-        if (statement.word() != null) {
-            name = List.of(Names.of(statement.word()), name.get(name.size() - 1));
-        }
-        Target target = Target.of(name, statement.qualifiedName(), catalogs);
+        Target target = Target.of(statement.qualifiedName(), statement.word(), catalogs);
         return new Describe(context, target)
                 .columns(statement.FULL() != null, statement.showFilter());
     }
@@ -252,6 +251,16 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
     @Override
     public Operation visitReport(ReportContext statement) {
         return statement.tableReport().accept(new TableReports(context));
+    }
+
+    @Override
+    public Operation visitSchema(SchemaContext statement) {
+        return statement.schemaReport().accept(new SchemaReports(context));
+    }
+
+    @Override
+    public Operation visitAccount(AccountContext statement) {
+        return statement.accountStatement().accept(new AccountStatements(context));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.FlinkTypes;
+import dev.mullion.connector.schema.InformationSchema;
 import dev.mullion.sql.grammar.MullionParser.CreateTableContext;
 import dev.mullion.sql.grammar.MullionParser.CreateTableLikeContext;
 import dev.mullion.sql.grammar.MullionParser.DropContext;
@@ -177,6 +178,7 @@ final class Tables {
                         "Only a permanent table can be renamed, and only within its catalog.");
             }
             to.checkDatabase();
+            InformationSchema.refuseChange(to.name().database());
             steps.add(new Warehouse.Renaming(from.name(), to.name()));
         }
         return () -> new Answer.Done(0, first.warehouse().rename(steps));

@@ -2,6 +2,8 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.MullionCatalog;
+import dev.mullion.connector.schema.InformationSchema;
+import dev.mullion.sql.access.Access;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.WordContext;
 import dev.mullion.sql.parse.At;
@@ -10,6 +12,7 @@ import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.Suggestions;
 import dev.mullion.store.CatalogEntry;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.account.Privilege;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.table.Table;
 import java.util.List;
@@ -29,6 +32,14 @@ import org.jspecify.annotations.Nullable;
 record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext place) {
     static Target of(QualifiedNameContext name, CatalogManager catalogs) {
         return of(Names.parts(name), name, catalogs);
+    }
+
+    /** For SHOW ... FROM table FROM database. */
+    static Target of(
+            QualifiedNameContext name, @Nullable WordContext database, CatalogManager catalogs) {
+        return database == null
+                ? of(name, catalogs)
+                : of(List.of(Names.of(database), Names.text(name.getStop())), name, catalogs);
     }
 
     static Target of(List<String> parts, ParserRuleContext place, CatalogManager catalogs) {
@@ -73,8 +84,15 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
                                                 id.getDatabaseName(),
                                                 entry.getKey()),
                                         place))
-                .filter(table -> !table.isTemporary())
+                .filter(table -> !table.isTemporary() && readable(table))
                 .toList();
+    }
+
+    private static boolean readable(Target table) {
+        return Access.of(table.catalogs)
+                .limited()
+                .map(user -> user.may(Privilege.READ, table.name()))
+                .orElse(true);
     }
 
     TableName name() {
@@ -142,6 +160,7 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
     Warehouse warehouse() {
         checkDatabase();
         if (catalog() instanceof MullionCatalog ours) {
+            InformationSchema.refuseChange(id.getDatabaseName());
             return ours.warehouse();
         }
         throw error(
