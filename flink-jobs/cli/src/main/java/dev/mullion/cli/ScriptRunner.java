@@ -6,6 +6,7 @@ import dev.mullion.columnar.UserError;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * Runs a script's statements: results go to standard output and everything else to standard error.
@@ -28,7 +29,9 @@ final class ScriptRunner {
         StatementReader statements = new StatementReader(script, streams::warn);
         boolean succeeded = true;
         for (Statement next = statements.next(); next != null; next = statements.next()) {
-            succeeded &= run(next);
+            Optional<String> error = attempt(next);
+            error.ifPresent(streams.err()::println);
+            succeeded &= error.isEmpty();
             if (!succeeded && !force) {
                 break;
             }
@@ -36,7 +39,8 @@ final class ScriptRunner {
         return succeeded;
     }
 
-    private boolean run(Statement statement) throws IOException {
+    /** Returns the report of the statement's error, if it fails. */
+    Optional<String> attempt(Statement statement) throws IOException {
         Printer printer = format.printer(streams.out(), statement.vertical());
         try (Cursor cursor = session.stream(statement)) {
             String summary = print(cursor, printer);
@@ -45,15 +49,14 @@ final class ScriptRunner {
             if (interactive) {
                 streams.err().printf(Locale.ROOT, "%s (%.2f sec)%n%n", summary, cursor.seconds());
             }
-            return true;
+            return Optional.empty();
         } catch (UserError error) {
             String message = Failures.message(error);
             printer.failed(message);
             streams.out().flush();
             boolean placed = interactive || Statement.hasPosition(message);
             String place = placed ? "" : " in the statement at line " + statement.line();
-            streams.err().println("ERROR" + place + ": " + message);
-            return false;
+            return Optional.of("ERROR" + place + ": " + message);
         }
     }
 

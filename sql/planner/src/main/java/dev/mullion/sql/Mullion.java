@@ -35,7 +35,7 @@ public final class Mullion {
         Configuration all = batchSettings(jobs.getConfiguration());
         all.set(TableConfigOptions.TABLE_DML_SYNC, true).addAll(settings);
         jobs.configure(all);
-        TableEnvironment tables = MullionEnvironment.create(jobs);
+        MullionEnvironment tables = MullionEnvironment.create(jobs);
         tables.registerCatalog(CATALOG, new MullionCatalog(CATALOG, Warehouse.open(warehouse)));
         tables.useCatalog(CATALOG);
         return tables;

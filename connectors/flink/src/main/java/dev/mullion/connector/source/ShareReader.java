@@ -1,6 +1,7 @@
 package dev.mullion.connector.source;
 
 import dev.mullion.columnar.block.Block;
+import dev.mullion.connector.Restarts;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.Split;
 import java.io.IOException;
@@ -39,11 +40,15 @@ final class ShareReader<T> implements SourceReader<T, Share> {
             available = available.isDone() ? new CompletableFuture<>() : available;
             return noMoreShares ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
         }
-        Block block = nextBlock();
-        if (block != null) {
-            Block wanted = block.slice(0, (int) Math.min(block.rows(), rowsWanted));
-            rowsWanted -= wanted.rows();
-            emitter.accept(wanted, output);
+        try {
+            Block block = nextBlock();
+            if (block != null) {
+                Block wanted = block.slice(0, (int) Math.min(block.rows(), rowsWanted));
+                rowsWanted -= wanted.rows();
+                emitter.accept(wanted, output);
+            }
+        } catch (RuntimeException e) {
+            throw Restarts.unlessMistake(e);
         }
         return InputStatus.MORE_AVAILABLE;
     }

@@ -37,6 +37,7 @@ public final class Load implements AutoCloseable {
         this.warehouse = warehouse;
         this.plan = plan;
         PROGRESS.put(plan.id(), rowsSoFar);
+        RunLog.note(plan);
     }
 
     public static Load into(Warehouse warehouse, TableName name, LoadOptions options) {

@@ -87,6 +87,7 @@ public final class RemoteCluster extends OutsideCluster {
                 : bundle.stream().filter(jar -> !installed.contains(jar.getName())).toList();
     }
 
+    @SuppressWarnings("try") // An interruption is passed on.
     private static Description describe(Configuration settings) {
         String host = settings.get(RestOptions.ADDRESS);
         int port = settings.get(RestOptions.PORT);
@@ -106,8 +107,8 @@ public final class RemoteCluster extends OutsideCluster {
         } catch (Exception e) {
             ExceptionUtils.checkInterrupted(e);
             throw new UserError(
-                    "No Flink cluster answers at %s:%d. Give the REST address of a running session cluster."
-                            .formatted(host, port),
+                    "No cluster of Flink %s answers at %s:%d. Give the REST address of a running session cluster."
+                            .formatted(FlinkRelease.SUPPORTED, host, port),
                     e);
         }
     }

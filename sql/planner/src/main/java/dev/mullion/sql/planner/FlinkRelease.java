@@ -5,7 +5,7 @@ import org.apache.flink.FlinkVersion;
 
 /** The planner builds on Flink's internals, which change with each minor release. */
 public final class FlinkRelease {
-    private static final String SUPPORTED = "2.3";
+    public static final String SUPPORTED = "2.3";
 
     private FlinkRelease() {}
 

@@ -2,6 +2,7 @@ package dev.mullion.runtime.block;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.exchange.BlockStore;
+import dev.mullion.connector.Restarts;
 import dev.mullion.runtime.meter.Figure;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +89,11 @@ public abstract class BlockOperator<T> extends TableStreamOperator<T> {
 
     protected final void work(Runnable work) {
         long start = System.nanoTime();
-        work.run();
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            throw Restarts.unlessMistake(e);
+        }
         busy.add(System.nanoTime() - start);
     }
 
