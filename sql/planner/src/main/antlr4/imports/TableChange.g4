@@ -34,6 +34,8 @@ alteration
     | SET PROPERTIES? propertyList                                              # setProperties
     | (MODIFY COMMENT | COMMENT '='?) STRING                                    # setComment
     | CHANGE COLUMN? identifier declaredColumn                                  # changeColumn
+    | MODIFY COLUMN identifier COMMENT STRING                                   # changeColumn
+    | MODIFY COLUMN? declaredColumn properties?                                 # changeColumn
     | unsupportedAlteration rest                                                # otherAlteration
     | ADD COLUMN? ifNotExists? (declaredColumn (FIRST | AFTER after=identifier)?
       | '(' declaredColumn (',' declaredColumn)* ')') ((TO | IN) inRollup=identifier)? properties? # addColumns

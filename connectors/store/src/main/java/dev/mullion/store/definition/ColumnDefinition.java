@@ -67,6 +67,11 @@ public record ColumnDefinition(
                 value, type, nullable, defaultValue, comment, collation, unsigned, aggregation);
     }
 
+    public ColumnDefinition withComment(String text) {
+        return new ColumnDefinition(
+                name, type, nullable, defaultValue, text, collation, unsigned, aggregation);
+    }
+
     public ColumnDefinition withAggregation(@Nullable AggregateWord word) {
         return new ColumnDefinition(
                 name, type, nullable, defaultValue, comment, collation, unsigned, word);

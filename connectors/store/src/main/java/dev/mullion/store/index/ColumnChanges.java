@@ -26,7 +26,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Adds, drops and renames columns. No file is rewritten, and rollups follow. */
+/** Adds, drops, renames and widens columns. No file is rewritten, and rollups follow. */
 public final class ColumnChanges {
     private ColumnChanges() {}
 
@@ -61,10 +61,10 @@ public final class ColumnChanges {
                                 absent);
         TableMetadata.Index named =
                 addition.rollup() == null ? null : rollup(table, addition.rollup());
-        for (TableMetadata.Index index : others(table)) {
+        for (TableMetadata.Index index : Indexes.derived(table)) {
             IndexDefinition definition = index.definition();
 
-            if (index.equals(named) || (key && needsAllKeys(old, definition))) {
+            if (index.equals(named) || (key && ColumnUses.needsAllKeys(old, definition))) {
                 if (definition.columns().stream()
                         .map(IndexColumn::name)
                         .anyMatch(column.name()::equalsIgnoreCase)) {
@@ -95,8 +95,8 @@ public final class ColumnChanges {
     public static TableMetadata drop(TableMetadata table, String name) {
         TableDefinition old = table.definition();
         int position = old.position(name);
-        checkNoViewUses(table, name, "dropped");
-        checkNotNeeded(table, table.base(), name);
+        ColumnUses.checkNoViewUses(table, name, "dropped");
+        ColumnUses.checkNotNeeded(table, table.base(), name);
         List<ColumnDefinition> columns = new ArrayList<>(old.columns());
         columns.remove(position);
         List<String> key =
@@ -105,7 +105,7 @@ public final class ColumnChanges {
         Indexing indexing =
                 table.indexing()
                         .removeColumn(TableMetadata.BASE_ID, IndexDefinition.base(next), position);
-        for (TableMetadata.Index index : others(table)) {
+        for (TableMetadata.Index index : Indexes.derived(table)) {
             indexing = without(indexing, index, name);
         }
         return table.with(next, indexing);
@@ -114,7 +114,7 @@ public final class ColumnChanges {
     /** Drops a column from one rollup only. */
     public static TableMetadata dropFromRollup(TableMetadata table, String rollup, String name) {
         TableMetadata.Index index = rollup(table, rollup);
-        checkNotNeeded(table, index, name);
+        ColumnUses.checkNotNeeded(table, index, name);
         if (index.definition().visibleColumns().stream().noneMatch(column -> column.copies(name))) {
             throw new UserError("The rollup '%s' has no column '%s'.".formatted(rollup, name));
         }
@@ -124,7 +124,7 @@ public final class ColumnChanges {
     public static TableMetadata rename(TableMetadata table, String name, String newName) {
         TableDefinition old = table.definition();
         int position = old.position(name);
-        checkNoViewUses(table, name, "renamed");
+        ColumnUses.checkNoViewUses(table, name, "renamed");
         UnaryOperator<String> renamed = other -> other.equalsIgnoreCase(name) ? newName : other;
         UnaryOperator<List<String>> allRenamed = names -> names.stream().map(renamed).toList();
         List<ColumnDefinition> columns = new ArrayList<>(old.columns());
@@ -151,8 +151,37 @@ public final class ColumnChanges {
                                         distribution.auto()))
                         .properties(properties)
                         .build();
-        Indexing indexing = table.indexing();
-        for (TableMetadata.Index index : indexing.all()) {
+        return table.with(next, follow(table.indexing(), name, next.columns().get(position)));
+    }
+
+    /** Gives the column of that name a definition that its stored values fit. */
+    public static TableMetadata modify(TableMetadata table, ColumnDefinition column) {
+        TableDefinition old = table.definition();
+        int position = old.position(column.name());
+        ColumnDefinition before = old.columns().get(position);
+        Widening.check(before, column);
+        boolean retyped = !before.type().equals(column.type());
+        if (retyped || before.nullable() != column.nullable()) {
+            ColumnUses.checkNoViewUses(table, column.name(), "changed");
+        }
+        String role = ColumnUses.placingRole(table, column.name());
+        if (retyped && role != null && !column.type().holdsText()) {
+            throw new UserError(
+                    "Column '%s' cannot change its type: it is %s. Copy the rows into a new table."
+                            .formatted(column.name(), role));
+        }
+        List<ColumnDefinition> columns = new ArrayList<>(old.columns());
+        columns.set(position, column);
+        TableDefinition next = old.toBuilder().columns(columns).build();
+        Defaults.check(next);
+        return table.with(
+                next, retyped ? follow(table.indexing(), column.name(), column) : table.indexing());
+    }
+
+    /** Gives each copy of a column the name and type that it now has. */
+    private static Indexing follow(Indexing before, String name, ColumnDefinition source) {
+        Indexing indexing = before;
+        for (TableMetadata.Index index : before.all()) {
             IndexDefinition definition = index.definition();
             List<IndexColumn> followed =
                     definition.columns().stream()
@@ -163,9 +192,9 @@ public final class ColumnChanges {
                                                     : new IndexColumn(
                                                             column.hidden()
                                                                     ? column.name()
-                                                                    : newName,
-                                                            column.type(),
-                                                            newName,
+                                                                    : source.name(),
+                                                            source.type(),
+                                                            source.name(),
                                                             null,
                                                             column.aggregation(),
                                                             column.hidden()))
@@ -174,7 +203,7 @@ public final class ColumnChanges {
                     indexing.redefine(
                             index.id(), definition.withColumns(followed, definition.keyLength()));
         }
-        return table.with(next, indexing);
+        return indexing;
     }
 
     private static TableDefinition withColumn(TableDefinition table, Addition addition) {
@@ -243,49 +272,6 @@ public final class ColumnChanges {
         return indexing;
     }
 
-    private static void checkNotNeeded(
-            TableMetadata table, TableMetadata.Index index, String name) {
-        TableDefinition definition = table.definition();
-        boolean inBase = index.id() == TableMetadata.BASE_ID;
-        String role = null;
-        if (inBase
-                && definition.partitioning().columns().stream().anyMatch(name::equalsIgnoreCase)) {
-            role = "a partition column";
-        } else if (inBase && table.bucketColumns().contains(definition.position(name))) {
-            role = "a distribution column, on which rows are hashed into buckets";
-        } else if (definition.sequenceColumn().filter(name::equalsIgnoreCase).isPresent()) {
-            role = "the sequence column";
-        } else if (definition.inKey(name) && needsAllKeys(definition, index.definition())) {
-            role = "a key column, without which no one could tell which row replaces which";
-        }
-        if (role != null) {
-            throw new UserError(
-                    "Column '%s' cannot be dropped: it is %s. Copy the other columns into a new table."
-                            .formatted(name, role));
-        }
-    }
-
-    private static boolean needsAllKeys(TableDefinition table, IndexDefinition index) {
-        return table.model() == TableModel.UNIQUE
-                || index.columns().stream()
-                        .map(IndexColumn::aggregation)
-                        .anyMatch(word -> word != null && word.replaces());
-    }
-
-    private static void checkNoViewUses(TableMetadata table, String name, String verb) {
-        for (TableMetadata.Index index : others(table)) {
-            IndexDefinition view = index.definition();
-            if (view.kind() == IndexDefinition.Kind.VIEW
-                    && (view.inputs().stream().anyMatch(name::equalsIgnoreCase)
-                            || view.visibleColumns().stream()
-                                    .anyMatch(column -> column.copies(name)))) {
-                throw new UserError(
-                        "Column '%s' cannot be %s: the materialized view '%s' uses it. Drop the view first."
-                                .formatted(name, verb, view.name()));
-            }
-        }
-    }
-
     private static TableMetadata.Index rollup(TableMetadata table, String name) {
         TableMetadata.Index index = Indexes.named(table, name);
         if (index.definition().kind() != IndexDefinition.Kind.ROLLUP) {
@@ -294,10 +280,5 @@ public final class ColumnChanges {
                             .formatted(name));
         }
         return index;
-    }
-
-    private static List<TableMetadata.Index> others(TableMetadata table) {
-        List<TableMetadata.Index> all = table.indexing().all();
-        return all.subList(1, all.size());
     }
 }

@@ -91,6 +91,12 @@ public final class Indexes {
                 .findFirst();
     }
 
+    /** All indexes but the base, also those that are being built. */
+    static List<TableMetadata.Index> derived(TableMetadata table) {
+        List<TableMetadata.Index> all = table.indexing().all();
+        return all.subList(1, all.size());
+    }
+
     /** An index other than the base. */
     static TableMetadata.Index named(TableMetadata table, String name) {
         if (name.equals(IndexDefinition.BASE_NAME)) {

@@ -22,7 +22,6 @@ import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.statement.definition.ColumnReader;
 import dev.mullion.sql.statement.definition.Constraints;
 import dev.mullion.sql.statement.definition.TableReader;
-import dev.mullion.sql.statement.definition.TableWriter;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.index.ColumnChanges;
@@ -203,20 +202,26 @@ final class AlterTable {
                 : ColumnChanges.dropFromRollup(table, rollup, name);
     }
 
-    /** MySQL's older way to rename, which repeats the column's definition. */
+    /** MODIFY, and MySQL's CHANGE, which also renames. */
     private TableMetadata changeColumn(ChangeColumnContext change, TableMetadata table) {
         TableDefinition definition = table.definition();
-        ColumnDefinition old =
-                definition.columns().get(definition.position(Names.of(change.identifier())));
-        ColumnDefinition column =
-                ColumnReader.read(
-                        change.declaredColumn(), Variables.constraints(context.config()), warnings);
-        if (!column.equals(old.withName(column.name()))) {
-            throw new UserError(
-                    "CHANGE can only rename a column, so the rest must stay %s. RENAME COLUMN needs none of it."
-                            .formatted(TableWriter.column(old).strip()));
+        DeclaredColumnContext written = change.declaredColumn();
+        IdentifierContext name =
+                change.identifier() == null ? written.identifier() : change.identifier();
+        ColumnDefinition old = definition.columns().get(definition.position(Names.of(name)));
+        if (written == null) {
+            return ColumnChanges.modify(table, old.withComment(Names.text(change.getStop())));
         }
-        return ColumnChanges.rename(table, old.name(), column.name());
+        if (ColumnReader.keyWord(written).isPresent() && !definition.inKey(old.name())) {
+            throw new UserError(
+                    "Column '%s' cannot become a key. Remove KEY.".formatted(old.name()));
+        }
+        ColumnDefinition column =
+                ColumnReader.read(written, Variables.constraints(context.config()), warnings);
+        TableMetadata next = ColumnChanges.modify(table, column.withName(old.name()));
+        return change.CHANGE() == null || column.name().equals(old.name())
+                ? next
+                : ColumnChanges.rename(next, old.name(), column.name());
     }
 
     private TableMetadata rename(RenamePartContext rename, TableMetadata table) {
@@ -246,6 +251,10 @@ final class AlterTable {
         if (start.ADD() != null || start.DROP() != null) {
             remedy =
                     "Tables have no secondary indexes or constraints; ADD ROLLUP gives another sort order.";
+        } else if (start.MODIFY() != null && start.COLUMN() != null) {
+            return Positions.error(
+                    clause,
+                    "MODIFY COLUMN takes a column's new definition, or its name and a COMMENT. It cannot move the column, or change it in one rollup only.");
         } else if (start.REPLACE() != null) {
             remedy = "Use INSERT OVERWRITE, or swap tables with RENAME TABLE.";
         } else {
