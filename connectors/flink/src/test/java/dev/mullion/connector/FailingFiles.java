@@ -1,6 +1,7 @@
 package dev.mullion.connector;
 
 import dev.mullion.store.io.DurableFileIO;
+import dev.mullion.store.io.ObjectStore;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.paimon.fs.Path;
@@ -13,6 +14,7 @@ final class FailingFiles extends DurableFileIO {
 
     enum Moment {
         WRITING_ROWS,
+        CHECKING_FILES,
         BEFORE_COMMIT,
         AFTER_COMMIT
     }
@@ -46,9 +48,17 @@ final class FailingFiles extends DurableFileIO {
         return published;
     }
 
+    @Override
+    public boolean exists(Path path) throws IOException {
+        if (path.getName().endsWith(".parquet")) {
+            reach(Moment.CHECKING_FILES);
+        }
+        return super.exists(path);
+    }
+
     private void reach(Moment now) throws IOException {
         if (now == moment && CHANCES.incrementAndGet() == failingChance) {
-            throw new IOException("The disk failed " + now);
+            throw new ObjectStore.Failure("The store failed " + now);
         }
     }
 }

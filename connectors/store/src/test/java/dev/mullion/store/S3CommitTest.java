@@ -6,7 +6,6 @@ import static dev.mullion.store.Fixtures.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mullion.columnar.UserError;
 import dev.mullion.store.StandInS3.Answer;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.io.NumberedFiles;
@@ -144,14 +143,27 @@ class S3CommitTest {
                 });
 
         assertThatThrownBy(() -> TestWarehouse.insert(warehouse, List.of(row(1))))
-                .hasMessageContaining("it is not known whether the change was made");
+                .hasMessageContaining("It is not known whether the change was made");
         s3.mend();
         assertThat(LeaseScope.call(() -> Fixtures.rows(open()))).containsExactly("1");
     }
 
+    @Test
+    void anOutageAfterTheCommitDoesNotHideIt() {
+        warehouse.createTable(T, table(SqlType.INT).build());
+        s3.once(
+                "PUT .*/snapshot-2",
+                apply -> {
+                    s3.always(".*", later -> Answer.error(403, "ExpiredToken"));
+                    return apply.get();
+                });
+
+        assertThatThrownBy(() -> TestWarehouse.insert(warehouse, List.of(row(1))))
+                .hasMessageStartingWith("The load has committed, so do not run it again");
+    }
+
     private void assertRefused() {
         assertThatThrownBy(() -> warehouse.createTable(T, table(SqlType.INT).build()))
-                .isInstanceOf(UserError.class)
                 .hasMessageContaining("does not honour conditional puts (If-None-Match)");
         assertThat(s3.requests)
                 .filteredOn(request -> request.startsWith("PUT"))

@@ -6,6 +6,7 @@ import static dev.mullion.store.Fixtures.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.store.StandInS3.Answer;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.io.Location;
@@ -104,6 +105,8 @@ class S3FilesTest {
             s3.always("GET [^?]*" + files, apply -> Answer.error(403, "SignatureDoesNotMatch"));
 
             assertThatThrownBy(() -> Fixtures.rows(Warehouse.open(s3.address(), s3.options())))
+                    .isNotInstanceOf(UserError.class)
+                    .rootCause()
                     .hasMessageStartingWith("Cannot read s3://bucket/")
                     .hasMessageEndingWith(
                             "answered 403 SignatureDoesNotMatch. Check the keys, and what they permit.")

@@ -157,20 +157,18 @@ class S3Test {
             assertRefused(session, create, "already exists");
             assertRefused(
                     session,
-                    "ALTER CATALOG none SET ('s3.secret-key' = 'made-up')",
-                    "No catalog 'none'");
+                    "ALTER CATALOG nowhere SET ('s3.secret-key' = '%s')".formatted(Minio.SECRET),
+                    "No catalog 'nowhere'");
         }
     }
 
     @Test
     void aWrongKeyOrBucketIsNamed() {
         Map<String, String> wrong = new HashMap<>(server.options());
-        wrong.put("s3.secret-key", "made-up-wrong");
+        wrong.put("s3.secret-key", Minio.SECRET + "-1");
+        wrong.put("s3.session-token", Minio.SECRET + "-2");
         try (Session session = Session.open(folder)) {
-            assertRefused(
-                    session,
-                    createCatalog("w", wrong),
-                    "403 SignatureDoesNotMatch. Check the keys");
+            assertRefused(session, createCatalog("w", wrong), ". Check the keys");
             assertRefused(
                     session,
                     createCatalog("w", server.options()).replace("//bucket", "//absent"),
@@ -198,7 +196,7 @@ class S3Test {
                 .satisfies(
                         error ->
                                 assertThat(Throwables.getStackTrace(error))
-                                        .doesNotContain("made-up"));
+                                        .doesNotContain(Minio.SECRET));
     }
 
     private static String createCatalog(String prefix, Map<String, String> options) {

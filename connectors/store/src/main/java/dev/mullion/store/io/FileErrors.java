@@ -3,6 +3,7 @@ package dev.mullion.store.io;
 import dev.mullion.columnar.UserError;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -29,11 +30,22 @@ public final class FileErrors {
                 : String.valueOf(failure.getMessage());
     }
 
-    public static UserError unreadable(Object path, IOException cause) {
-        return new UserError("Cannot read %s: %s.".formatted(path, reason(cause)), cause);
+    public static RuntimeException unreadable(Object path, IOException cause) {
+        return cannot("read " + path, cause);
     }
 
-    public static UserError damaged(Object file, Exception cause) {
+    /**
+     * An object store's failure may pass, so it is no {@link UserError}: a job restarts after it,
+     * and nothing takes it for a refusal.
+     */
+    public static RuntimeException cannot(String action, IOException cause) {
+        String message = "Cannot %s: %s.".formatted(action, reason(cause));
+        return cause instanceof ObjectStore.Failure
+                ? new UncheckedIOException(message, new IOException(message))
+                : new UserError(message, cause);
+    }
+
+    public static RuntimeException damaged(Object file, Exception cause) {
         return unreachable(file, cause)
                 .orElseGet(
                         () ->
@@ -43,7 +55,7 @@ public final class FileErrors {
     }
 
     /** Present if the fault is the object store's, and not the file's. */
-    public static Optional<UserError> unreachable(Object file, Exception failure) {
+    public static Optional<RuntimeException> unreachable(Object file, Exception failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof ObjectStore.Failure outage) {
                 return Optional.of(unreadable(file, outage));

@@ -24,12 +24,20 @@ public interface ObjectStore extends Storage {
 
     /** The store did not answer, or refused. It says nothing about the state of a file. */
     final class Failure extends IOException {
+        private final int status;
+
         public Failure(String reason) {
-            super(reason);
+            this(reason, 0);
         }
 
-        public Failure(String reason, Exception cause) {
-            super(reason, cause);
+        public Failure(String reason, int status) {
+            super(reason);
+            this.status = status;
+        }
+
+        /** The HTTP status of the answer, or 0 if there was none. */
+        public int status() {
+            return status;
         }
     }
 }

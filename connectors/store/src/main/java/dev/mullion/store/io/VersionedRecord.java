@@ -1,6 +1,5 @@
 package dev.mullion.store.io;
 
-import dev.mullion.columnar.UserError;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Function;
@@ -57,10 +56,7 @@ public class VersionedRecord<S extends Record> {
                 }
             }
         } catch (IOException e) {
-            throw new UserError(
-                    "Cannot write to the warehouse at %s: %s."
-                            .formatted(directory, FileErrors.reason(e)),
-                    e);
+            throw FileErrors.cannot("write to the warehouse at " + directory, e);
         }
     }
 

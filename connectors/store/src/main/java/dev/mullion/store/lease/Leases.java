@@ -1,9 +1,9 @@
 package dev.mullion.store.lease;
 
-import dev.mullion.columnar.UserError;
 import dev.mullion.store.io.Daemons;
 import dev.mullion.store.io.Location;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.NavigableMap;
@@ -127,7 +127,7 @@ public final class Leases {
     private void renew(long snapshot) {
         try {
             reserve(snapshot);
-        } catch (UserError unreachable) {
+        } catch (UncheckedIOException unreachable) {
             // To throw would end the renewals, and there are several more before it runs out.
         }
     }

@@ -1,6 +1,5 @@
 package dev.mullion.store.lease;
 
-import dev.mullion.columnar.UserError;
 import dev.mullion.store.io.Daemons;
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Location;
@@ -40,9 +39,9 @@ final class Mark {
         try {
             write();
         } catch (IOException e) {
-            throw new UserError(
-                    "Cannot write the lease %s, which keeps clean-up from removing files in use: %s."
-                            .formatted(file, FileErrors.reason(e)),
+            throw FileErrors.cannot(
+                    "write the lease %s, which keeps clean-up from removing files in use"
+                            .formatted(file),
                     e);
         }
         onRemoval = removed;

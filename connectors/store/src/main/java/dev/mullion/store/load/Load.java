@@ -11,6 +11,7 @@ import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.table.TableMetadata.LoadRecord;
 import dev.mullion.store.table.TableSnapshot;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -129,14 +130,24 @@ public final class Load implements AutoCloseable {
 
     /** What was committed. Call it once the load's job has finished. */
     public LoadResult result() {
-        Table table = warehouse.table(plan.tableId());
-        LoadRecord load =
-                table.findLoad(table.snapshot(), plan.id(), plan.snapshot())
-                        .orElseThrow(() -> new IllegalStateException("The load has not committed"));
+        LoadRecord load = committed();
         return new LoadResult(
                 load.rows(),
                 load.skipped(),
                 load.skipped() == 0 ? null : plan.skippedRowsDirectory().toString());
+    }
+
+    private LoadRecord committed() {
+        Table table = warehouse.table(plan.tableId());
+        try {
+            return table.findLoad(table.snapshot(), plan.id(), plan.snapshot())
+                    .orElseThrow(() -> new IllegalStateException("The load has not committed"));
+        } catch (UncheckedIOException outage) {
+            throw new UserError(
+                    "The load has committed, so do not run it again, but its counts are not known. "
+                            + outage.getMessage(),
+                    outage);
+        }
     }
 
     /** Removes a new table that never got its name. A load that committed is left as it is. */

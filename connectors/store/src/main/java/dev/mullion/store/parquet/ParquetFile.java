@@ -134,7 +134,7 @@ public final class ParquetFile implements Closeable {
                 decompression);
     }
 
-    static UserError unreadable(Location location, Exception cause) {
+    static RuntimeException unreadable(Location location, Exception cause) {
         return cause instanceof UserError error
                 ? error
                 : FileErrors.unreachable(location, cause)

@@ -3,7 +3,6 @@ package dev.mullion.store.s3;
 import static dev.mullion.store.s3.Connection.bucket;
 import static dev.mullion.store.s3.Connection.key;
 
-import dev.mullion.store.io.ObjectStore.Failure;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -40,26 +39,13 @@ final class ConditionalPut {
         this.path = path;
     }
 
-    /** Returns false if the object is another's. */
-    boolean send(byte[] content) throws IOException {
-        try {
-            return attempt(content);
-        } catch (Failure e) {
-            throw isSettled()
-                    ? e
-                    : new Failure(
-                            e.getMessage()
-                                    + ", so it is not known whether the change was made. Look before you run it again",
-                            e);
-        }
-    }
-
     /** False while a request of ours may still reach the store. */
     boolean isSettled() {
         return unanswered == 0;
     }
 
-    private boolean attempt(byte[] content) throws IOException {
+    /** Returns false if the object is another's. */
+    boolean send(byte[] content) throws IOException {
         for (int attempt = 1; ; attempt++) {
             try {
                 requests.connection()

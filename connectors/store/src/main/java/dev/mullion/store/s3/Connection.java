@@ -3,13 +3,13 @@ package dev.mullion.store.s3;
 import dev.mullion.store.io.ObjectStore.Failure;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.paimon.fs.Path;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
@@ -59,7 +59,7 @@ final class Connection {
     }
 
     /** The HTTP status of the answer, or 0 if there was none. */
-    static int status(@Nullable Throwable failure) {
+    static int status(SdkException failure) {
         return failure instanceof S3Exception answer ? answer.statusCode() : 0;
     }
 
@@ -89,13 +89,19 @@ final class Connection {
                                     access,
                                     (answer.statusCode() + " " + code).strip(),
                                     remedy(answer.statusCode(), code)),
-                    S3Exception.builder().statusCode(answer.statusCode()).build());
+                    answer.statusCode());
         }
         Throwable root = failure;
         while (root.getCause() != null) {
             root = root.getCause();
         }
-        return new Failure("%s gave no answer (%s)".formatted(access, root.getMessage()), failure);
+        return new Failure(
+                "%s gave no answer (%s)"
+                        .formatted(
+                                access,
+                                root instanceof UnknownHostException
+                                        ? "unknown host"
+                                        : root.getMessage()));
     }
 
     private static String remedy(int status, String code) {

@@ -25,7 +25,7 @@ final class Probe {
                         "does not show an object and its metadata as soon as they are written");
             }
         } catch (Failure e) {
-            throw Connection.status(e.getCause()) == NOT_IMPLEMENTED ? noConditionalPuts() : e;
+            throw e.status() == NOT_IMPLEMENTED ? noConditionalPuts() : e;
         } finally {
             requests.deleteQuietly(object);
         }
@@ -37,6 +37,6 @@ final class Probe {
 
     private static Failure refusal(String fault) {
         return new Failure(
-                "its store " + fault + ", so commits could be lost. Use a store that does");
+                "the store " + fault + ", so commits could be lost. Use a store that does");
     }
 }

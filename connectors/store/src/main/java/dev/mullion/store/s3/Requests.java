@@ -68,7 +68,7 @@ record Requests(Connection connection) {
                                                             .key(key(path))
                                                             .range(range)));
         } catch (Failure e) {
-            if (Connection.status(e.getCause()) == RANGE_NOT_SATISFIABLE) {
+            if (e.status() == RANGE_NOT_SATISFIABLE) {
                 return new Range(new byte[0], from);
             }
             throw e;
@@ -76,7 +76,7 @@ record Requests(Connection connection) {
         byte[] bytes = answer.asByteArrayUnsafe();
         String part = answer.response().contentRange();
         if (part == null && from > 0) {
-            throw new Failure("its store does not honour ranged reads");
+            throw new Failure("the store does not honour ranged reads");
         }
         return new Range(
                 bytes,
@@ -144,7 +144,7 @@ record Requests(Connection connection) {
                                 date ->
                                         DateTimeFormatter.RFC_1123_DATE_TIME.parse(
                                                 date, Instant::from))
-                        .orElseThrow(() -> new Failure("its store does not tell the time")));
+                        .orElseThrow(() -> new Failure("the store does not tell the time")));
     }
 
     void delete(Path path) throws IOException {

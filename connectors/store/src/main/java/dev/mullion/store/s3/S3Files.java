@@ -58,6 +58,12 @@ public record S3Files(S3Access access, Path warehouse) implements ObjectStore {
         try {
             requests.put(draft, EMPTY, Map.of());
             return wanted.getAsBoolean() && put.send(content.getBytes(UTF_8));
+        } catch (Failure e) {
+            throw put.isSettled()
+                    ? e
+                    : new Failure(
+                            e.getMessage()
+                                    + ". It is not known whether the change was made, so look before you run it again");
         } finally {
             if (put.isSettled()) {
                 requests.deleteQuietly(draft);

@@ -5,6 +5,7 @@ import dev.mullion.store.Warehouse;
 import dev.mullion.store.io.Daemons;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.table.Table;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -88,8 +89,8 @@ public final class Caretaker {
     private long intervalSeconds() {
         try {
             return warehouse.settings().number(Setting.DYNAMIC_PARTITION_CHECK_INTERVAL_SECONDS);
-        } catch (UserError mistake) {
-            // Statements report it, and no round could work until the file is corrected.
+        } catch (UserError | UncheckedIOException unreadable) {
+            // Statements report it, and no round could work until the file can be read.
             return Long.MAX_VALUE;
         }
     }
