@@ -87,7 +87,7 @@ final class Shell {
         return file;
     }
 
-    private static final class HistoryWithoutPasswords extends DefaultHistory {
+    static final class HistoryWithoutPasswords extends DefaultHistory {
         @Override
         public void add(Instant time, String line) {
             if (!Secrets.occurIn(line)) {

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.assertj.core.api.SoftAssertions;
+import org.jline.reader.History;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -304,6 +305,7 @@ class AccessTest {
                         SELECT * FROM items /*+ options('a' = 'b') */
                         SELECT * FROM default_catalog.default_database.t
                         SELECT object_of('java.lang.Object')
+                        SELECT `OBJECT_OF` /* of */ ('java.lang.Object')
                         SELECT * FROM TABLE(TUMBLE(TABLE hr.pay, DESCRIPTOR(t), INTERVAL '1' DAY))
                         ADD JAR 'PATH'
                         CREATE FUNCTION f AS 'some.Function' USING JAR 'PATH'
@@ -434,6 +436,14 @@ class AccessTest {
     }
 
     @Test
+    void theShellForgetsPasswords() {
+        History history = new Shell.HistoryWithoutPasswords();
+        history.add("SELECT 1;\ncreate user ann identified by 'hunter2';");
+        history.add("SELECT user();");
+        assertThat(history).extracting(History.Entry::line).containsExactly("SELECT user();");
+    }
+
+    @Test
     void noErrorQuotesAPassword() {
         """
         CREATE USER ann IDENTIFIED BY hunter2
@@ -466,6 +476,8 @@ class AccessTest {
                                     .endsWith(" <secret>")
                                     .doesNotContain("hunter2");
                         });
+        assertThat(Secrets.hide("/*!80000 SET PASSWORD = 'hunter2' */"))
+                .isEqualTo("/*!80000 SET PASSWORD <secret>");
         String harmless = "UPDATE users SET password = 'identified by' WHERE user = 1";
         assertThat(Secrets.hide(harmless)).isEqualTo(harmless);
     }

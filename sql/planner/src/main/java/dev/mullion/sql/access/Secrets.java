@@ -15,6 +15,9 @@ import org.antlr.v4.runtime.Token;
 public final class Secrets {
     private static final Pattern SUSPECT = Pattern.compile("(?i)identified|password|user");
 
+    /** Opens a comment whose text is run. */
+    private static final Pattern EXECUTABLE = Pattern.compile("/\\*M?!\\d*");
+
     private Secrets() {}
 
     public static boolean occurIn(String sql) {
@@ -42,7 +45,12 @@ public final class Secrets {
             return OptionalInt.empty();
         }
         List<Token> tokens =
-                SqlText.tokens(sql).getTokens().stream()
+                SqlText.tokens(
+                                EXECUTABLE
+                                        .matcher(sql)
+                                        .replaceAll(mark -> " ".repeat(mark.group().length())))
+                        .getTokens()
+                        .stream()
                         .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
                         .toList();
         for (int at = 1; at < tokens.size(); at++) {

@@ -79,9 +79,7 @@ import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.store.account.Login;
 import dev.mullion.store.account.Privilege;
 import java.util.regex.Pattern;
-import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.RuleNode;
 import org.antlr.v4.runtime.tree.Trees;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -121,15 +119,16 @@ final class Guard extends MullionParserBaseVisitor<Boolean> {
         if (!statement.accept(this)) {
             throw user.onlyAdministrator("run this statement");
         }
+        String previous = "";
         for (Token token : SqlText.tokens(SqlText.of(statement.getParent())).getTokens()) {
-            if (token.getType() == MullionLexer.BLOCK_COMMENT
-                    && OPTIONS_HINT.matcher(token.getText()).matches()) {
+            if (token.getChannel() == Token.DEFAULT_CHANNEL) {
+                if (token.getType() == MullionLexer.LEFT_PAREN
+                        && previous.equalsIgnoreCase("object_of")) {
+                    throw user.onlyAdministrator("call object_of(), which names a class");
+                }
+                previous = token.getText().replace("`", "");
+            } else if (OPTIONS_HINT.matcher(token.getText()).matches()) {
                 throw user.onlyAdministrator("give an OPTIONS hint");
-            }
-        }
-        for (ParseTree call : Trees.findAllRuleNodes(statement, MullionParser.RULE_functionName)) {
-            if (Names.text(((ParserRuleContext) call).getStop()).equalsIgnoreCase("object_of")) {
-                throw user.onlyAdministrator("call object_of(), which names a class");
             }
         }
     }

@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -93,11 +94,18 @@ final class Listing {
         return Answer.Rows.ofText(names, text);
     }
 
+    /** The names that pass a filter's LIKE, which is all of them if it has none. */
+    static Predicate<String> names(@Nullable ShowFilterContext filter) {
+        return filter == null || filter.LIKE() == null
+                ? name -> true
+                : like(Names.text(filter.getStop())).asMatchPredicate();
+    }
+
     private List<@Nullable Object[]> matching(ShowFilterContext filter) {
         if (filter.LIKE() != null) {
-            Pattern pattern = like(Names.text(filter.getStop()));
+            Predicate<String> named = names(filter);
             return rows.stream()
-                    .filter(row -> pattern.matcher(String.valueOf(row[nameColumn])).matches())
+                    .filter(row -> named.test(String.valueOf(row[nameColumn])))
                     .toList();
         }
         return filter.WHERE() == null || rows.isEmpty() ? rows : where(filter);

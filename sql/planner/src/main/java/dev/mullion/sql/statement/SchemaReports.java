@@ -51,6 +51,7 @@ final class SchemaReports extends MullionParserBaseVisitor<Command> {
                         ? catalogs.getCurrentDatabase()
                         : Databases.require(
                                 catalogs, catalogs.getCurrentCatalog(), Names.of(statement.word()));
+        Predicate<String> named = Listing.names(statement.showFilter());
         Listing listing =
                 switch (statement.kind.getType()) {
                     case MullionLexer.STATUS ->
@@ -60,7 +61,9 @@ final class SchemaReports extends MullionParserBaseVisitor<Command> {
                                     "Name=TABLE_NAME,Engine,Version,Row_format,Rows=TABLE_ROWS,Avg_row_length,Data_length,Max_data_length,"
                                             + "Index_length,Data_free,Auto_increment,Create_time,Update_time,Check_time,"
                                             + "Collation=TABLE_COLLATION,Checksum,Create_options,Comment=TABLE_COMMENT",
-                                    name -> name.database().equalsIgnoreCase(database));
+                                    name ->
+                                            name.database().equalsIgnoreCase(database)
+                                                    && named.test(name.name()));
                     case MullionLexer.TRIGGERS ->
                             none("Trigger,Event,Table,Statement,Timing,Created,sql_mode,Definer");
                     default ->
