@@ -35,6 +35,7 @@ import dev.mullion.sql.grammar.MullionParser.LoadDataContext;
 import dev.mullion.sql.grammar.MullionParser.LockContext;
 import dev.mullion.sql.grammar.MullionParser.NamedRelationContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
 import dev.mullion.sql.grammar.MullionParser.RenameContext;
 import dev.mullion.sql.grammar.MullionParser.ReportContext;
@@ -45,7 +46,6 @@ import dev.mullion.sql.grammar.MullionParser.SetPasswordContext;
 import dev.mullion.sql.grammar.MullionParser.SetSettingContext;
 import dev.mullion.sql.grammar.MullionParser.SetTransactionContext;
 import dev.mullion.sql.grammar.MullionParser.SetUserVariableContext;
-import dev.mullion.sql.grammar.MullionParser.SettingNameContext;
 import dev.mullion.sql.grammar.MullionParser.ShowAlterContext;
 import dev.mullion.sql.grammar.MullionParser.ShowColumnsContext;
 import dev.mullion.sql.grammar.MullionParser.ShowCreateContext;
@@ -72,15 +72,19 @@ import dev.mullion.sql.grammar.MullionParser.UpdateStatementContext;
 import dev.mullion.sql.grammar.MullionParser.UseContext;
 import dev.mullion.sql.grammar.MullionParser.UserNameContext;
 import dev.mullion.sql.grammar.MullionParser.WordContext;
-import dev.mullion.sql.grammar.MullionParserBaseVisitor;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.store.account.Login;
 import dev.mullion.store.account.Privilege;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.tree.RuleNode;
 import org.antlr.v4.runtime.tree.Trees;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.flink.configuration.CoreOptions;
@@ -90,10 +94,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The list of what an account that is no administrator may run, and of what each statement needs. A
- * statement that has no method here is refused. What a query reads is checked as its names are
+ * statement that is not listed here is refused. What a query reads is checked as its names are
  * looked up, in {@code CatalogResolver}, whatever statement holds it.
  */
-final class Guard extends MullionParserBaseVisitor<Boolean> {
+final class Guard {
     private static final int MAX_WORKERS = 16;
     private static final Pattern OPTIONS_HINT =
             Pattern.compile("(?is)/\\*\\+.*\\bOPTIONS\\s*\\(.*");
@@ -103,11 +107,18 @@ final class Guard extends MullionParserBaseVisitor<Boolean> {
     private final Access access;
     private final Login user;
 
+    /** By the class of its node. A condition that knows what is missing throws. */
+    private final Map<Class<?>, Predicate<ParserRuleContext>> allowed = new HashMap<>();
+
     private Guard(PlanningContext context, Access access, Login user) {
         this.context = context;
         this.catalogs = context.catalogs();
         this.access = access;
         this.user = user;
+        allowReads();
+        allowWrites();
+        allowDefinitions();
+        allowOwnSession();
     }
 
     static void check(StatementContext statement, PlanningContext context) {
@@ -116,7 +127,7 @@ final class Guard extends MullionParserBaseVisitor<Boolean> {
     }
 
     private void check(StatementContext statement) {
-        if (!statement.accept(this)) {
+        if (!allows(statement)) {
             throw user.onlyAdministrator("run this statement");
         }
         String previous = "";
@@ -133,313 +144,143 @@ final class Guard extends MullionParserBaseVisitor<Boolean> {
         }
     }
 
-    /** Reached for each statement that is not listed below. */
-    @Override
-    public Boolean visitChildren(RuleNode statement) {
-        return false;
+    private boolean allows(ParserRuleContext node) {
+        return allowed.getOrDefault(node.getClass(), unlisted -> false).test(node);
     }
 
-    @Override
-    public Boolean visitQueryStatement(QueryStatementContext statement) {
-        return true;
+    private <T extends ParserRuleContext> void allow(Class<T> kind, Predicate<T> condition) {
+        allowed.put(kind, node -> condition.test(kind.cast(node)));
     }
 
-    @Override
-    public Boolean visitInsertStatement(InsertStatementContext statement) {
-        return statement.insert().accept(this);
+    private void allowAlways(Class<?>... kinds) {
+        Arrays.stream(kinds).forEach(kind -> allowed.put(kind, node -> true));
     }
 
-    @Override
-    public Boolean visitInsert(InsertContext statement) {
-        return needs(WRITE, statement.qualifiedName());
+    /** For the alternatives that only wrap another rule, which decides. */
+    private void lookInside(Class<?>... kinds) {
+        Arrays.stream(kinds)
+                .forEach(
+                        kind ->
+                                allowed.put(
+                                        kind,
+                                        node -> allows(node.getChild(ParserRuleContext.class, 0))));
     }
 
-    @Override
-    public Boolean visitExplain(ExplainContext statement) {
-        access.beginExplain();
-        return statement.query() != null
-                || statement.getChild(statement.getChildCount() - 1).accept(this);
+    private void allowReads() {
+        allowAlways(
+                QueryStatementContext.class,
+                QueryContext.class,
+                ShowDatabasesContext.class,
+                ShowOfServerContext.class);
+        lookInside(ReportContext.class, SchemaContext.class);
+        allow(
+                ExplainContext.class,
+                explain -> {
+                    access.beginExplain();
+                    return allows(
+                            (ParserRuleContext) explain.getChild(explain.getChildCount() - 1));
+                });
+        allow(UseContext.class, use -> sees(use.catalog, use.database));
+        allow(ShowTablesContext.class, show -> sees(show.catalog, show.database));
+        allow(ShowCreateDatabaseContext.class, show -> sees(null, show.word()));
+        allow(ShowAlterContext.class, show -> sees(null, show.word()));
+        allow(ShowDynamicPartitionsContext.class, show -> sees(null, show.word()));
+        allow(ShowInDatabaseContext.class, show -> sees(null, show.word()));
+        allow(DescribeContext.class, show -> needs(READ, show.qualifiedName()));
+        allow(ShowCreateContext.class, show -> needs(READ, show.qualifiedName()));
+        allow(ShowPartitionsContext.class, show -> needs(READ, show.qualifiedName()));
+        allow(
+                ShowColumnsContext.class,
+                show -> needs(READ, Target.of(show.qualifiedName(), show.word(), catalogs)));
+        allow(
+                ShowIndexContext.class,
+                show -> needs(READ, Target.of(show.qualifiedName(), show.word(), catalogs)));
+        allow(ShowMaterializedViewContext.class, show -> needsTableOf(READ, show.view, show.table));
     }
 
-    @Override
-    public Boolean visitChange(ChangeContext statement) {
-        return statement.tableChange().accept(this);
+    private void allowWrites() {
+        lookInside(
+                InsertStatementContext.class,
+                ChangeContext.class,
+                DeleteStatementContext.class,
+                UpdateStatementContext.class);
+        allow(InsertContext.class, insert -> needs(WRITE, insert.qualifiedName()));
+        allow(TruncateContext.class, truncate -> needs(WRITE, truncate.qualifiedName()));
+        allow(DeleteContext.class, delete -> picksRows(new Delete(delete, context)));
+        allow(UpdateContext.class, update -> picksRows(new Update(update, context)));
+        // Without a client, the file would be one of the server's.
+        allow(
+                LoadDataContext.class,
+                load -> Client.current().isPresent() && needs(WRITE, load.qualifiedName()));
     }
 
-    @Override
-    public Boolean visitDeleteStatement(DeleteStatementContext statement) {
-        return statement.delete().accept(this);
+    private void allowDefinitions() {
+        allow(
+                CreateDatabaseContext.class,
+                create -> needsDatabase(ADMINISTER, Names.of(create.word())));
+        allow(DropDatabaseContext.class, drop -> needsDatabase(ADMINISTER, Names.of(drop.word())));
+        allow(
+                CreateTableLikeContext.class,
+                create -> needs(ADMINISTER, create.name) && needs(READ, create.model));
+        for (Class<? extends ParserRuleContext> kind :
+                List.of(
+                        CreateTableContext.class,
+                        CreateViewContext.class,
+                        DropContext.class,
+                        RenameContext.class,
+                        AlterTableContext.class,
+                        CancelAlterContext.class,
+                        CompactContext.class)) {
+            allow(
+                    kind,
+                    statement ->
+                            statement.getRuleContexts(QualifiedNameContext.class).stream()
+                                    .allMatch(name -> needs(ADMINISTER, name)));
+        }
+        allow(
+                CreateMaterializedViewContext.class,
+                create ->
+                        Trees.findAllRuleNodes(create, MullionParser.RULE_relationPrimary).stream()
+                                .allMatch(
+                                        from ->
+                                                from instanceof NamedRelationContext table
+                                                        && needs(
+                                                                ADMINISTER,
+                                                                table.qualifiedName())));
+        allow(
+                DropMaterializedViewContext.class,
+                drop -> needsTableOf(ADMINISTER, drop.view, drop.table));
     }
 
-    @Override
-    public Boolean visitDelete(DeleteContext statement) {
-        return picksRows(new Delete(statement, context));
+    private void allowOwnSession() {
+        lookInside(AccountContext.class, ClientContext.class);
+        allowAlways(
+                SetNamesContext.class,
+                SetUserVariableContext.class,
+                ShowVariablesContext.class,
+                ShowWarningsContext.class,
+                SetTransactionContext.class,
+                TransactionContext.class,
+                CommitContext.class,
+                LockContext.class,
+                UnsupportedContext.class);
+        // The server lets a user see and end only their own connections.
+        allowAlways(KillContext.class, ShowProcessesContext.class, ShowStatusContext.class);
+        allow(SetContext.class, set -> set.assignment().stream().allMatch(this::allows));
+        allow(SetSettingContext.class, this::maySet);
+        allow(
+                AlterUserContext.class,
+                alter -> alter.userChange().stream().allMatch(change -> isSelf(change.userName())));
+        allow(SetPasswordContext.class, set -> isSelf(set.userName()));
+        allow(ShowGrantsContext.class, show -> show.ALL() == null && isSelf(show.userName()));
     }
 
-    @Override
-    public Boolean visitUpdateStatement(UpdateStatementContext statement) {
-        return statement.update().accept(this);
-    }
-
-    @Override
-    public Boolean visitUpdate(UpdateContext statement) {
-        return picksRows(new Update(statement, context));
-    }
-
-    @Override
-    public Boolean visitTruncate(TruncateContext statement) {
-        return needs(WRITE, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitCreateDatabase(CreateDatabaseContext statement) {
-        return needsDatabase(ADMINISTER, Names.of(statement.word()));
-    }
-
-    @Override
-    public Boolean visitDropDatabase(DropDatabaseContext statement) {
-        return needsDatabase(ADMINISTER, Names.of(statement.word()));
-    }
-
-    @Override
-    public Boolean visitCreateTable(CreateTableContext statement) {
-        return needs(ADMINISTER, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitCreateTableLike(CreateTableLikeContext statement) {
-        return needs(ADMINISTER, statement.name) && needs(READ, statement.model);
-    }
-
-    @Override
-    public Boolean visitCreateView(CreateViewContext statement) {
-        return needs(ADMINISTER, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitDrop(DropContext statement) {
-        return statement.qualifiedName().stream().allMatch(name -> needs(ADMINISTER, name));
-    }
-
-    @Override
-    public Boolean visitRename(RenameContext statement) {
-        return statement.qualifiedName().stream().allMatch(name -> needs(ADMINISTER, name));
-    }
-
-    @Override
-    public Boolean visitAlterTable(AlterTableContext statement) {
-        return needs(ADMINISTER, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitCreateMaterializedView(CreateMaterializedViewContext statement) {
-        return Trees.findAllRuleNodes(statement, MullionParser.RULE_relationPrimary).stream()
-                .allMatch(
-                        from ->
-                                from instanceof NamedRelationContext table
-                                        && needs(ADMINISTER, table.qualifiedName()));
-    }
-
-    @Override
-    public Boolean visitDropMaterializedView(DropMaterializedViewContext statement) {
-        return needsTableOf(ADMINISTER, statement.view, statement.table);
-    }
-
-    @Override
-    public Boolean visitCancelAlter(CancelAlterContext statement) {
-        return needs(ADMINISTER, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitCompact(CompactContext statement) {
-        return needs(ADMINISTER, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitUse(UseContext statement) {
-        return sees(statement.catalog, statement.database);
-    }
-
-    @Override
-    public Boolean visitSet(SetContext statement) {
-        return statement.assignment().stream().allMatch(assignment -> assignment.accept(this));
-    }
-
-    @Override
-    public Boolean visitSetNames(SetNamesContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitSetUserVariable(SetUserVariableContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitSetSetting(SetSettingContext statement) {
-        SettingNameContext target = statement.settingName();
-        String name = SetStatement.name(target);
-        if (!SetStatement.isVariable(target)
-                || !isHarmless(Variables.named(name), statement.expression())) {
+    private boolean maySet(SetSettingContext set) {
+        String name = SetStatement.name(set.settingName());
+        if (!SetStatement.isVariable(set.settingName())
+                || !isHarmless(Variables.named(name), set.expression())) {
             throw user.onlyAdministrator("set '" + name + "'");
         }
-        return true;
-    }
-
-    @Override
-    public Boolean visitShowDatabases(ShowDatabasesContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitShowTables(ShowTablesContext statement) {
-        return sees(statement.catalog, statement.database);
-    }
-
-    @Override
-    public Boolean visitShowColumns(ShowColumnsContext statement) {
-        return needs(READ, Target.of(statement.qualifiedName(), statement.word(), catalogs));
-    }
-
-    @Override
-    public Boolean visitDescribe(DescribeContext statement) {
-        return needs(READ, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitShowCreate(ShowCreateContext statement) {
-        return needs(READ, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitShowCreateDatabase(ShowCreateDatabaseContext statement) {
-        return sees(null, statement.word());
-    }
-
-    @Override
-    public Boolean visitShowVariables(ShowVariablesContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitShowWarnings(ShowWarningsContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitReport(ReportContext statement) {
-        return statement.tableReport().accept(this);
-    }
-
-    @Override
-    public Boolean visitShowMaterializedView(ShowMaterializedViewContext statement) {
-        return needsTableOf(READ, statement.view, statement.table);
-    }
-
-    @Override
-    public Boolean visitShowAlter(ShowAlterContext statement) {
-        return sees(null, statement.word());
-    }
-
-    @Override
-    public Boolean visitShowPartitions(ShowPartitionsContext statement) {
-        return needs(READ, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitShowDynamicPartitions(ShowDynamicPartitionsContext statement) {
-        return sees(null, statement.word());
-    }
-
-    @Override
-    public Boolean visitSchema(SchemaContext statement) {
-        return statement.schemaReport().accept(this);
-    }
-
-    @Override
-    public Boolean visitShowIndex(ShowIndexContext statement) {
-        return needs(READ, Target.of(statement.qualifiedName(), statement.word(), catalogs));
-    }
-
-    @Override
-    public Boolean visitShowInDatabase(ShowInDatabaseContext statement) {
-        return sees(null, statement.word());
-    }
-
-    @Override
-    public Boolean visitShowOfServer(ShowOfServerContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitAccount(AccountContext statement) {
-        return statement.accountStatement().accept(this);
-    }
-
-    @Override
-    public Boolean visitAlterUser(AlterUserContext statement) {
-        return statement.userChange().stream().allMatch(change -> isSelf(change.userName()));
-    }
-
-    @Override
-    public Boolean visitSetPassword(SetPasswordContext statement) {
-        return isSelf(statement.userName());
-    }
-
-    @Override
-    public Boolean visitShowGrants(ShowGrantsContext statement) {
-        return statement.ALL() == null && isSelf(statement.userName());
-    }
-
-    @Override
-    public Boolean visitClient(ClientContext statement) {
-        return statement.clientStatement().accept(this);
-    }
-
-    /** The server lets a user see and end only their own connections. */
-    @Override
-    public Boolean visitKill(KillContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitShowProcesses(ShowProcessesContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitShowStatus(ShowStatusContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitSetTransaction(SetTransactionContext statement) {
-        return true;
-    }
-
-    /** Without a client, the file would be one of the server's. */
-    @Override
-    public Boolean visitLoadData(LoadDataContext statement) {
-        return Client.current().isPresent() && needs(WRITE, statement.qualifiedName());
-    }
-
-    @Override
-    public Boolean visitCommit(CommitContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitTransaction(TransactionContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitLock(LockContext statement) {
-        return true;
-    }
-
-    @Override
-    public Boolean visitUnsupported(UnsupportedContext statement) {
         return true;
     }
 
