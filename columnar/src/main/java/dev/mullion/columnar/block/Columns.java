@@ -69,8 +69,13 @@ public final class Columns {
 
     /** The same values, holding on to no dictionary that is far larger than they are. */
     public static Column compact(Column column) {
+        return compact(column, 4);
+    }
+
+    /** Likewise, given how many entries the dictionary may have for each row. */
+    public static Column compact(Column column, long entriesPerRow) {
         if (!(column instanceof BytesColumn bytes)
-                || bytes.dictionary().size() <= 4L * column.size()) {
+                || bytes.dictionary().size() <= entriesPerRow * column.size()) {
             return column;
         }
         BytesColumnBuilder copy = new BytesColumnBuilder();

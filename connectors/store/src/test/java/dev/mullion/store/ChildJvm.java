@@ -22,6 +22,7 @@ final class ChildJvm implements AutoCloseable {
                         List.of(
                                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                                 "-XX:TieredStopAtLevel=1",
+                                "-Xmx160m",
                                 "-cp",
                                 System.getProperty("java.class.path"),
                                 main.getName()));

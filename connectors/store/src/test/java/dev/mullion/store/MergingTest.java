@@ -33,6 +33,7 @@ import dev.mullion.store.scan.ScanRequest;
 import dev.mullion.store.scan.Split;
 import dev.mullion.store.table.TableScan;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -62,6 +63,41 @@ class MergingTest {
 
     private Stores aggregating(SqlType type, AggregateWord word) {
         return keyed(TableModel.AGGREGATE, column("v", type, word), Map.of());
+    }
+
+    /** Reads a table in a process that has little memory. */
+    public static void main(String[] arguments) {
+        long rows = 0;
+        for (Split split :
+                TableScan.plan(
+                                Warehouse.open(arguments[0]).table(Fixtures.T).snapshot(),
+                                ScanRequest.all(2))
+                        .scan()
+                        .splits(1)) {
+            try (BlockReader reader = split.open()) {
+                for (Block block = reader.next(); block != null; block = reader.next()) {
+                    rows += block.rows();
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        assertThat(rows).isEqualTo(40);
+    }
+
+    @Test
+    void runsOfStringsThatPackWellMergeInLittleMemory() throws IOException {
+        Stores store = keyed(TableModel.UNIQUE, column("v", SqlType.STRING, null), Map.of());
+        for (int run = 0; run < 40; run++) {
+            Fixtures.insert(
+                    store.warehouse,
+                    IntStream.range(0, 40)
+                            .mapToObj(key -> row(key, key + "x".repeat(100_000)))
+                            .toList());
+        }
+        try (ChildJvm reader = new ChildJvm(getClass(), directory)) {
+            reader.finish();
+        }
     }
 
     @ParameterizedTest

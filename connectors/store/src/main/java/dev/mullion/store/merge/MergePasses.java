@@ -5,9 +5,11 @@ import dev.mullion.store.parquet.ParquetScan;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.Blocks;
 import dev.mullion.store.scan.Chain;
+import dev.mullion.store.scan.Split;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
@@ -27,8 +29,8 @@ final class MergePasses implements BlockReader {
     /** A value is held as read, joined with the others and merged, with some scratch space. */
     private static final int BYTES_PER_VALUE = 5 * Long.BYTES;
 
-    /** A guess at how much larger than in their file strings are, all copies counted. */
-    private static final int EXPANSION = 6;
+    /** Likewise a string. */
+    private static final int STRING_COPIES = 4;
 
     private final Merge merge;
     private final Function<List<ParquetScan.Range>, BlockReader> opener;
@@ -52,7 +54,9 @@ final class MergePasses implements BlockReader {
             for (Merge.Run run : merge.runs()) {
                 runs.addAll(run.sorted() ? List.of(opener.apply(run.files())) : sort(run));
             }
-            reduce(runs, maxOpenRuns());
+            if (runs.size() > MIN_OPEN_RUNS) {
+                reduce(runs, maxOpenRuns());
+            }
             reader = runs.size() == 1 ? runs.get(0) : new MergingReader(layout, runs);
         }
         return reader.next();
@@ -110,17 +114,16 @@ final class MergePasses implements BlockReader {
         return () -> tickets.isEmpty() ? null : spill.read(tickets.remove());
     }
 
-    private int maxOpenRuns() {
-        boolean strings = layout.columns().stream().anyMatch(part -> !part.type().isLong());
-        double largest = 1;
-        for (ParquetScan.Range range : merge.files().toList()) {
-            double rows = Math.min(range.rows(), BLOCK_ROWS);
-            double bytes =
-                    strings
-                            ? Math.min(rows * range.file().bytes() / range.rows(), Blocks.MAX_BYTES)
-                            : 0;
-            largest =
-                    Math.max(largest, rows * layout.width() * BYTES_PER_VALUE + bytes * EXPANSION);
+    /** A file's size says little of its strings, which may have been packed a hundredfold. */
+    private int maxOpenRuns() throws IOException {
+        long rows = Math.min(merge.files().mapToLong(Split::rows).max().orElseThrow(), BLOCK_ROWS);
+        long largest = 1 + rows * layout.width() * BYTES_PER_VALUE;
+        if (layout.columns().stream().anyMatch(part -> !part.type().isLong())) {
+            ParquetScan.Range sample =
+                    merge.files()
+                            .max(Comparator.comparingLong(range -> range.file().bytes()))
+                            .orElseThrow();
+            largest += STRING_COPIES * sample.blockBytes();
         }
         return (int) Math.max(MIN_OPEN_RUNS, Math.min(MAX_OPEN_RUNS, MEMORY / largest));
     }

@@ -95,6 +95,13 @@ public record ParquetScan(
             }
         }
 
+        /** About the most that the columns of one block take in the file, before compression. */
+        public long blockBytes() throws IOException {
+            try (RangeReader reader = new RangeReader(this)) {
+                return reader.blockBytes();
+            }
+        }
+
         @Override
         public BlockReader open() {
             return new RangeReader(this);

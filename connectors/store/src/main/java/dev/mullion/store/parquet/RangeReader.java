@@ -70,6 +70,23 @@ final class RangeReader implements BlockReader {
                 .toList();
     }
 
+    long blockBytes() {
+        long most = 0;
+        for (RowGroup group : file.groups()) {
+            long bytes = 0;
+            for (int index = 0; index < chunks.length; index++) {
+                ParquetColumn column = column(index);
+                bytes += column == null ? 0 : column.chunk(group).getTotal_uncompressed_size();
+            }
+            most = Math.max(most, bytes * BLOCK_ROWS / Math.max(BLOCK_ROWS, group.getNum_rows()));
+        }
+        return most;
+    }
+
+    private @Nullable ParquetColumn column(int index) {
+        return isRowNumber(index) ? null : file.column(requested(index).name());
+    }
+
     private boolean mayMatch(RowGroup group) {
         return request.filter().mayMatch(position -> statistics(position, group));
     }
@@ -82,7 +99,7 @@ final class RangeReader implements BlockReader {
         }
         rowsLeftInGroup = group.getNum_rows();
         for (int index = 0; index < chunks.length; index++) {
-            ParquetColumn column = isRowNumber(index) ? null : file.column(requested(index).name());
+            ParquetColumn column = column(index);
             chunks[index] = column == null ? null : file.read(column, group);
         }
     }

@@ -2,10 +2,10 @@ package dev.mullion.store.scan;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
-import dev.mullion.columnar.block.BytesColumnBuilder;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.Columns;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -28,17 +28,8 @@ public final class Blocks {
 
     /** The same rows, holding on to no dictionary that has more entries than there are rows. */
     public static Block tight(Block block) {
-        Column[] columns = block.columns().clone();
-        for (int index = 0; index < columns.length; index++) {
-            if (columns[index] instanceof BytesColumn bytes
-                    && bytes.dictionary().size() > block.rows()) {
-                BytesColumnBuilder copy = new BytesColumnBuilder();
-                for (int row = 0; row < block.rows(); row++) {
-                    copy.appendFrom(bytes, row);
-                }
-                columns[index] = copy.build();
-            }
-        }
+        Column[] columns = new Column[block.width()];
+        Arrays.setAll(columns, index -> Columns.compact(block.column(index), 1));
         return new Block(block.rows(), columns);
     }
 
