@@ -25,6 +25,8 @@
     <module>sql/runtime</module>
     <module>sql/planner</module>
     <module>flink-jobs/cli</module>
+    <module>flink-jobs/bundle</module>
+    <module>flink-jobs/dist</module>
     <module>benchmarks</module>
   </modules>
 
@@ -129,7 +131,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter, the linters and the jar for Flink's lib folder. -Dquick leaves them out. -->
+    <!-- The formatter and the linters. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -137,9 +139,6 @@
           <name>!quick</name>
         </property>
       </activation>
-      <modules>
-        <module>sql/bundle</module>
-      </modules>
       <build>
         <plugins>
           <plugin>

@@ -34,6 +34,9 @@ class LauncherTest {
                         "bin")) {
             Files.createDirectories(root.resolve(folder));
         }
+        Path shared = Path.of("flink-jobs/dist/src/main/bin/launcher.sh");
+        Files.createDirectories(root.resolve(shared).getParent());
+        Files.copy(Path.of("../..").resolve(shared), root.resolve(shared));
         Files.createFile(root.resolve("pom.xml"));
         Files.createFile(root.resolve("flink-jobs/cli/target/mullion-cli-1.jar"));
         Files.writeString(root.resolve("flink-jobs/cli/target/classpath"), "/library.jar");

@@ -37,11 +37,15 @@ final class DialectParser implements Parser {
     public List<Operation> parse(String sql) {
         // The catalog sends the text of views through this same method, and a view keeps the
         // dialect that it was written in, whatever the session speaks.
-        if (STACK.getCallerClass() == CatalogManager.class) {
+        Class<?> caller = STACK.getCallerClass();
+        if (caller == CatalogManager.class) {
             return parseView(sql);
         }
         return parseStatement(sql).stream()
                 .map(operation -> CatalogKeys.hide(operation, planner.catalogManager()))
+                .map(
+                        operation ->
+                                StockGateway.is(caller) ? StockGateway.adapt(operation) : operation)
                 .toList();
     }
 

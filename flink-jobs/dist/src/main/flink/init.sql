@@ -5,4 +5,5 @@ USE CATALOG mullion;
 SET 'execution.runtime-mode' = 'batch';
 SET 'table.dml-sync' = 'true';
 SET 'sql-client.execution.result-mode' = 'tableau';
+SET 'table.display.max-column-width' = '1000';
 SET 'mullion.dialect' = 'mullion';

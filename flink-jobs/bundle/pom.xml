@@ -12,55 +12,33 @@
   </parent>
 
   <artifactId>mullion-bundle</artifactId>
-  <description>The jar that replaces flink-table-planner-loader in Flink's lib folder.</description>
+  <description>The thin job jar and, under the classifier "all", the jar that holds all of Mullion.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.mullion</groupId>
-      <artifactId>mullion-planner</artifactId>
+      <artifactId>mullion-cli</artifactId>
       <version>${project.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-clients</artifactId>
-      <version>${flink.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-sql-client</artifactId>
-      <version>${flink.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-sql-gateway</artifactId>
-      <version>${flink.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- The embedded SQL client does not start without this jar. -->
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-python</artifactId>
-      <version>${flink.version}</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 
   <build>
+    <!-- Kept out of "resources": on a class path beside Flink's planner, the factories would clash. -->
+    <resources>
+      <resource>
+        <directory>src/main/services</directory>
+        <targetPath>META-INF/services</targetPath>
+      </resource>
+    </resources>
     <plugins>
-      <!-- Shading an already shaded jar would merge its service files twice. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <forceCreation>true</forceCreation>
+          <archive>
+            <manifest>
+              <mainClass>dev.mullion.cli.job.ScriptJob</mainClass>
+            </manifest>
+          </archive>
         </configuration>
       </plugin>
       <plugin>
@@ -71,6 +49,8 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>all</shadedClassifierName>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
@@ -78,13 +58,26 @@
                   <include>org.apache.flink:flink-table-planner_2.12</include>
                   <include>org.apache.flink:flink-table-api-scala_2.12</include>
                   <include>org.scala-lang:scala-library</include>
+                  <include>com.fasterxml.jackson.core:jackson-core</include>
+                  <include>com.ibm.icu:icu4j</include>
+                  <include>info.picocli:picocli</include>
                   <include>org.antlr:antlr4-runtime</include>
                   <include>org.apache.paimon:paimon-bundle</include>
                   <include>org.brotli:dec</include>
+                  <include>org.reactivestreams:reactive-streams</include>
                   <include>org.roaringbitmap:RoaringBitmap</include>
+                  <include>software.amazon.*:*</include>
                 </includes>
               </artifactSet>
               <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>dev.mullion.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.ibm.icu</pattern>
+                  <shadedPattern>dev.mullion.shaded.icu</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>org.antlr.v4</pattern>
                   <shadedPattern>dev.mullion.shaded.antlr</shadedPattern>
@@ -98,8 +91,20 @@
                   <shadedPattern>dev.mullion.shaded.brotli</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.reactivestreams</pattern>
+                  <shadedPattern>dev.mullion.shaded.reactivestreams</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.roaringbitmap</pattern>
                   <shadedPattern>dev.mullion.shaded.roaringbitmap</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>dev.mullion.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>software.amazon</pattern>
+                  <shadedPattern>dev.mullion.shaded.amazon</shadedPattern>
                 </relocation>
               </relocations>
               <filters>
@@ -110,11 +115,32 @@
                     <exclude>META-INF/services/org.apache.flink.table.factories.Factory</exclude>
                   </excludes>
                 </filter>
+                <!-- We use none of these, and a Paimon connector would find ours in place of its own. -->
                 <filter>
-                  <artifact>org.roaringbitmap:RoaringBitmap</artifact>
+                  <artifact>org.apache.paimon:paimon-bundle</artifact>
                   <excludes>
-                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>paimon-codegen/**</exclude>
+                    <exclude>google/**</exclude>
+                    <exclude>org/publicsuffix/**</exclude>
+                    <exclude>parquet.thrift</exclude>
+                    <exclude>META-INF/jandex.idx</exclude>
+                    <exclude>META-INF/paimon-core.full-version</exclude>
+                    <exclude>META-INF/services/java.*</exclude>
                   </excludes>
+                </filter>
+                <!-- Of its data, collations need only these files. -->
+                <filter>
+                  <artifact>com.ibm.icu:icu4j</artifact>
+                  <includes>
+                    <include>**/*.class</include>
+                    <include>**/*.properties</include>
+                    <include>**/icudt*/*.icu</include>
+                    <include>**/icudt*/*.nrm</include>
+                    <include>**/icudt*/coll/ucadata.icu</include>
+                    <include>**/icudt*/coll/root.res</include>
+                    <include>**/icudt*/coll/res_index.res</include>
+                    <include>LICENSE</include>
+                  </includes>
                 </filter>
                 <filter>
                   <artifact>*:*</artifact>
@@ -123,46 +149,19 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.mullion.cli.job.ScriptJob</mainClass>
+                </transformer>
               </transformers>
             </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <!-- The tests see the bundle and what Flink's lib folder holds, and nothing else. -->
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <classpathDependencyExcludes>
-            <exclude>dev.mullion:mullion-columnar</exclude>
-            <exclude>dev.mullion:mullion-udf</exclude>
-            <exclude>dev.mullion:mullion-store</exclude>
-            <exclude>dev.mullion:mullion-connector</exclude>
-            <exclude>dev.mullion:mullion-runtime</exclude>
-            <exclude>dev.mullion:mullion-planner</exclude>
-            <exclude>org.apache.flink:flink-table-planner_2.12</exclude>
-            <exclude>org.apache.flink:flink-table-api-scala_2.12</exclude>
-            <exclude>org.scala-lang:scala-library</exclude>
-            <exclude>org.antlr:antlr4-runtime</exclude>
-            <exclude>org.apache.paimon:paimon-bundle</exclude>
-            <exclude>org.brotli:dec</exclude>
-            <exclude>org.scala-lang:scala-reflect</exclude>
-            <exclude>org.scala-lang:scala-compiler</exclude>
-            <exclude>org.codehaus.janino:janino</exclude>
-            <exclude>org.codehaus.janino:commons-compiler</exclude>
-          </classpathDependencyExcludes>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
           </execution>
         </executions>
       </plugin>
