@@ -57,6 +57,26 @@ class S3CleanUpTest {
     }
 
     @Test
+    void anInnerScopeSharesTheLeaseOfAnOuterOneAndMayOutliveIt() {
+        LeaseScope outer = LeaseScope.open();
+        warehouse.table(T).snapshot();
+        s3.requests.clear();
+        overwrite(1);
+        LeaseScope inner = LeaseScope.open();
+        TableSnapshot snapshot = warehouse.table(T).snapshot();
+        inner.detach();
+        outer.close();
+        assertThat(s3.requests).noneMatch(request -> request.matches("PUT .*/lease/.*"));
+
+        try (inner) {
+            overwrite(2);
+            cleanAfter(Duration.ofMinutes(20));
+            assertThat(rows(snapshot)).containsExactly("1");
+        }
+        assertThat(s3.keys(".*/lease/.*")).isEmpty();
+    }
+
+    @Test
     void theLeaseOfAKilledProcessLapses() {
         s3.always("DELETE .*/lease/.*", apply -> new Answer(204, ""));
         overwrite(1);

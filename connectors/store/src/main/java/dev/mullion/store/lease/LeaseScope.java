@@ -1,8 +1,10 @@
 package dev.mullion.store.lease;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,16 @@ public final class LeaseScope implements AutoCloseable {
     private static final ThreadLocal<@Nullable LeaseScope> CURRENT = new ThreadLocal<>();
 
     private final @Nullable LeaseScope outer = CURRENT.get();
-    private final Map<String, Lease> leases = new ConcurrentHashMap<>();
+    private final Map<String, Shared> leases = new ConcurrentHashMap<>();
+
+    /** A lease that ends with the last of the scopes that have it. */
+    private record Shared(Lease lease, AtomicInteger scopes) {
+        void leave() {
+            if (scopes.decrementAndGet() == 0) {
+                lease.close();
+            }
+        }
+    }
 
     private LeaseScope() {}
 
@@ -30,11 +41,34 @@ public final class LeaseScope implements AutoCloseable {
         }
     }
 
+    /**
+     * Whether this thread's scope has a lease on a table, which covers its newest snapshot. It
+     * takes over that of an outer scope, since a new one costs an object store several requests.
+     */
+    public static boolean covers(String table) {
+        LeaseScope current = CURRENT.get();
+        if (current == null) {
+            return false;
+        }
+        for (LeaseScope scope = current; scope != null; scope = scope.outer) {
+            Shared held = scope.leases.get(table);
+            if (held != null) {
+                if (current.leases.putIfAbsent(table, held) == null) {
+                    held.scopes.incrementAndGet();
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Hands a lease to this thread's scope. Returns false if it has none. */
     public static boolean adopt(String table, Lease lease) {
         LeaseScope scope = CURRENT.get();
         // The earlier lease is on an older snapshot, so it covers this one.
-        if (scope != null && scope.leases.putIfAbsent(table, lease) != null) {
+        if (scope != null
+                && scope.leases.putIfAbsent(table, new Shared(lease, new AtomicInteger(1)))
+                        != null) {
             lease.close();
         }
         return scope != null;
@@ -43,7 +77,7 @@ public final class LeaseScope implements AutoCloseable {
     /** Ends this thread's leases on a table that it is removing. */
     public static void release(String table) {
         for (LeaseScope scope = CURRENT.get(); scope != null; scope = scope.outer) {
-            Optional.ofNullable(scope.leases.remove(table)).ifPresent(Lease::close);
+            Optional.ofNullable(scope.leases.remove(table)).ifPresent(Shared::leave);
         }
     }
 
@@ -57,7 +91,8 @@ public final class LeaseScope implements AutoCloseable {
     @Override
     public void close() {
         detach();
-        leases.values().forEach(Lease::close);
-        leases.clear();
+        for (String table : List.copyOf(leases.keySet())) {
+            Optional.ofNullable(leases.remove(table)).ifPresent(Shared::leave);
+        }
     }
 }

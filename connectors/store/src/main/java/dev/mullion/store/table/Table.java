@@ -130,7 +130,7 @@ public final class Table {
                         "The table in %s has no snapshots: it was dropped, or its files were removed."
                                 .formatted(directory));
             }
-            if (lease(newest)) {
+            if (LeaseScope.covers(id) || lease(newest)) {
                 if (known == null || known.id() != newest) {
                     known = TableSnapshot.read(this, newest);
                     lastSeen = known;
