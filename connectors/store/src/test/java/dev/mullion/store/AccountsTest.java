@@ -138,6 +138,19 @@ class AccountsTest {
     }
 
     @Test
+    void onAnObjectStoreRootNeedsAGivenPassword() throws IOException {
+        try (StandInS3 s3 = new StandInS3()) {
+            Accounts accounts = new Accounts(Warehouse.open(s3.address(), s3.options()));
+            assertThatThrownBy(() -> accounts.ensureRoot(null))
+                    .hasMessageContaining("Set MULLION_ROOT_PASSWORD");
+            List.of("one", "two", "three").forEach(accounts::ensureRoot);
+            assertThat(new Accounts(Warehouse.open(s3.address(), s3.options())).all())
+                    .extracting(Account::password)
+                    .containsExactly(Password.of("three"));
+        }
+    }
+
+    @Test
     void rivalChangesAreAllKept() {
         together(
                 4,
