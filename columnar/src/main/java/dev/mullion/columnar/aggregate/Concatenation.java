@@ -4,8 +4,6 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
-import dev.mullion.columnar.sort.BlockSorter;
-import dev.mullion.columnar.sort.SortKey;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 
@@ -14,23 +12,16 @@ import java.util.List;
  * whose bytes the texts are ordered.
  */
 public record Concatenation(boolean dropsRepeats) implements Aggregation {
-    private static final List<SortKey> BY_KEY = List.of(SortKey.ascending(2, ColumnType.BYTES));
 
     @Override
     public Accumulator accumulator(List<ColumnType> arguments) {
-        BlockSorter sorter = new BlockSorter();
+
         return new RowSlots(arguments, dropsRepeats) {
             @Override
             public Column finish() {
                 return bytesOf(
                         state -> {
-                            Block rows = rowsOf(state);
-                            boolean hasKeys = ((BytesColumn) rows.column(2)).data().length > 0;
-                            Block ordered =
-                                    hasKeys
-                                            ? rows.gather(
-                                                    sorter.sort(rows, List.of(), BY_KEY).rows())
-                                            : rows;
+                            Block ordered = byLastColumn(rowsOf(state));
                             return join(
                                     dropsRepeats
                                             ? distinct(ordered, List.of(ColumnType.BYTES))

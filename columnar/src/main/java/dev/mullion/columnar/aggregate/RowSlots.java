@@ -1,8 +1,10 @@
 package dev.mullion.columnar.aggregate;
 
 import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.hash.KeyTable;
+import dev.mullion.columnar.sort.BlockSorter;
 import dev.mullion.columnar.sort.SortKey;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +17,7 @@ abstract class RowSlots extends ObjectSlots<PackedRows> {
 
     private final List<ColumnType> types;
     private final boolean compacts;
+    private final BlockSorter sorter = new BlockSorter();
 
     RowSlots(List<ColumnType> types, boolean compacts) {
         this.types = types;
@@ -29,6 +32,17 @@ abstract class RowSlots extends ObjectSlots<PackedRows> {
     final Block rowsOf(PackedRows state) {
         Block rows = state.unpack(types);
         return compacts ? compact(rows) : rows;
+    }
+
+    /**
+     * The rows in the order of their last column, a key of bytes that is empty if there is none.
+     */
+    final Block byLastColumn(Block rows) {
+        int last = rows.width() - 1;
+        List<SortKey> key = List.of(SortKey.ascending(last, ColumnType.BYTES));
+        return ((BytesColumn) rows.column(last)).data().length == 0
+                ? rows
+                : rows.gather(sorter.sort(rows, List.of(), key).rows());
     }
 
     /** The first row of each value of the leading columns, which have these types. */

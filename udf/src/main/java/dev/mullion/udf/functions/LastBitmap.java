@@ -10,8 +10,9 @@ final class LastBitmap implements ValueType.Converter {
     private Bitmap64 last = Bitmap64.EMPTY;
 
     @Override
+    @SuppressWarnings("unchecked")
     public Object convert(Object value) {
-        BinaryRawValueData<?> raw = (BinaryRawValueData<?>) value;
+        BinaryRawValueData<Bitmap64> raw = (BinaryRawValueData<Bitmap64>) value;
         if (raw.getJavaObject() != null) {
             return raw.getJavaObject();
         }
@@ -20,6 +21,7 @@ final class LastBitmap implements ValueType.Converter {
             bitmap = ObjectTypes.bitmap(raw);
             last = bitmap;
         }
+        raw.setJavaObject(bitmap);
         return bitmap;
     }
 }

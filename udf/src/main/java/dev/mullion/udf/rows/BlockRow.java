@@ -33,6 +33,13 @@ public final class BlockRow implements RowData {
     private final TypeSerializer<?>[] serializers;
     private final long[][] longs;
     private final boolean[] @Nullable [] nulls;
+
+    /**
+     * For each column, the RAW value that was read last and its id. It keeps what it has decoded.
+     */
+    private final @Nullable RawValueData<?>[] lastRaw;
+
+    private final int[] lastRawId;
     private Block block = new Block(0);
     private int row;
     private RowKind kind = RowKind.INSERT;
@@ -44,12 +51,15 @@ public final class BlockRow implements RowData {
                         .toArray(TypeSerializer<?>[]::new);
         longs = new long[serializers.length][];
         nulls = new boolean[serializers.length][];
+        lastRaw = new RawValueData<?>[serializers.length];
+        lastRawId = new int[serializers.length];
     }
 
     public void pointTo(Block next) {
         block = next;
         for (int pos = 0; pos < longs.length; pos++) {
             nulls[pos] = next.column(pos).nulls();
+            lastRaw[pos] = null;
             if (next.column(pos) instanceof LongColumn column) {
                 longs[pos] = column.values();
             }
@@ -158,9 +168,18 @@ public final class BlockRow implements RowData {
     }
 
     @Override
+    @SuppressWarnings("unchecked")
     public <T> RawValueData<T> getRawValue(int pos) {
         BytesColumn column = bytes(pos);
-        return BinaryRawValueData.fromBytes(column.data(), column.start(row), column.length(row));
+        RawValueData<?> value = lastRaw[pos];
+        if (value == null || lastRawId[pos] != column.ids()[row]) {
+            value =
+                    BinaryRawValueData.fromBytes(
+                            column.data(), column.start(row), column.length(row));
+            lastRaw[pos] = value;
+            lastRawId[pos] = column.ids()[row];
+        }
+        return (RawValueData<T>) value;
     }
 
     @Override

@@ -45,7 +45,9 @@ final class DialectAggregate extends SqlAggFunction {
             boolean distinct,
             List<RexNode> arguments) {
         return entry.expansion()
-                .expand(new Aggregates(calls, parts, getName(), use, distinct), arguments);
+                .expand(
+                        new Aggregates(calls, parts, getName().replace("$", ""), use, distinct),
+                        arguments);
     }
 
     /** The aggregate that gives the size of this one's bitmap or sketch, if it gives either. */

@@ -49,16 +49,6 @@ public final class DialectFunctions implements SqlRexConvertletTable {
                     .withDescription(
                             "Whether a CAST that does not convert is an error instead of NULL.");
 
-    /**
-     * Flink's parser makes these from a syntax of their own, so its table has other names for them.
-     */
-    private static final Map<String, SqlOperator> JSON_AGGREGATES =
-            Map.of(
-                    "json_arrayagg",
-                    FlinkSqlOperatorTable.JSON_ARRAYAGG_NULL_ON_NULL,
-                    "json_objectagg",
-                    FlinkSqlOperatorTable.JSON_OBJECTAGG_NULL_ON_NULL);
-
     private static final Set<String> WINDOW_ONLY = Set.copyOf(WindowCalls.namesThatNeedOver());
 
     private final Calls calls;
@@ -162,9 +152,7 @@ public final class DialectFunctions implements SqlRexConvertletTable {
         }
         return name.startsWith("$")
                 ? Optional.empty()
-                : own(name)
-                        .or(() -> Optional.ofNullable(JSON_AGGREGATES.get(name)))
-                        .or(() -> flinks(new SqlIdentifier(path, position)));
+                : own(name).or(() -> flinks(new SqlIdentifier(path, position)));
     }
 
     /** Flink generates code that does not compile for its bitmap aggregates in a batch GROUP BY. */

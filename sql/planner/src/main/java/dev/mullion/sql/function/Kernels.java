@@ -114,6 +114,10 @@ record Kernels(Calls calls) {
                 : value instanceof RexLiteral;
     }
 
+    static RexNode asJson(Calls calls, RexNode value) {
+        return isJson(value) ? value : calls.kernel("to_json", value);
+    }
+
     private static boolean isJson(RexNode value) {
         return value instanceof RexCall call
                 && Optional.of(call.getOperator().getName())
@@ -136,7 +140,7 @@ record Kernels(Calls calls) {
         RelDataType type = value.getType();
         Family family = Family.of(value);
         if (parameter == ValueType.JSON) {
-            return isJson(value) ? value : calls.kernel("to_json", value);
+            return asJson(calls, value);
         }
         if (parameter.isText()) {
             return calls.toText(value);

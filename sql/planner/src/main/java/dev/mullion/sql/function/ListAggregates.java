@@ -1,6 +1,7 @@
 package dev.mullion.sql.function;
 
 import dev.mullion.columnar.aggregate.Concatenation;
+import dev.mullion.columnar.aggregate.OrderedList;
 import dev.mullion.columnar.aggregate.Percentiles;
 import dev.mullion.columnar.aggregate.TopValues;
 import dev.mullion.columnar.aggregate.ValueList;
@@ -12,6 +13,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
@@ -23,17 +25,23 @@ record ListAggregates(Aggregates call, Calls calls) {
 
     static void register(AggregateTable table) {
         table.add("group_concat", 1, FunctionTable.ANY, (call, all) -> of(call).concatenate(all));
-        table.add("array_agg", 1, 1, (call, all) -> of(call).list(ValueList.Kind.ARRAY_AGG, all));
+        addList(table, "array_agg", 1, ValueList.Kind.ARRAY_AGG);
+        addList(table, "collect_list group_array", 2, ValueList.Kind.COLLECT_LIST);
+        addList(table, "collect_set group_uniq_array", 2, ValueList.Kind.COLLECT_SET);
+        table.unary(
+                "json_arrayagg",
+                (call, x) -> of(call).jsonArray(x, call.distinct(), call.calls().text("")));
         table.add(
-                "collect_list group_array",
+                "$json_arrayagg",
                 1,
-                2,
-                (call, all) -> of(call).list(ValueList.Kind.COLLECT_LIST, all));
+                FunctionTable.ANY,
+                (call, all) ->
+                        of(call).jsonArray(
+                                        all.get(0),
+                                        all.get(2).isAlwaysTrue(),
+                                        of(call).orderKey(all)));
         table.add(
-                "collect_set group_uniq_array",
-                1,
-                2,
-                (call, all) -> of(call).list(ValueList.Kind.COLLECT_SET, all));
+                "json_objectagg", 2, 2, (call, all) -> of(call).jsonObject(all.get(0), all.get(1)));
         table.add("topn", 2, 3, (call, all) -> of(call).top(all));
         table.unary("median", (call, x) -> of(call).percentile(x, 0.5, Percentiles.EXACT));
         table.add(
@@ -49,22 +57,88 @@ record ListAggregates(Aggregates call, Calls calls) {
         table.add("percentile_array", 2, 2, (call, all) -> of(call).percentiles(all));
     }
 
+    /**
+     * With a $ before its name, a list takes ORDER BY. Its arguments then lie as group_concat's do.
+     */
+    private static void addList(
+            AggregateTable table, String names, int mostArguments, ValueList.Kind kind) {
+        table.add(names, 1, mostArguments, (call, all) -> of(call).list(kind, all));
+        table.add(
+                "$" + names.replace(" ", " $"),
+                1,
+                FunctionTable.ANY,
+                (call, all) -> of(call).orderedList(kind, all));
+    }
+
     private static ListAggregates of(Aggregates call) {
         return new ListAggregates(call, call.calls());
     }
 
     /** The arguments are the text, the separator, DISTINCT as a boolean, and then the sort keys. */
     private RexNode concatenate(List<RexNode> arguments) {
-        RelDataType string = calls.types.string();
-        List<RexNode> keys = arguments.subList(3, arguments.size());
+        return join(
+                arguments.get(0),
+                arguments.get(1),
+                arguments.get(2).isAlwaysTrue(),
+                orderKey(arguments));
+    }
+
+    private RexNode join(RexNode text, RexNode separator, boolean distinct, RexNode key) {
         return call.add(
-                new Concatenation(arguments.get(2).isAlwaysTrue()),
-                string,
-                calls.toText(arguments.get(0)),
-                calls.toText(arguments.get(1)),
-                keys.size() == 1
-                        ? keys.get(0)
-                        : calls.flink(FlinkSqlOperatorTable.CONCAT_FUNCTION, string, keys));
+                new Concatenation(distinct),
+                calls.types.string(),
+                calls.toText(text),
+                calls.toText(separator),
+                key);
+    }
+
+    private RexNode orderKey(List<RexNode> arguments) {
+        List<RexNode> keys = arguments.subList(3, arguments.size());
+        return keys.size() == 1
+                ? keys.get(0)
+                : calls.flink(FlinkSqlOperatorTable.CONCAT_FUNCTION, calls.types.string(), keys);
+    }
+
+    private RexNode jsonArray(RexNode value, boolean distinct, RexNode key) {
+        return concat(
+                calls.text("["),
+                join(json(value), calls.text(","), distinct, key),
+                calls.text("]"));
+    }
+
+    /** A NULL key goes to json_object for its error. */
+    private RexNode jsonObject(RexNode key, RexNode value) {
+        RexNode name = calls.toText(key);
+        RexNode member =
+                calls.choose(
+                        calls.flink(SqlStdOperatorTable.IS_NULL, name),
+                        calls.kernel("json_object", name, name),
+                        concat(calls.kernel("to_json", name), calls.text(":"), json(value)));
+        return concat(
+                calls.text("{"),
+                join(member, calls.text(","), call.distinct(), calls.text("")),
+                calls.text("}"));
+    }
+
+    private RexNode json(RexNode value) {
+        return FunctionTable.ALL.expand(
+                calls, "ifnull", Kernels.asJson(calls, call.typed(value)), calls.text("null"));
+    }
+
+    private RexNode concat(RexNode... parts) {
+        return FunctionTable.ALL.expand(calls, "concat", parts);
+    }
+
+    private RexNode orderedList(ValueList.Kind kind, List<RexNode> arguments) {
+        RexNode value = call.typed(arguments.get(0));
+        OrderedList list =
+                new OrderedList(
+                        new ValueList(kind, size(arguments.get(1))),
+                        arguments.get(2).isAlwaysTrue());
+        if (list.ignoresRepeats()) {
+            ObjectRules.refuse(value.getType(), "compared");
+        }
+        return array(call.add(list, packed(), value, orderKey(arguments)), value.getType());
     }
 
     private RexNode list(ValueList.Kind kind, List<RexNode> arguments) {

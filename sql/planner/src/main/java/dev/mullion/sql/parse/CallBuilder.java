@@ -9,6 +9,7 @@ import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -23,6 +24,24 @@ final class CallBuilder {
     private static final Set<String> TAKE_INTERVAL =
             Set.of("date_add", "date_sub", "adddate", "subdate");
     private static final Set<String> TAKE_UNIT = Set.of("timestampadd", "timestampdiff");
+
+    private static final Set<String> GIVE_JSON = Set.of("json_arrayagg", "json_objectagg");
+
+    /** The lists that take ORDER BY, and how many arguments each has at most. */
+    private static final Map<String, Integer> ORDERED_LISTS =
+            Map.of(
+                    "array_agg",
+                    1,
+                    "json_arrayagg",
+                    1,
+                    "collect_list",
+                    2,
+                    "group_array",
+                    2,
+                    "collect_set",
+                    2,
+                    "group_uniq_array",
+                    2);
 
     private final ExpressionBuilder builder;
     private final FunctionCallContext call;
@@ -52,7 +71,12 @@ final class CallBuilder {
                 Literals.node(simple.unit(), Positions.of(interval.unit)));
     }
 
+    /** A JSON aggregate's text is marked as JSON, so that the functions around it nest it. */
     SqlNode build() {
+        return GIVE_JSON.contains(name) ? builder.call("$to_json", call, plain()) : plain();
+    }
+
+    private SqlNode plain() {
         if (call.over() != null) {
             return builder.windowCall(call);
         }
@@ -100,10 +124,14 @@ final class CallBuilder {
                     name
                             + "() is neither an aggregate nor a window function, so it takes no OVER.");
         }
-        if (call.orderBy() != null && !name.equals("group_concat")) {
+        if (call.orderBy() != null
+                && !name.equals("group_concat")
+                && !ORDERED_LISTS.containsKey(name)) {
             throw builder.error(
                     call.orderBy(),
-                    "ORDER BY inside " + name + "() is not supported. Only group_concat takes it.");
+                    "ORDER BY inside "
+                            + name
+                            + "() is not supported. Only group_concat and the aggregates that make lists take it.");
         }
         if (call.STAR() != null && (!name.equals("count") || call.quantifier() != null)) {
             throw builder.error(call, "Only count(*) takes a *. Name the columns.");
@@ -123,6 +151,9 @@ final class CallBuilder {
         if (name.equals("group_concat")) {
             return groupConcat(operands, distinct);
         }
+        if (call.orderBy() != null && operands.size() <= ORDERED_LISTS.getOrDefault(name, 0)) {
+            return ordered("$" + name, operands, (long) Integer.MAX_VALUE, distinct);
+        }
         return operator.createCall(
                 distinct ? SqlSelectKeyword.DISTINCT.symbol(position) : null, position, operands);
     }
@@ -133,9 +164,15 @@ final class CallBuilder {
                     call,
                     "group_concat() takes a value and a separator. To join several values, add SEPARATOR ','.");
         }
+        return ordered(name, operands, ",", distinct);
+    }
+
+    /** Passes a value, a second argument, DISTINCT as a boolean, and the sort keys. */
+    private SqlCall ordered(
+            String function, List<SqlNode> operands, Object second, boolean distinct) {
         List<SqlNode> all = new ArrayList<>(operands);
         if (all.size() == 1) {
-            all.add(Literals.node(",", position));
+            all.add(Literals.node(second, position));
         }
         all.add(Literals.node(distinct, position));
         all.add(Literals.node("", position)); // A first key, for when there is no other.
@@ -156,7 +193,7 @@ final class CallBuilder {
                             Literals.node(descending, position),
                             Literals.node(nullsFirst, position)));
         }
-        return builder.functions().call(name, position, all);
+        return builder.functions().call(function, position, all);
     }
 
     private SqlNode scalar(SqlOperator operator) {
