@@ -19,7 +19,11 @@ final class PackedIndex {
     private int[] places = {};
     private long[] slots = {};
     private int[] tags = {};
+    private int[] unsettled = {};
     private int size;
+
+    /** While keys only ascend, each is the last one or new, and no hash table is needed. */
+    private boolean ascending;
 
     /**
      * @param keys the words of {@code size} distinct keys; the index takes the arrays over
@@ -28,7 +32,13 @@ final class PackedIndex {
         this.bits = bits;
         this.keys = keys;
         this.size = size;
-        rebuild(expectedSize, size);
+        ascending =
+                keys.length == 1
+                        && !fitsArray(expectedSize)
+                        && ascends(Long.MIN_VALUE, keys[0], size);
+        if (!ascending) {
+            rebuild(expectedSize, size);
+        }
     }
 
     int size() {
@@ -51,7 +61,7 @@ final class PackedIndex {
             int length = Math.max(capacity, keys[0].length + keys[0].length / 2);
             Arrays.setAll(keys, word -> Arrays.copyOf(keys[word], length));
         }
-        if (places.length == 0 && 2L * capacity > slots.length) {
+        if (!ascending && places.length == 0 && 2L * capacity > slots.length) {
             rebuild(capacity, capacity);
         }
     }
@@ -61,11 +71,51 @@ final class PackedIndex {
         if (add) {
             reserve(size + count);
         }
-        if (places.length > 0) {
+        if (ascending
+                && !(add
+                        && ascends(
+                                size == 0 ? Long.MIN_VALUE : keys[0][size - 1],
+                                packed[0],
+                                count))) {
+            ascending = false;
+            rebuild(keys[0].length, keys[0].length);
+        }
+        if (ascending) {
+            append(packed[0], count, ids, at);
+        } else if (places.length > 0) {
             lookUpInArray(packed[0], count, add, ids, at);
         } else {
             lookUpByHash(packed, count, add, ids, at);
         }
+    }
+
+    private void append(long[] packed, int count, int[] ids, int at) {
+        long[] known = keys[0];
+        int id = size - 1;
+        long last = size == 0 ? ~packed[0] : known[id];
+        for (int i = 0; i < count; i++) {
+            long change = packed[i] ^ last;
+            last = packed[i];
+            id += (int) ((change | -change) >>> 63);
+            known[id] = last;
+            ids[at + i] = id;
+        }
+        size = id + 1;
+    }
+
+    private static boolean ascends(long first, long[] values, int count) {
+        long last = first;
+        for (int i = 0; i < count; i++) {
+            if (values[i] < last) {
+                return false;
+            }
+            last = values[i];
+        }
+        return true;
+    }
+
+    private boolean fitsArray(long expectedSize) {
+        return bits <= MAX_ARRAY_BITS && 1L << bits <= FREE_PLACES + PLACES_PER_KEY * expectedSize;
     }
 
     private void lookUpInArray(long[] packed, int count, boolean add, int[] ids, int at) {
@@ -93,12 +143,11 @@ final class PackedIndex {
         long[] table = slots;
         int mask = table.length - 1;
         int shift = Integer.numberOfLeadingZeros(mask);
-        // A loop with no branch lets the processor wait for many cache misses at once.
-        for (int i = 0; i < count; i++) {
-            ids[at + i] = (int) table[tagOf[i] >>> shift];
-        }
         boolean tagTells = bits <= Integer.SIZE;
-        for (int i = 0; i < count; i++) {
+        for (int left = lookAtFirstSlots(packed, count, add, ids, at), next = 0;
+                next < left;
+                next++) {
+            int i = unsettled[next];
             int tag = tagOf[i];
             int place = tag >>> shift;
             long slot = table[place];
@@ -119,6 +168,40 @@ final class PackedIndex {
         }
     }
 
+    /**
+     * Settles most rows with no branch, which lets the processor wait for many cache misses at
+     * once. Tells how many are left in {@link #unsettled}.
+     */
+    private int lookAtFirstSlots(long[][] packed, int count, boolean add, int[] ids, int at) {
+        long[] table = slots;
+        int[] tagOf = tags;
+        int[] rows = unsettled;
+        int shift = Integer.numberOfLeadingZeros(table.length - 1);
+        for (int i = 0; i < count; i++) {
+            long slot = table[tagOf[i] >>> shift];
+            int other = (int) (slot >>> Integer.SIZE) ^ tagOf[i];
+            ids[at + i] = ((int) slot - 1) | ((other | -other) >> 31);
+            rows[i] = -(int) slot >>> 31;
+        }
+        for (int word = 0; bits > Integer.SIZE && size > 0 && word < packed.length; word++) {
+            long[] known = keys[word];
+            long[] wanted = packed[word];
+            for (int i = 0; i < count; i++) {
+                int id = ids[at + i];
+                long other = known[id & ~(id >> 31)] ^ wanted[i];
+                ids[at + i] = id | (int) ((other | -other) >> 63);
+            }
+        }
+        int evenIfFree = add ? 1 : 0;
+        int left = 0;
+        for (int i = 0; i < count; i++) {
+            int taken = rows[i];
+            rows[left] = i;
+            left += (ids[at + i] >>> 31) & (taken | evenIfFree);
+        }
+        return left;
+    }
+
     private boolean matches(int id, long[][] packed, int row) {
         for (int word = 0; word < packed.length; word++) {
             if (keys[word][id] != packed[word][row]) {
@@ -131,6 +214,7 @@ final class PackedIndex {
     private int[] tags(long[][] packed, int from, int count) {
         if (tags.length < count) {
             tags = new int[count];
+            unsettled = new int[count];
         }
         long[] first = packed[0];
         if (bits <= Integer.SIZE) {
@@ -152,7 +236,7 @@ final class PackedIndex {
     }
 
     private void rebuild(long expectedSize, int capacity) {
-        if (bits <= MAX_ARRAY_BITS && 1L << bits <= FREE_PLACES + PLACES_PER_KEY * expectedSize) {
+        if (fitsArray(expectedSize)) {
             slots = new long[0];
             places = new int[1 << bits];
             for (int id = 0; id < size; id++) {

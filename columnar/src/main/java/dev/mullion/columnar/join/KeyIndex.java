@@ -28,6 +28,10 @@ record KeyIndex(int size, int[] buildIds, Function<Block, int[]> finder) {
                     dense.find(build, keys.get(0)),
                     probe -> dense.find(probe, probeKeys.get(0)));
         }
+        SortedKeys sorted = keys.size() == 1 ? SortedKeys.of(build, keys.get(0)) : null;
+        if (sorted != null) {
+            return sorted.index(probeKeys.get(0));
+        }
         KeyTable table = new KeyTable(keys).expecting(build.rows());
         int[] ids = table.idsOf(build);
         return new KeyIndex(table.size(), ids, probe -> table.find(probe, probeKeys));

@@ -41,6 +41,26 @@ class KeyTableTest {
         assertThat(RandomBlocks.rows(table.keys())).isEqualTo(List.copyOf(ids.keySet()));
     }
 
+    /** Keys that only ascend need no hash table, until one does not. */
+    @Property(tries = 200, seed = "5")
+    void numbersRunsOfAscendingKeys(@ForAll Random random) {
+        KeyTable table = new KeyTable(List.of(SortKey.ascending(0, ColumnType.INTEGER)));
+        Map<Long, Integer> ids = new LinkedHashMap<>();
+        long step = 1L << random.nextInt(50);
+        long next = 0;
+        for (int i = 0; i < 6; i++) {
+            next = random.nextInt(4) == 0 ? -step : next;
+            long[] keys = new long[random.nextInt(3000)];
+            for (int row = 0; row < keys.length; row++) {
+                next += step * random.nextInt(3);
+                keys[row] = next;
+                ids.putIfAbsent(next, ids.size());
+            }
+            assertThat(table.idsOf(new Block(keys.length, new LongColumn(keys, null))))
+                    .isEqualTo(Arrays.stream(keys).mapToInt(ids::get).toArray());
+        }
+    }
+
     /** With one zero and one NaN. It is copied in two steps, which tests the bulk appends too. */
     private static Block canonical(Block block, List<ColumnType> types) {
         Column[] columns = new Column[types.size()];

@@ -7,6 +7,7 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.LongColumn;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -29,7 +30,7 @@ class HashJoinTest {
     @EnumSource(JoinKind.class)
     void agreesWithANestedLoop(JoinKind kind) {
         Random random = new Random(kind.name().hashCode());
-        for (int round = 0; round < 150; round++) {
+        for (int round = 0; round < 600; round++) {
             long first = FIRST_KEYS[random.nextInt(FIRST_KEYS.length)];
             long step = KEY_STEPS[random.nextInt(KEY_STEPS.length)];
             Block left = rows(random, first, step);
@@ -113,7 +114,10 @@ class HashJoinTest {
         return new JoinShape(kind, TYPES, TYPES, List.of(new JoinShape.Key(0, 0, nullSafe)));
     }
 
-    /** Keys that are random, or distinct in either order; beyond the largest long they wrap. */
+    /**
+     * Keys that are random, in ascending runs, or distinct in either order; beyond the largest long
+     * they wrap.
+     */
     private static Block rows(Random random, long first, long step) {
         int rows = random.nextInt(8) == 0 ? 0 : random.nextInt(90);
         int order = random.nextInt(3) - 1;
@@ -127,6 +131,11 @@ class HashJoinTest {
                                                                 ? random.nextInt(40)
                                                                 : 20 + order * row))
                         .toArray();
+        for (int from = 0, run = 1 + random.nextInt(60);
+                order == 0 && run > 20 && from < rows;
+                from += run) {
+            Arrays.sort(keys, from, Math.min(rows, from + run));
+        }
         boolean[] nulls = new boolean[rows];
         IntStream.range(0, rows).forEach(row -> nulls[row] = random.nextInt(9) == 0);
         return numbered(keys, random.nextBoolean() ? nulls : null);
