@@ -37,7 +37,7 @@ class StreamingAggregatesTest {
                 .hasStackTraceContaining("'retract'");
     }
 
-    private static MullionEnvironment streaming() {
+    static MullionEnvironment streaming() {
         MullionEnvironment environment =
                 MullionEnvironment.create(
                         Configuration.fromMap(
