@@ -2,6 +2,7 @@ package dev.mullion.sql.explain;
 
 import dev.mullion.columnar.join.Side;
 import dev.mullion.connector.ScanDescription;
+import dev.mullion.sql.join.Estimates;
 import dev.mullion.sql.join.JoinNode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -116,8 +117,7 @@ final class PlanTree {
     private static long estimate(RelNode node) {
         return NodeText.description(node)
                 .map(ScanDescription::rows)
-                .orElseGet(
-                        () -> Math.round(node.getCluster().getMetadataQuery().getRowCount(node)));
+                .orElseGet(() -> Math.round(Estimates.rows(node)));
     }
 
     private String nextSlice() {

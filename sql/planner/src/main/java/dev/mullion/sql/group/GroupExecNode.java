@@ -5,6 +5,7 @@ import dev.mullion.columnar.group.GroupStages;
 import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.runtime.group.GroupDataflow;
 import dev.mullion.sql.block.BlockExecNode;
+import dev.mullion.sql.join.Fragments;
 import java.util.List;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.table.planner.delegation.PlannerBase;
@@ -36,6 +37,10 @@ final class GroupExecNode extends BlockExecNode {
                                         / Math.max(TABLES_PER_HEAP, node.tables)),
                         BlockOptions.bufferBytes(config),
                         node.stepIds());
+        if (node.fused) {
+            return Fragments.byBucket(
+                    node, this, planner, config, dataflow.stages()::whole, node.stepIds().result());
+        }
         Transformation<Block> input = blocksOf(getInputEdges().get(0), planner, config);
         if (node.route == GroupNode.Route.SMALL) {
             input.getTransitivePredecessors().forEach(step -> step.setParallelism(1));

@@ -4,6 +4,7 @@ import dev.mullion.runtime.group.GroupSteps;
 import dev.mullion.sql.block.BlockRel;
 import dev.mullion.sql.block.InPlace;
 import dev.mullion.sql.explain.SelfExplaining;
+import dev.mullion.sql.join.Fusing;
 import dev.mullion.sql.join.Placed;
 import dev.mullion.sql.join.Placement;
 import java.util.List;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * estimates; being none of Flink's own nodes, it is left alone by Flink's rules.
  */
 final class GroupNode extends Aggregate
-        implements FlinkLogicalRel, BlockRel, SelfExplaining, Placed {
+        implements FlinkLogicalRel, BlockRel, SelfExplaining, Placed, Fusing {
     /** How the rows of a group come together. */
     enum Route {
         /** By a shuffle; to one worker if there are no keys. */
@@ -43,6 +44,9 @@ final class GroupNode extends Aggregate
     /** How many tables of groups the whole query may fill at once on a worker. */
     final int tables;
 
+    /** Whether it computes its input itself, and so groups one bucket at a time. */
+    boolean fused;
+
     GroupNode(
             RelTraitSet traits,
             RelNode input,
@@ -57,6 +61,11 @@ final class GroupNode extends Aggregate
 
     boolean endsOnOneWorker() {
         return route == Route.SMALL || groupSet.isEmpty();
+    }
+
+    @Override
+    public void allowFusion() {
+        fused = route == Route.PLACED;
     }
 
     GroupSteps stepIds() {

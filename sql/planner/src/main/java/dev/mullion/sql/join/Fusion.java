@@ -23,8 +23,13 @@ public final class Fusion {
         Fusion fusion = new Fusion();
         plans.forEach(fusion::count);
         for (RelNode node : fusion.readers.keySet()) {
-            if (node instanceof JoinNode join
-                    && ShortcutUtils.unwrapTableConfig(join).get(BlockOptions.HAND_OVER)) {
+            if (!ShortcutUtils.unwrapTableConfig(node).get(BlockOptions.HAND_OVER)) {
+                continue;
+            }
+            if (node instanceof Fusing own && fusion.suits(node.getInput(0), false)) {
+                own.allowFusion();
+            }
+            if (node instanceof JoinNode join) {
                 for (Side side : Side.values()) {
                     if (join.strategy().stays(side) && fusion.suits(join.input(side), false)) {
                         join.fused.add(side);

@@ -10,7 +10,6 @@ import dev.mullion.sql.block.BlockRel;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.plan.RelTraitSet;
@@ -30,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * Strategy} when the plan beneath it is final, and moves the rows itself.
  */
 public final class JoinNode extends Join implements FlinkLogicalRel, BlockRel, Placed {
-    /** What Flink assumes of a table without statistics. */
-    private static final double UNKNOWN_ROWS = 1e8;
 
     private final @Nullable Strategy strategy;
 
@@ -96,12 +93,7 @@ public final class JoinNode extends Join implements FlinkLogicalRel, BlockRel, P
     }
 
     double rows(Side side) {
-        return rows(input(side));
-    }
-
-    static double rows(RelNode node) {
-        Double rows = node.getCluster().getMetadataQuery().getRowCount(node);
-        return Math.max(1, Objects.requireNonNullElse(rows, UNKNOWN_ROWS));
+        return Estimates.rows(input(side));
     }
 
     @Override

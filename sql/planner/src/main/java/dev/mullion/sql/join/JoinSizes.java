@@ -23,8 +23,6 @@ import org.apache.flink.table.planner.plan.schema.TableSourceTable;
  * values as the table with the fewest can have, which is right when the others refer to that table.
  */
 final class JoinSizes {
-    /** The share of rows that a condition other than a key is taken to keep. */
-    private static final double OTHER_CONDITION = 0.3;
 
     /** A column of a stored table, as its scan numbers it. */
     private record Origin(ScanTable table, StoredRows stored, int column) {}
@@ -32,8 +30,9 @@ final class JoinSizes {
     private final JoinGraph graph;
     private final JoinKeys keys;
     private final Map<JoinKeys.Term, Optional<Origin>> origins = new HashMap<>();
-    private final Map<JoinKeys.Key, Double> values = new IdentityHashMap<>();
-    private final Map<ScanTable, Optional<BucketLayout>> layouts = new IdentityHashMap<>();
+    private final IdentityHashMap<JoinKeys.Key, Double> values = new IdentityHashMap<>();
+    private final IdentityHashMap<ScanTable, Optional<BucketLayout>> layouts =
+            new IdentityHashMap<>();
     private final Map<JoinTree, Double> rows = new HashMap<>();
     private final List<ImmutableBitSet> otherConditions;
 
@@ -43,7 +42,7 @@ final class JoinSizes {
     JoinSizes(JoinGraph graph, JoinKeys keys) {
         this.graph = graph;
         this.keys = keys;
-        tableRows = graph.inputs.stream().mapToDouble(JoinNode::rows).toArray();
+        tableRows = graph.inputs.stream().mapToDouble(Estimates::rows).toArray();
         for (int input = 0; input < tableRows.length; input++) {
             rows.put(new JoinTree.Input(input), tableRows[input]);
         }
@@ -73,7 +72,9 @@ final class JoinSizes {
                             rows(pair.left())
                                     * rows(pair.right())
                                     / values(pair)
-                                    * Math.pow(OTHER_CONDITION, otherConditions(pair)));
+                                    * Math.pow(
+                                            Estimates.OTHER_CONDITION,
+                                            (double) otherConditions(pair)));
             rows.put(tree, known);
         }
         return known;
@@ -92,7 +93,7 @@ final class JoinSizes {
 
     /** For each table whose bucket columns are all among the keys: its group, and which keys. */
     private List<List<Object>> placings(JoinTree side, List<JoinKeys.Key> between) {
-        Map<ScanTable, Map<Integer, Integer>> keyOfColumn = new IdentityHashMap<>();
+        IdentityHashMap<ScanTable, Map<Integer, Integer>> keyOfColumn = new IdentityHashMap<>();
         IntStream.range(0, between.size())
                 .forEach(
                         key ->
@@ -156,7 +157,7 @@ final class JoinSizes {
         int input = term.inputs().nth(0);
         Optional<Origin> found = origin(term);
         if (found.isEmpty()) {
-            return JoinNode.rows(graph.inputs.get(input));
+            return Estimates.rows(graph.inputs.get(input));
         }
         Origin origin = found.get();
         int column = origin.table().request().columns().get(origin.column());

@@ -135,6 +135,7 @@ public final class Variables {
                         Variable.wholeNumber(0, Integer.MAX_VALUE)),
                 Variable.flag("enable_insert_strict", INSERT_STRICT),
                 Variable.flag("disable_colocate_plan", JoinOptions.DISABLE_COLOCATE),
+                Variable.flag("disable_join_reorder", JoinOptions.DISABLE_REORDER),
                 Variable.flag("enable_unique_key_partial_update", PARTIAL_UPDATE),
                 Variable.flag("enable_materialized_view_rewrite", IndexRewrite.ENABLED),
                 Variable.flag("unique_checks", UNIQUE_CHECKS),

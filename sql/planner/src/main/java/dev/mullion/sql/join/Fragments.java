@@ -1,0 +1,132 @@
+package dev.mullion.sql.join;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.join.Side;
+import dev.mullion.runtime.join.BroadcastJoin;
+import dev.mullion.runtime.join.BucketJoin;
+import dev.mullion.runtime.join.Bucketing;
+import dev.mullion.runtime.join.Fragment;
+import dev.mullion.runtime.join.GeneratedCondition;
+import dev.mullion.runtime.join.JoinDataflow;
+import dev.mullion.runtime.join.JoinSpec;
+import dev.mullion.runtime.join.MappedFragment;
+import dev.mullion.runtime.join.ScanFragment;
+import dev.mullion.runtime.join.StagedFragment;
+import dev.mullion.sql.block.BlockExecNode;
+import dev.mullion.sql.block.CalcCompiler;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Calc;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecEdge;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeConfig;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out one operator, going down the physical nodes and their exec nodes side by side. */
+public final class Fragments {
+    private final PlannerBase planner;
+    private final ExecNodeConfig config;
+    private final JoinDataflow flow;
+
+    Fragments(RelNode root, PlannerBase planner, ExecNodeConfig config) {
+        this.planner = planner;
+        this.config = config;
+        flow = new JoinDataflow(config, JoinOptions.workers(ShortcutUtils.unwrapTableConfig(root)));
+    }
+
+    /**
+     * Runs a {@link Fusing} node, whose input has a {@link Placement}, as a stage for each bucket.
+     */
+    public static Transformation<Block> byBucket(
+            RelNode rel,
+            ExecNode<?> node,
+            PlannerBase planner,
+            ExecNodeConfig config,
+            StagedFragment.Stages stages,
+            String step) {
+        Fragments fragments = new Fragments(rel, planner, config);
+        Fragment input = fragments.fused(rel.getInput(0), node.getInputEdges().get(0).getSource());
+        int buckets = Placement.of(rel.getInput(0)).orElseThrow().bucketing().count();
+        return fragments.run(
+                MappedFragment.counted(new StagedFragment(input, buckets, stages), step), step);
+    }
+
+    @SuppressWarnings("deprecation") // Flink's own scans also get their environment in this way.
+    Transformation<Block> run(Fragment fragment, String step) {
+        return flow.run(fragment, planner.getExecEnv(), step);
+    }
+
+    Fragment join(JoinNode join, ExecNode<?> node) {
+        Fragment left = input(join, Side.LEFT, node.getInputEdges().get(0));
+        Fragment right = input(join, Side.RIGHT, node.getInputEdges().get(1));
+        Bucketing bucketing = join.strategy().bucketing();
+        if (bucketing != null) {
+            JoinSpec spec = spec(join, join.rows(Side.LEFT) + join.rows(Side.RIGHT));
+            boolean inPlace = join.strategy().stays(Side.LEFT) && join.strategy().stays(Side.RIGHT);
+            return new BucketJoin(spec, left, right, bucketing.count(), inPlace);
+        }
+        Side probe = join.strategy().stays(Side.LEFT) ? Side.LEFT : Side.RIGHT;
+        return new BroadcastJoin(
+                spec(join, join.rows(probe)),
+                probe.other(),
+                probe.pick(right, left),
+                probe.pick(left, right));
+    }
+
+    private Fragment input(JoinNode join, Side side, ExecEdge edge) {
+        return join.fused.contains(side)
+                ? fused(join.input(side), edge.getSource())
+                : flow.receive(
+                        BlockExecNode.blocksOf(edge, planner, config),
+                        join.strategy().route(side),
+                        join.step(side),
+                        step(join.input(side)));
+    }
+
+    private Fragment fused(RelNode rel, ExecNode<?> node) {
+        Fragment fragment;
+        if (rel instanceof JoinNode join) {
+            fragment = join(join, node);
+        } else if (rel instanceof Calc calc) {
+            fragment =
+                    MappedFragment.calculated(
+                            fused(calc.getInput(), node.getInputEdges().get(0).getSource()),
+                            CalcCompiler.compile(calc, config, loader()),
+                            Estimates.rows(calc) / Estimates.rows(calc.getInput()));
+        } else {
+            fragment = ScanFragment.of(Scans.tableOf(rel).orElseThrow().division(), flow.workers());
+        }
+        return MappedFragment.counted(fragment, step(rel));
+    }
+
+    private JoinSpec spec(JoinNode join, double inputRows) {
+        Equalities split = Equalities.of(join);
+        return new JoinSpec(
+                split.shape(),
+                condition(join, split),
+                Estimates.rows(join) / inputRows,
+                join.step());
+    }
+
+    private @Nullable GeneratedCondition condition(JoinNode join, Equalities split) {
+        if (split.rest().isAlwaysTrue()) {
+            return null;
+        }
+        return ConditionCompiler.compile(
+                split.rest(),
+                Equalities.rowType(join.getLeft()),
+                Equalities.rowType(join.getRight()),
+                config,
+                loader());
+    }
+
+    private ClassLoader loader() {
+        return planner.getFlinkContext().getClassLoader();
+    }
+
+    private static String step(RelNode node) {
+        return String.valueOf(node.getId());
+    }
+}
