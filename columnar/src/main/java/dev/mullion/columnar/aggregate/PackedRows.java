@@ -1,5 +1,6 @@
 package dev.mullion.columnar.aggregate;
 
+import dev.mullion.columnar.Heap;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Bits;
 import dev.mullion.columnar.block.Block;
@@ -20,7 +21,7 @@ import java.util.List;
  */
 public final class PackedRows {
     /** What one group may hold. Finishing it takes several times as much. */
-    static final long MAX_BYTES = Math.min(1L << 30, Runtime.getRuntime().maxMemory() / 8);
+    static final long MAX_BYTES = Math.min(1L << 30, Heap.bytesPerJob() / 8);
 
     private static final int OWN_BYTES = 48;
     private static final int MAX_VARINT = 5;

@@ -1,5 +1,6 @@
 package dev.mullion.columnar.bitmap;
 
+import dev.mullion.columnar.Heap;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.hash.RowHasher;
 import java.util.HashMap;
@@ -14,7 +15,7 @@ public final class MemberCounts {
     private static final int PAGE = 1 << 16;
     private static final int WORTH_A_PAGE = 4096;
     private static final int MIN_SLOTS = 16;
-    private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 4;
+    private static final long MAX_BYTES = Heap.bytesPerJob() / 4;
 
     private final Map<Long, Page> pages = new HashMap<>();
     private @Nullable Page lastPage;

@@ -1,5 +1,6 @@
 package dev.mullion.columnar.window;
 
+import dev.mullion.columnar.Heap;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
@@ -14,7 +15,7 @@ final class DistinctRows implements FrameRows {
     /** Values that have left the frame are forgotten once this many have piled up. */
     private static final int STALE_VALUES = 1 << 16;
 
-    private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 4;
+    private static final long MAX_BYTES = Heap.bytesPerJob() / 4;
 
     /** An aggregate of the distinct values in the frame, which are known by their ids. */
     interface Values {

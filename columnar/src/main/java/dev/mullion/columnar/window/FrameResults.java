@@ -1,5 +1,6 @@
 package dev.mullion.columnar.window;
 
+import dev.mullion.columnar.Heap;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.BytesColumnBuilder;
 import dev.mullion.columnar.block.ColumnBuilder;
@@ -8,7 +9,7 @@ import dev.mullion.columnar.block.ColumnBuilder;
  * Limits the results that are each as large as a frame, such as a bitmap or a list for each row.
  */
 final class FrameResults {
-    private static final long MAX_BYTES = Math.min(1L << 29, Runtime.getRuntime().maxMemory() / 12);
+    private static final long MAX_BYTES = Math.min(1L << 29, Heap.bytesPerJob() / 12);
 
     private FrameResults() {}
 

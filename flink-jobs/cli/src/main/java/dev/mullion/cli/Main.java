@@ -52,6 +52,7 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new SqlCommand(streams))
                 .addSubcommand(new LoadCommand(streams))
+                .addSubcommand(new ServerCommand(streams))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(streams.out(), true))

@@ -91,6 +91,16 @@ public final class Session implements AutoCloseable {
         return stream(new Statement(sql, 1, 1, false), Cluster.EMBEDDED);
     }
 
+    /** The columns that a query would return; none for another statement. Nothing is run. */
+    public List<ResultColumn> describe(String sql) {
+        jobs.beginStatement(cluster);
+        Operation operation =
+                explaining(
+                        new Statement(sql, 1, 1, false),
+                        () -> LeaseScope.call(() -> tables.getParser().parse(sql).get(0)));
+        return operation instanceof QueryOperation query ? ResultColumn.of(query) : List.of();
+    }
+
     /** Makes the running statement fail. */
     public void cancel() {
         jobs.cancel("The statement was cancelled.");

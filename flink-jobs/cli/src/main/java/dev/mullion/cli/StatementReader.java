@@ -3,6 +3,10 @@ package dev.mullion.cli;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Splits a script at {@code ;}, {@code \g} and {@code \G} outside quotes and comments. It reads no
  * further than the terminator, so a statement that arrives through a pipe runs at once.
  */
-final class StatementReader {
+public final class StatementReader {
     private static final int END = -1;
     private static final char BYTE_ORDER_MARK = '\uFEFF';
 
@@ -43,6 +47,20 @@ final class StatementReader {
     StatementReader(Reader script, Consumer<String> warn) {
         this.warn = warn;
         this.in = new PushbackReader(script, 2);
+    }
+
+    /** The statements of a text. */
+    public static List<String> split(String script) {
+        StatementReader reader = new StatementReader(new StringReader(script));
+        List<String> statements = new ArrayList<>();
+        try {
+            for (Statement next = reader.next(); next != null; next = reader.next()) {
+                statements.add(next.sql());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return statements;
     }
 
     /** The next statement, or null at the end. Comments before a statement are left out. */

@@ -1,5 +1,6 @@
 package dev.mullion.store.index;
 
+import dev.mullion.columnar.Heap;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Columns;
 import dev.mullion.store.io.Location;
@@ -84,8 +85,7 @@ public final class RunWriter implements Closeable {
 
     /** The memory for each of so many writers in this process. */
     public static long defaultMemory(int writers) {
-        return Math.min(
-                MAX_MEMORY, Runtime.getRuntime().maxMemory() / HEAP_SHARES_PER_WRITER / writers);
+        return Math.min(MAX_MEMORY, Heap.bytesPerJob() / HEAP_SHARES_PER_WRITER / writers);
     }
 
     /** Adds rows, which are newer than those before them, to a bucket of the base. */

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import org.apache.flink.api.common.BatchShuffleMode;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.client.deployment.executors.PipelineExecutorUtils;
@@ -26,8 +25,6 @@ import org.apache.flink.configuration.RpcOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient.JobFinalizationBehavior;
@@ -36,7 +33,7 @@ import org.apache.flink.util.FileUtils;
 
 /**
  * The Flink cluster inside this process. It starts in the background when first asked for and lives
- * until the process ends. Jobs take turns, and each gets all of the memory.
+ * until the process ends. Jobs take turns in its {@link Lanes}.
  */
 public final class EmbeddedCluster {
     private static final String LOOPBACK = "127.0.0.1";
@@ -47,8 +44,8 @@ public final class EmbeddedCluster {
     private static final EmbeddedCluster SHARED = new EmbeddedCluster();
 
     private final ClusterSize size = ClusterSize.ofThisProcess();
-    private final Semaphore turn = new Semaphore(1, true);
-    private final CompletableFuture<MiniCluster> started = new CompletableFuture<>();
+    private final Lanes lanes = new Lanes(size.lanes());
+    private final CompletableFuture<HeadlessMiniCluster> started = new CompletableFuture<>();
 
     private EmbeddedCluster() {
         File scratch = scratchDirectory();
@@ -73,7 +70,11 @@ public final class EmbeddedCluster {
                 .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, new MemorySize(size.managedBytes()));
     }
 
-    /** Waits for the job's turn and starts it. */
+    Lanes lanes() {
+        return lanes;
+    }
+
+    /** Starts the job once a lane is free. */
     JobClient submit(StreamGraph job, Configuration settings, ClassLoader loader) throws Exception {
         long managedBytes =
                 Math.min(
@@ -81,11 +82,11 @@ public final class EmbeddedCluster {
                         settings.get(TaskManagerOptions.MANAGED_MEMORY_SIZE).getBytes());
         StreamGraph prepared = PipelineExecutorUtils.getStreamGraph(job, settings);
         ReusedCode.applyTo(prepared, settings);
-        JobGraph graph = SlotPlan.fit(prepared, size, managedBytes, loader);
-        MiniCluster cluster = started.get();
-        turn.acquire();
+        SlotPlan slots = new SlotPlan(prepared, size, managedBytes, loader);
+        HeadlessMiniCluster cluster = started.get();
+        CompletableFuture<Integer> lane = lanes.request();
         CompletableFuture<JobClient> client =
-                CompletableFuture.completedFuture(graph)
+                lane.thenApply(slots::inLane)
                         .thenCompose(cluster::submitJob)
                         .thenApply(
                                 submitted ->
@@ -96,16 +97,25 @@ public final class EmbeddedCluster {
                                                 JobFinalizationBehavior.NOTHING));
         var unused =
                 client.thenCompose(JobClient::getJobExecutionResult)
-                        .whenComplete((result, failure) -> turn.release());
-        return client.get();
+                        .handle(
+                                (result, failure) -> {
+                                    if (failure != null) {
+                                        cluster.replaceLostTaskManager();
+                                    }
+                                    return result;
+                                })
+                        .thenAcceptBoth(lane, (result, used) -> lanes.release(used));
+        return new QueuedJob(prepared.getJobID(), lane, client);
     }
 
     private void start(File scratch) {
         try {
-            MiniCluster cluster =
+            HeadlessMiniCluster cluster =
                     new HeadlessMiniCluster(
                             new MiniClusterConfiguration.Builder()
-                                    .setConfiguration(clusterSettings(scratch))
+                                    .setConfiguration(
+                                            SlotPlan.declareLanes(
+                                                    clusterSettings(scratch), size.lanes()))
                                     .setCommonBindAddress(LOOPBACK)
                                     .build());
             cluster.start();
@@ -116,7 +126,7 @@ public final class EmbeddedCluster {
     }
 
     private Configuration clusterSettings(File scratch) {
-        MemorySize network = new MemorySize(size.networkBytes());
+        MemorySize network = new MemorySize(size.networkBytes() * size.lanes());
         return Configuration.fromMap(
                         Map.of(
                                 "metrics.reporter.spills.factory.class",
@@ -128,12 +138,12 @@ public final class EmbeddedCluster {
                 .set(RestOptions.BIND_ADDRESS, LOOPBACK)
                 .set(RestOptions.BIND_PORT, "0")
                 .set(JobManagerOptions.SCHEDULER, JobManagerOptions.SchedulerType.Default)
-                .set(TaskManagerOptions.CPU_CORES, SlotPlan.CPUS)
+
                 // Memory is taken only when used. On paper there is more, so that a job need not
                 // wait until the slots of the one before it have been handed back.
                 .set(
                         TaskManagerOptions.MANAGED_MEMORY_SIZE,
-                        new MemorySize(size.managedBytes() * 4))
+                        new MemorySize(size.managedBytes() * size.lanes() * 4))
                 .set(TaskManagerOptions.NETWORK_MEMORY_MIN, network)
                 .set(TaskManagerOptions.NETWORK_MEMORY_MAX, network)
                 .set(TaskManagerOptions.NETWORK_BATCH_SHUFFLE_READ_MEMORY, MemorySize.parse("32m"))

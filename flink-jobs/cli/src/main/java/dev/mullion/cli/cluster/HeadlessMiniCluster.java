@@ -1,9 +1,13 @@
 package dev.mullion.cli.cluster;
 
+import dev.mullion.store.io.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.runtime.dispatcher.DispatcherGateway;
 import org.apache.flink.runtime.dispatcher.MemoryArchivedApplicationStore;
@@ -22,11 +26,12 @@ import org.apache.flink.shaded.netty4.io.netty.channel.ChannelInboundHandler;
 
 /**
  * A MiniCluster that can live long: its REST endpoint answers nothing, so no other process can
- * submit a job, and it forgets finished jobs.
+ * submit a job, it forgets finished jobs, and it outlives its TaskManager.
  */
 @SuppressWarnings("try")
 final class HeadlessMiniCluster extends MiniCluster {
     private static final int REMEMBERED_JOBS = 16;
+    private static final int CHECKS_AFTER_FAILURE = 30;
 
     private static final RestEndpointFactory<DispatcherGateway> NO_HANDLERS =
             (config, dispatcher, resources, blobs, executor, metrics, election, onFatal) -> {
@@ -50,8 +55,41 @@ final class HeadlessMiniCluster extends MiniCluster {
                 };
             };
 
+    private final ScheduledExecutorService rescuer = Daemons.scheduler("mullion-cluster-rescue");
+    private final AtomicInteger checksDue = new AtomicInteger();
+    private int taskManager;
+
     HeadlessMiniCluster(MiniClusterConfiguration configuration) {
         super(configuration);
+    }
+
+    /**
+     * Flink stops a TaskManager when a task fails while it cleans up, and every later job would
+     * wait for it. So for a while after a job has failed, this looks whether there still is one.
+     */
+    void replaceLostTaskManager() {
+        if (checksDue.getAndSet(CHECKS_AFTER_FAILURE) == 0) {
+            scheduleCheck();
+        }
+    }
+
+    private void scheduleCheck() {
+        var unused = rescuer.schedule(this::check, 1, TimeUnit.SECONDS);
+    }
+
+    private boolean check() throws Exception {
+        try {
+            boolean lost = requestClusterOverview().get().getNumTaskManagersConnected() == 0;
+            if (lost) {
+                var unused = terminateTaskManager(taskManager++);
+                startTaskManager();
+            }
+            return lost;
+        } finally {
+            if (checksDue.decrementAndGet() > 0) {
+                scheduleCheck();
+            }
+        }
     }
 
     @Override

@@ -1,8 +1,7 @@
 package dev.mullion.cli.cluster;
 
+import java.time.Duration;
 import java.time.ZoneId;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -17,19 +16,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hands a query's rows from its tasks to the session, within this process. Flink's own collect sink
  * would add an exchange, a socket and a client that polls. The tasks wait while the channel is
- * full.
+ * full, unless that would hold up other jobs.
  */
-public final class ResultChannel implements AutoCloseable {
-    private static final int MAX_BATCHES = 8;
+final class ResultChannel implements Results {
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final Duration POLL = Duration.ofMillis(200);
     private static final Map<UUID, ResultChannel> OPEN = new ConcurrentHashMap<>();
 
     private final UUID id = UUID.randomUUID();
-    private final Deque<List<@Nullable Object[]>> batches = new ArrayDeque<>();
+    private final Lanes lanes;
+    private final Backlog batches = new Backlog();
     private volatile @Nullable JobClient client;
     private @Nullable Throwable failure;
     private boolean ended;
     private boolean rowsArrived;
     private boolean closed;
+
+    private long lastTaken;
+    private long waitedNanos;
+
+    ResultChannel(Lanes lanes) {
+        this.lanes = lanes;
+    }
 
     static ResultChannel find(UUID id) {
         ResultChannel channel = OPEN.get(id);
@@ -39,11 +47,13 @@ public final class ResultChannel implements AutoCloseable {
         return channel;
     }
 
+    @Override
     public DynamicTableSink sink(ZoneId zone) {
         return new ResultSink(id, zone);
     }
 
     /** Starts the job that writes to {@link #sink}. The rows end when the job does. */
+    @Override
     public void open(Supplier<JobClient> starter) {
         OPEN.put(id, this);
         try {
@@ -58,6 +68,7 @@ public final class ResultChannel implements AutoCloseable {
     }
 
     /** The next rows, or none at the end. Throws the job's failure as soon as it is known. */
+    @Override
     public synchronized List<@Nullable Object[]> take()
             throws InterruptedException, ExecutionException {
         while (batches.isEmpty() && !ended) {
@@ -66,19 +77,33 @@ public final class ResultChannel implements AutoCloseable {
         if (failure != null) {
             throw new ExecutionException(failure);
         }
+        lastTaken = System.nanoTime();
         notifyAll();
         return batches.isEmpty() ? List.of() : batches.remove();
     }
 
     synchronized void put(List<@Nullable Object[]> batch) throws InterruptedException {
-        while (batches.size() >= MAX_BATCHES && !closed) {
-            wait();
-        }
-        if (!closed) {
+        if (!rowsArrived) {
             rowsArrived = true;
-            batches.add(batch);
-            notifyAll();
+            lastTaken = System.nanoTime();
         }
+        while (!closed
+                && !batches.offer(batch)
+                && !(holdsUpOthers() && batches.offerToFile(batch))) {
+            long start = System.nanoTime();
+            wait(POLL.toMillis());
+            waitedNanos += System.nanoTime() - start;
+        }
+        notifyAll();
+    }
+
+    /**
+     * A slow reader keeps a lane from the queue, and one that has stopped keeps network buffers
+     * too.
+     */
+    private boolean holdsUpOthers() {
+        return (waitedNanos > PATIENCE.toNanos() && lanes.hasQueue())
+                || (System.nanoTime() - lastTaken > PATIENCE.toNanos() && lanes.inUse() > 1);
     }
 
     synchronized boolean rowsArrived() {
@@ -93,6 +118,7 @@ public final class ResultChannel implements AutoCloseable {
             var unused = job.cancel();
         }
         closed = true;
+        batches.clear();
         notifyAll();
     }
 

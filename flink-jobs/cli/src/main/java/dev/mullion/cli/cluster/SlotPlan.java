@@ -1,6 +1,12 @@
 package dev.mullion.cli.cluster;
 
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.resources.ExternalResource;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExternalResourceOptions;
 import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.clusterframework.types.ResourceProfile;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobType;
@@ -11,7 +17,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 
 /**
- * Cuts the cluster's memory into slots for one job. A fixed number of slots would either limit the
+ * Cuts a lane's memory into slots for one job. A fixed number of slots would either limit the
  * parallelism or leave most of the memory in slots that the job does not use.
  *
  * <p>A pipelined job runs all at once, in one slot per worker. One that is too wide for the network
@@ -19,17 +25,31 @@ import org.apache.flink.streaming.api.graph.StreamNode;
  * core.
  */
 final class SlotPlan {
-    /** The cluster's nominal processors. They only serve to limit the slots of a staged job. */
-    static final double CPUS = 1000;
+    /** Each lane is a made-up resource of this amount, which limits the slots of a staged job. */
+    private static final long LANE_UNITS = 1_000_000;
 
     /** What Flink's hash join and sort need before they can spill. */
     private static final long OPERATOR_MIN_BYTES = MemorySize.parse("4m").getBytes();
 
     private static final int MAX_PIPELINED_WORKERS = 128;
 
-    private SlotPlan() {}
+    private final JobGraph graph;
+    private final ResourceProfile.Builder slot;
+    private final double laneUnits;
 
-    static JobGraph fit(StreamGraph job, ClusterSize size, long managedBytes, ClassLoader loader) {
+    /** Gives the cluster the resources that slots ask for. */
+    static Configuration declareLanes(Configuration cluster, int lanes) {
+        List<String> names = IntStream.range(0, lanes).mapToObj(SlotPlan::resource).toList();
+        for (String name : names) {
+            cluster.setString(
+                    ExternalResourceOptions.getAmountConfigOptionForResource(name),
+                    String.valueOf(LANE_UNITS));
+        }
+        return cluster.set(ExternalResourceOptions.EXTERNAL_RESOURCE_LIST, names)
+                .set(TaskManagerOptions.CPU_CORES, (double) LANE_UNITS);
+    }
+
+    SlotPlan(StreamGraph job, ClusterSize size, long managedBytes, ClassLoader loader) {
         int workers =
                 job.getStreamNodes().stream().mapToInt(StreamNode::getParallelism).max().orElse(1);
         boolean staged =
@@ -44,19 +64,30 @@ final class SlotPlan {
         }
         job.setAllVerticesInSameSlotSharingGroupByDefault(!staged);
         int slots = staged ? Math.min(workers, size.cores()) : workers;
-        ResourceProfile slot =
+        laneUnits = LANE_UNITS / (staged ? slots + 0.5 : slots * 4.0);
+        slot =
                 ResourceProfile.newBuilder()
-                        .setCpuCores(CPUS / (staged ? slots + 0.5 : slots * 4.0))
+                        .setCpuCores(1)
                         .setTaskHeapMemory(new MemorySize(1))
                         // Left at zero, the scheduler would reserve the most that a task could use.
                         .setNetworkMemory(new MemorySize(1))
-                        .setManagedMemory(new MemorySize(managedBytes / slots))
+                        .setManagedMemory(new MemorySize(managedBytes / slots));
+        graph = job.getJobGraph(loader);
+    }
+
+    JobGraph inLane(int lane) {
+        ResourceProfile profile =
+                slot.setExtendedResource(
+                                new ExternalResource(resource(lane), Math.floor(laneUnits)))
                         .build();
-        JobGraph graph = job.getJobGraph(loader);
         for (JobVertex vertex : graph.getVertices()) {
-            vertex.getSlotSharingGroup().setResourceProfile(slot);
+            vertex.getSlotSharingGroup().setResourceProfile(profile);
         }
         return graph;
+    }
+
+    private static String resource(int lane) {
+        return "lane" + lane;
     }
 
     /** A producer holds a buffer for each of its consumers and one more; a consumer holds one. */

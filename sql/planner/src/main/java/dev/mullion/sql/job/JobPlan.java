@@ -8,10 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.api.TableException;
@@ -118,7 +122,6 @@ public final class JobPlan {
         return translating(planner, () -> values(constants.evaluate(query()), Integer.MAX_VALUE));
     }
 
-    @SuppressWarnings("deprecation") // The planner shows its executor in no other way.
     public JobClient start() {
         var transformations =
                 translating(
@@ -127,6 +130,11 @@ public final class JobPlan {
                                 planner.translateToPlan(
                                         planner.translateToExecNodeGraph(
                                                 JavaScalaConversionUtil.toScala(sinks), false)));
+        return start(planner, transformations);
+    }
+
+    @SuppressWarnings("deprecation") // The planner shows its executor in no other way.
+    private static JobClient start(PlannerBase planner, List<Transformation<?>> transformations) {
         Executor executor = new DefaultExecutor(planner.getExecEnv());
         TableConfig config = planner.getTableConfig();
         try {
@@ -139,7 +147,18 @@ public final class JobPlan {
 
     /** Runs the job to its end, and returns its accumulators. */
     public Map<String, Object> run() {
-        JobClient job = start();
+        return finish(start());
+    }
+
+    /** Runs a job that is no query to its end, with the session's settings. */
+    public static void run(PlannerBase planner, Consumer<StreamExecutionEnvironment> job) {
+        StreamExecutionEnvironment draft = new StreamExecutionEnvironment();
+        draft.setParallelism(planner.getTableConfig().get(CoreOptions.DEFAULT_PARALLELISM));
+        job.accept(draft);
+        finish(start(planner, draft.getTransformations()));
+    }
+
+    private static Map<String, Object> finish(JobClient job) {
         try {
             return job.getJobExecutionResult().get().getAllAccumulatorResults();
         } catch (InterruptedException e) {

@@ -150,7 +150,7 @@ public final class ClientVariables {
                 Variable.fixed("character_set_system", "utf8mb4"),
                 Variable.fixed("collation_database", "utf8mb4_0900_bin"),
                 Variable.fixed("collation_server", "utf8mb4_0900_bin"),
-                Variable.fixed("default_authentication_plugin", "caching_sha2_password"),
+                Variable.fixed("default_authentication_plugin", "mysql_native_password"),
                 Variable.fixed("explicit_defaults_for_timestamp", 1L),
                 Variable.fixed("have_ssl", "YES"),
                 Variable.fixed("init_connect", ""),

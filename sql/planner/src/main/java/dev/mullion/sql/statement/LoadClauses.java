@@ -77,7 +77,7 @@ final class LoadClauses {
     }
 
     private void read(PropertyContext property) {
-        String value = (property.DASH() == null ? "" : "-") + Names.text(property.setting);
+        String value = (property.DASH().isEmpty() ? "" : "-") + Names.text(property.setting);
         try {
             switch (Names.fold(Names.of(property.name))) {
                 case "max_filter_ratio" -> tolerance = Double.parseDouble(value);

@@ -3,10 +3,12 @@ package dev.mullion.sql.statement;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.TableFunctions;
 import dev.mullion.connector.file.DelimitedText;
+import dev.mullion.connector.file.FileLoad;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ColumnValueContext;
 import dev.mullion.sql.grammar.MullionParser.LoadDataContext;
 import dev.mullion.sql.grammar.MullionParser.LoadFieldContext;
+import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SplicedQuery;
@@ -148,7 +150,24 @@ final class LoadData implements Command {
             }
             options = text.csvOptions();
         }
-        return loadQuery(csv, options);
+        return computed.isEmpty() && targets().equals(fields)
+                ? loadFields(csv, options)
+                : loadQuery(csv, options);
+    }
+
+    private Answer loadFields(Path csv, Map<String, String> options) {
+        FileLoad input =
+                FileLoad.prepare(
+                        target.warehouse(),
+                        target.name(),
+                        List.of(csv.toString()),
+                        options,
+                        clauses.options(fields));
+        try (Load load = input.load()) {
+            return Loads.answer(
+                    Loads.outcome(load, () -> JobPlan.run(context.planner(), input::addTo)),
+                    input.warnings());
+        }
     }
 
     private Answer loadQuery(Path csv, Map<String, String> options) {

@@ -1,5 +1,6 @@
 package dev.mullion.runtime.block;
 
+import dev.mullion.columnar.Heap;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.MemorySize;
@@ -49,7 +50,7 @@ public final class BlockOptions {
      * {@link #HEAP_SIZE}, or a size that is safe even if all workers share a heap like this one.
      */
     public static long heapBytes(ReadableConfig config, int workers) {
-        long share = Runtime.getRuntime().maxMemory() / workers / HEAP_PARTS_PER_WORKER;
+        long share = Heap.bytesPerJob() / workers / HEAP_PARTS_PER_WORKER;
         return config.getOptional(HEAP_SIZE)
                 .map(size -> Math.min(size.getBytes(), Integer.MAX_VALUE))
                 .orElse(Math.max(MIN_HEAP_BYTES, Math.min(MAX_HEAP_BYTES, share)));

@@ -1,0 +1,101 @@
+package dev.mullion.cli.server;
+
+import dev.mullion.cli.Session;
+import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.store.Warehouse;
+import dev.mullion.store.account.Accounts;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.apache.flink.configuration.ReadableConfig;
+
+/** What the connections of one endpoint share. */
+final class Server {
+    /** A statement's tokens and tree take up to some 100 times the room of its text. */
+    private static final int PARSED_KILOBYTES =
+            (int) (Runtime.getRuntime().maxMemory() / 200 / 1024);
+
+    private static final int SMALL_KILOBYTES = 16;
+
+    final ReadableConfig options;
+    final Accounts accounts;
+    final SSLContext tls;
+
+    private final Warehouse warehouse;
+    private final Cluster cluster;
+    private final Map<Long, Connection> connections = new ConcurrentSkipListMap<>();
+    private final AtomicLong lastId = new AtomicLong();
+    private final AtomicLong statements = new AtomicLong();
+    private final Semaphore parsing = new Semaphore(PARSED_KILOBYTES, true);
+    private final long startNanos = System.nanoTime();
+
+    Server(ReadableConfig options, Warehouse warehouse, Cluster cluster) {
+        this.options = options;
+        this.warehouse = warehouse;
+        this.cluster = cluster;
+        accounts = new Accounts(warehouse);
+        tls = Tls.context(options);
+    }
+
+    Session openSession() {
+        return new Session(warehouse, cluster);
+    }
+
+    int maxPacketBytes() {
+        return (int) options.get(MySqlOptions.MAX_PACKET).getBytes();
+    }
+
+    /** Long statements take turns, so that together they fit the heap. */
+    <T> T parse(int length, Supplier<T> work) {
+        int kilobytes = Math.min(length / 1024, PARSED_KILOBYTES);
+        if (kilobytes < SMALL_KILOBYTES) {
+            return work.get();
+        }
+        parsing.acquireUninterruptibly(kilobytes);
+        try {
+            return work.get();
+        } finally {
+            parsing.release(kilobytes);
+        }
+    }
+
+    /** The handshake has four bytes for it. */
+    long nextId() {
+        return lastId.updateAndGet(id -> id % Integer.MAX_VALUE + 1);
+    }
+
+    void add(Connection connection) {
+        connections.put(connection.id(), connection);
+    }
+
+    void remove(Connection connection) {
+        connections.remove(connection.id());
+    }
+
+    Optional<Connection> find(long id) {
+        return Optional.ofNullable(connections.get(id));
+    }
+
+    Collection<Connection> connections() {
+        return connections.values();
+    }
+
+    void countStatement() {
+        statements.incrementAndGet();
+    }
+
+    Map<String, Object> status() {
+        return Map.of(
+                "Uptime", Duration.ofNanos(System.nanoTime() - startNanos).toSeconds(),
+                "Connections", lastId.get(),
+                "Questions", statements.get(),
+                "Threads_connected", connections.size(),
+                "Threads_running", connections().stream().filter(Connection::isBusy).count());
+    }
+}
