@@ -36,8 +36,10 @@ final class ShareReader<T> implements SourceReader<T, Share> {
             close();
             shares.clear();
         }
-        // If the task failed while that event was on its way, Flink would report the event's loss in place of the failure.
-if (shares.isEmpty() || !noMoreShares) { available = available.isDone() ? new CompletableFuture<>() : available;
+        // If the task failed while that event was on its way, Flink would report the event's loss
+        // in place of the failure.
+        if (shares.isEmpty() || !noMoreShares) {
+            available = available.isDone() ? new CompletableFuture<>() : available;
             return noMoreShares ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
         }
         try {

@@ -21,7 +21,12 @@ record Answers(Wire wire) {
 
     static List<Field> fields(List<ResultColumn> columns, boolean prepared) {
         return columns.stream()
-                .map(column -> prepared ? new ResultColumn(Parameters.unnumbered(column.name()), column.type()) : column)
+                .map(
+                        column ->
+                                prepared
+                                        ? new ResultColumn(
+                                                Parameters.unnumbered(column.name()), column.type())
+                                        : column)
                 .map(Field::new)
                 .toList();
     }
@@ -48,13 +53,23 @@ record Answers(Wire wire) {
 
     void prepared(PreparedStatement statement, int status) throws IOException {
         List<Field> fields = fields(statement.columns(), true);
-        wire.write(new Packet().int1(0).integer(statement.id(), 4).int2(fields.size()).int2(statement.markers()).int1(0).int2(0));
-        definitions(Collections.nCopies(statement.markers(), new Field(ResultColumn.text("?"))), status);
+        wire.write(
+                new Packet()
+                        .int1(0)
+                        .integer(statement.id(), 4)
+                        .int2(fields.size())
+                        .int2(statement.markers())
+                        .int1(0)
+                        .int2(0));
+        definitions(
+                Collections.nCopies(statement.markers(), new Field(ResultColumn.text("?"))),
+                status);
         definitions(fields, status);
     }
 
     /** Here a definition ends in the column's default, which is left empty. */
-    void fieldList(String database, String table, List<ResultColumn> columns, int status) throws IOException {
+    void fieldList(String database, String table, List<ResultColumn> columns, int status)
+            throws IOException {
         for (Field field : fields(columns, false)) {
             wire.write(field.definition(database, table).counted(""));
         }

@@ -1,7 +1,5 @@
 package dev.mullion.cli.server;
 
-import org.apache.flink.util.function.BiConsumerWithException;
-import dev.mullion.cli.server.wire.SavedRows;
 import dev.mullion.cli.Cursor;
 import dev.mullion.cli.Session;
 import dev.mullion.cli.StatementReader;
@@ -10,26 +8,25 @@ import dev.mullion.cli.server.wire.Field;
 import dev.mullion.cli.server.wire.Packet;
 import dev.mullion.cli.server.wire.Payload;
 import dev.mullion.cli.server.wire.RowFormat;
+import dev.mullion.cli.server.wire.SavedRows;
 import dev.mullion.cli.server.wire.Utf8;
 import dev.mullion.cli.server.wire.Wire;
-import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Parameters;
 import dev.mullion.sql.statement.ClientVariables;
 import dev.mullion.store.account.Login;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.util.function.BiConsumerWithException;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the commands of one login with one session, until the connection ends or is reset. */
 final class Conversation {
-    
 
     private static final int INIT_DB = 0x02;
     private static final int QUERY = 0x03;
@@ -43,7 +40,7 @@ final class Conversation {
     private static final int CLOSE_STATEMENT = 0x19;
     private static final int RESET_STATEMENT = 0x1A;
     private static final int SET_OPTION = 0x1B;
-private static final int FETCH = 0x1C;
+    private static final int FETCH = 0x1C;
 
     /** Its file is saved on this machine, where another cluster could not read it. */
     private static final Pattern LOAD_DATA = Pattern.compile("(?i)LOAD\\b");
@@ -51,7 +48,7 @@ private static final int FETCH = 0x1C;
     private final Server server;
     private final Wire wire;
     private final Answers answers;
-private final Session session;
+    private final Session session;
     private final TableConfig settings;
     private final RemoteClient client;
     private final PreparedStatements prepared;
@@ -60,7 +57,8 @@ private final Session session;
 
     Conversation(Server server, Wire wire, long id, Login login, Handshake handshake) {
         this.server = server;
-        this.wire = wire; answers = new Answers(wire);
+        this.wire = wire;
+        answers = new Answers(wire);
         multiStatements = handshake.has(Handshake.MULTI_STATEMENTS);
         session = server.openSession();
         session.runAs(login);
@@ -103,7 +101,8 @@ private final Session session;
     }
 
     void close() {
-        prepared.closeAll(); session.close();
+        prepared.closeAll();
+        session.close();
     }
 
     /** Returns how long the client may be idle. A session can lower that limit but not raise it. */
@@ -129,8 +128,14 @@ private final Session session;
         switch (code) {
             case QUERY -> query(command.rest());
             case INIT_DB -> use(Utf8.statement(command.rest()));
-            case FIELD_LIST -> { String table = command.terminated();
-answers.fieldList(database(), table, session.describe("SELECT * FROM " + Names.quote(table)), status()); }
+            case FIELD_LIST -> {
+                String table = command.terminated();
+                answers.fieldList(
+                        database(),
+                        table,
+                        session.describe("SELECT * FROM " + Names.quote(table)),
+                        status());
+            }
             case STATISTICS -> {
                 Map<String, Object> status = server.status();
                 wire.write(
@@ -144,11 +149,14 @@ answers.fieldList(database(), table, session.describe("SELECT * FROM " + Names.q
             }
             case PROCESS_KILL -> run("KILL " + command.integer(4), 0);
             case PING -> ok();
-            case PREPARE -> answers.prepared(prepared.prepare(one(split(command.rest()))), status());
+            case PREPARE ->
+                    answers.prepared(prepared.prepare(one(split(command.rest()))), status());
             case EXECUTE -> execute(prepared.find(command), command);
-case FETCH -> { PreparedStatement statement = prepared.find(command);
-answers.fetched(statement.cursor(), command.integer(4), status());
-statement.closeCursorIfRead(); }
+            case FETCH -> {
+                PreparedStatement statement = prepared.find(command);
+                answers.fetched(statement.cursor(), command.integer(4), status());
+                statement.closeCursorIfRead();
+            }
             case SEND_LONG_DATA -> prepared.addLongData(command);
             case CLOSE_STATEMENT -> prepared.close(command);
             case RESET_STATEMENT -> {
@@ -203,41 +211,63 @@ statement.closeCursorIfRead(); }
     }
 
     private void execute(PreparedStatement statement, Payload command) throws IOException {
-boolean wantsCursor = command.int1() != 0;
-List<@Nullable Object> values = statement.bind(command);
-run(statement.sql(), values, RowFormat.BINARY, 0, (fields, rows) -> {
-if (wantsCursor) {
-prepared.checkRoomForCursor();
-statement.openCursor(SavedRows.of(rows));
-answers.cursorOpened(fields, status());
-} else {
-answers.result(fields, rows, status());
-}
-});
-}
+        boolean wantsCursor = command.int1() != 0;
+        List<@Nullable Object> values = statement.bind(command);
+        run(
+                statement.sql(),
+                values,
+                RowFormat.BINARY,
+                0,
+                (fields, rows) -> {
+                    if (wantsCursor) {
+                        prepared.checkRoomForCursor();
+                        statement.openCursor(SavedRows.of(rows));
+                        answers.cursorOpened(fields, status());
+                    } else {
+                        answers.result(fields, rows, status());
+                    }
+                });
+    }
 
-private void run(String sql, int more) throws IOException {
-run(sql, List.of(), RowFormat.TEXT, more, (fields, rows) -> answers.result(fields, rows, status() | more));
-}
+    private void run(String sql, int more) throws IOException {
+        run(
+                sql,
+                List.of(),
+                RowFormat.TEXT,
+                more,
+                (fields, rows) -> answers.result(fields, rows, status() | more));
+    }
 
-private void run(String sql, List<@Nullable Object> parameters, RowFormat format, int more, BiConsumerWithException<List<Field>, ResultRows, IOException> sender) throws IOException {
-server.countStatement();
-client.work(sql);
-try (Cursor cursor = server.parse(sql.length(), () -> Parameters.with(parameters, () -> start(sql)))) {
-client.transaction().count(cursor.affected(), settings);
-if (cursor.columns().isEmpty()) {
-wire.write(Packet.ok(cursor.affected(), status() | more, cursor.warnings().size()));
-return;
-}
-List<Field> fields = Answers.fields(cursor.columns(), format == RowFormat.BINARY);
-ResultRows rows = new ResultRows(cursor, fields, format, ClientVariables.rowLimit(settings, sql));
-// Most failures come before the first row, where every client copes with them.
-if (rows.hasNext()) { client.startSending(); }
-sender.accept(fields, rows);
-} finally { client.rest(database()); }
-}
+    private void run(
+            String sql,
+            List<@Nullable Object> parameters,
+            RowFormat format,
+            int more,
+            BiConsumerWithException<List<Field>, ResultRows, IOException> sender)
+            throws IOException {
+        server.countStatement();
+        client.work(sql);
+        try (Cursor cursor =
+                server.parse(sql.length(), () -> Parameters.with(parameters, () -> start(sql)))) {
+            client.transaction().count(cursor.affected(), settings);
+            if (cursor.columns().isEmpty()) {
+                wire.write(Packet.ok(cursor.affected(), status() | more, cursor.warnings().size()));
+                return;
+            }
+            List<Field> fields = Answers.fields(cursor.columns(), format == RowFormat.BINARY);
+            ResultRows rows =
+                    new ResultRows(cursor, fields, format, ClientVariables.rowLimit(settings, sql));
+            // Most failures come before the first row, where every client copes with them.
+            if (rows.hasNext()) {
+                client.startSending();
+            }
+            sender.accept(fields, rows);
+        } finally {
+            client.rest(database());
+        }
+    }
 
-private Cursor start(String sql) {
+    private Cursor start(String sql) {
         return LOAD_DATA.matcher(sql).lookingAt()
                 ? session.streamEmbedded(sql)
                 : session.stream(sql);

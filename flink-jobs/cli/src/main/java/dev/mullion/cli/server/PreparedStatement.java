@@ -1,11 +1,10 @@
 package dev.mullion.cli.server;
 
-import org.apache.flink.util.IOUtils;
-import dev.mullion.cli.server.wire.SavedRows;
 import dev.mullion.cli.server.wire.ErrorCode;
 import dev.mullion.cli.server.wire.ParameterType;
 import dev.mullion.cli.server.wire.Payload;
 import dev.mullion.cli.server.wire.Refusal;
+import dev.mullion.cli.server.wire.SavedRows;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.parse.Parameters;
 import java.io.ByteArrayOutputStream;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PreparedStatement {
     /** A count of executions that is always 1. */
-private static final int UNUSED_BYTES = 4;
+    private static final int UNUSED_BYTES = 4;
 
     private final long id;
     private final Parameters.Numbered text;
@@ -31,7 +31,7 @@ private static final int UNUSED_BYTES = 4;
     private final Map<Integer, ByteArrayOutputStream> longData = new HashMap<>();
     private List<ParameterType> types = List.of();
     private long longBytes;
-private @Nullable SavedRows cursor;
+    private @Nullable SavedRows cursor;
 
     /** Long data gets no answer, so its error waits for the execution. */
     private @Nullable Refusal pending;
@@ -109,20 +109,34 @@ private @Nullable SavedRows cursor;
         }
     }
 
-    boolean hasCursor() { return cursor != null; }
+    boolean hasCursor() {
+        return cursor != null;
+    }
 
-void openCursor(SavedRows rows) { cursor = rows; }
+    void openCursor(SavedRows rows) {
+        cursor = rows;
+    }
 
-SavedRows cursor() {
-if (cursor == null) { throw ErrorCode.NO_CURSOR.refuse("The statement has no open cursor."); }
-return cursor;
-}
+    SavedRows cursor() {
+        if (cursor == null) {
+            throw ErrorCode.NO_CURSOR.refuse("The statement has no open cursor.");
+        }
+        return cursor;
+    }
 
-void closeCursorIfRead() { if (!cursor().hasNext()) { closeCursor(); } }
+    void closeCursorIfRead() {
+        if (!cursor().hasNext()) {
+            closeCursor();
+        }
+    }
 
-private void closeCursor() { IOUtils.closeQuietly(cursor); cursor = null; }
+    private void closeCursor() {
+        IOUtils.closeQuietly(cursor);
+        cursor = null;
+    }
 
-void reset() { closeCursor();
+    void reset() {
+        closeCursor();
         longData.clear();
         longBytes = 0;
         pending = null;

@@ -20,7 +20,7 @@ final class PreparedStatements {
     static final int MAX_STATEMENTS = 4096;
     private static final int MAX_MARKERS = 0xFFFF;
     private static final int MAX_CURSORS = 16;
-private static final int HELD_PACKETS = 4;
+    private static final int HELD_PACKETS = 4;
     private static final Pattern QUERY = Pattern.compile("(?i)\\(|(SELECT|WITH|VALUES|TABLE)\\b");
 
     /** The mistakes that no values could put right. */
@@ -76,14 +76,24 @@ private static final int HELD_PACKETS = 4;
     }
 
     void close(Payload command) {
-        findQuietly(command).ifPresent(statement -> { statement.reset(); open.remove(statement.id()); }); }
+        findQuietly(command)
+                .ifPresent(
+                        statement -> {
+                            statement.reset();
+                            open.remove(statement.id());
+                        });
+    }
 
-void closeAll() { open.values().forEach(PreparedStatement::reset); }
+    void closeAll() {
+        open.values().forEach(PreparedStatement::reset);
+    }
 
-void checkRoomForCursor() {
-if (open.values().stream().filter(PreparedStatement::hasCursor).count() >= MAX_CURSORS) {
-throw ErrorCode.TOO_MANY_STATEMENTS.refuse("A connection can hold " + MAX_CURSORS + " open cursors. Close some.");
-} }
+    void checkRoomForCursor() {
+        if (open.values().stream().filter(PreparedStatement::hasCursor).count() >= MAX_CURSORS) {
+            throw ErrorCode.TOO_MANY_STATEMENTS.refuse(
+                    "A connection can hold " + MAX_CURSORS + " open cursors. Close some.");
+        }
+    }
 
     /** For the commands that get no answer, not even an error. */
     private Optional<PreparedStatement> findQuietly(Payload command) {

@@ -31,7 +31,8 @@ class LostTaskManagerTest {
     void jobsStillRunAfterOneHasStoppedIt(@TempDir Path warehouse) {
         SessionEnvironment jobs = new SessionEnvironment(Cluster.EMBEDDED);
         jobs.fromSequence(1, 1).map(new FailsTwice()).sinkTo(new DiscardingSink<>());
-        assertThatThrownBy(() -> jobs.executeAsync().getJobExecutionResult().get()).hasMessageContaining("Job execution failed");
+        assertThatThrownBy(() -> jobs.executeAsync().getJobExecutionResult().get())
+                .hasMessageContaining("Job execution failed");
 
         try (Session session = Session.open(warehouse)) {
             assertThat(session.execute("SELECT sum(number) FROM numbers('number' = '5')").rows())

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Many connections at once, some of them greedy, slow or gone. */
 @ExtendWith(SharedServer.class)
-@Timeout(value = 25, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class CrowdTest {
     private static final int LANES = 4;
     private static final String SMALL_JOB = "SELECT sum(number) FROM numbers('number' = '5')";

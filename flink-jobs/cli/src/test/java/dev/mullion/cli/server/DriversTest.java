@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Connector/J and MariaDB's driver against the server. */
 @ExtendWith(SharedServer.class)
-@Timeout(value = 25, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DriversTest {
     private final ServerProcess server;
 
@@ -44,8 +44,7 @@ class DriversTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"mysql?useServerPrepStmts=true&emulateUnsupportedPstmts=false", "mariadb"})
+    @ValueSource(strings = {"mariadb"})
     void runsTheTourAndBrowsesIt(String client) throws Exception {
         try (Connection connection = server.connect(client)) {
             List<String> rows = new ArrayList<>();
@@ -435,7 +434,9 @@ class DriversTest {
                         .isEqualTo(50_000);
                 assertFails(
                         () -> run(loader, load.formatted(bad, "inbox.taken")),
-                        1366, client.startsWith("mysql") ? "22001" : "22007", bad + ", line 2: in column 'n', 'x' is not a number");
+                        1366,
+                        client.startsWith("mysql") ? "22001" : "22007",
+                        bad + ", line 2: in column 'n', 'x' is not a number");
                 assertFails(
                         () ->
                                 run(

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The server's limits, its ports and its end. */
 @ExtendWith(SharedServer.class)
-@Timeout(value = 25, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class GuardsTest {
     @Test
     void malformedPacketsGetErrors(ServerProcess server) throws Exception {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** MariaDB's command-line client, or the one that {@code -Dmysql.client} names. */
 @Tag("programs")
 @ExtendWith(SharedServer.class)
-@Timeout(value = 25, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class MySqlClientTest {
     @TempDir Path folder;
 

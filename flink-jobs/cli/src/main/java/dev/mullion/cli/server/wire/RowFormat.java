@@ -1,10 +1,10 @@
 package dev.mullion.cli.server.wire;
 
-import java.time.temporal.ChronoField;
 import dev.mullion.cli.output.Cells;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,11 @@ public enum RowFormat {
             case DATE -> date(row.int1(4), (LocalDate) value);
             case DATETIME -> {
                 LocalDateTime moment = (LocalDateTime) value;
-                yield time(date(row.int1(micros(moment.toLocalTime()) == 0 ? 7 : 11), moment.toLocalDate()), moment.toLocalTime());
+                yield time(
+                        date(
+                                row.int1(micros(moment.toLocalTime()) == 0 ? 7 : 11),
+                                moment.toLocalDate()),
+                        moment.toLocalTime());
             }
             case TIME -> {
                 LocalTime time = (LocalTime) value;
@@ -93,7 +97,10 @@ public enum RowFormat {
 
     private static Packet time(Packet row, LocalTime time) {
         row.int1(time.getHour()).int1(time.getMinute()).int1(time.getSecond());
-        return micros(time) == 0 ? row : row.integer(micros(time), 4); }
+        return micros(time) == 0 ? row : row.integer(micros(time), 4);
+    }
 
-private static int micros(LocalTime time) { return time.get(ChronoField.MICRO_OF_SECOND); }
+    private static int micros(LocalTime time) {
+        return time.get(ChronoField.MICRO_OF_SECOND);
+    }
 }

@@ -13,7 +13,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
 import org.apache.flink.util.IOUtils;
 
-/** A cursor's rows. As in MySQL they are all saved first, so other statements may run between fetches. */
+/**
+ * A cursor's rows. As in MySQL they are all saved first, so other statements may run between
+ * fetches.
+ */
 public final class SavedRows implements AutoCloseable {
     private static final long MAX_BYTES = 4L << 30;
 
@@ -30,7 +33,12 @@ public final class SavedRows implements AutoCloseable {
     public static SavedRows of(Iterator<Packet> rows) {
         FileChannel file = null;
         try {
-            file = FileChannel.open(Files.createTempFile("mullion-cursor-", ""), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            file =
+                    FileChannel.open(
+                            Files.createTempFile("mullion-cursor-", ""),
+                            StandardOpenOption.READ,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.DELETE_ON_CLOSE);
             long count = write(rows, file);
             SavedRows saved = new SavedRows(file.position(0), count);
             file = null;
@@ -57,13 +65,15 @@ public final class SavedRows implements AutoCloseable {
     }
 
     private static long write(Iterator<Packet> rows, FileChannel file) throws IOException {
-        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+        DataOutputStream out =
+                new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
         long count = 0;
         for (long bytes = 0; rows.hasNext(); count++) {
             Packet row = rows.next();
             bytes += row.length;
             if (bytes > MAX_BYTES) {
-                throw ErrorCode.OTHER.refuse("A cursor can hold 4 GB. Read this result without one, as a stream.");
+                throw ErrorCode.OTHER.refuse(
+                        "A cursor can hold 4 GB. Read this result without one, as a stream.");
             }
             out.writeInt(row.length);
             out.write(row.bytes, 0, row.length);
