@@ -97,9 +97,10 @@ class S3Test {
                         "s3://bucket/the tour/a+%20",
                         "-f",
                         TOUR)) {
-            assertThat(tour.finish())
+            assertThat(withoutEstimates(tour.finish()))
                     .contains("Porto")
-                    .isEqualTo(local.toString(StandardCharsets.UTF_8));
+                    .isEqualToIgnoringWhitespace(
+                            withoutEstimates(local.toString(StandardCharsets.UTF_8)));
         }
     }
 
@@ -188,6 +189,11 @@ class S3Test {
         try (InputStream in = file.open(content.length)) {
             assertThat(Arrays.mismatch(in.readAllBytes(), content)).isEqualTo(-1);
         }
+    }
+
+    /** They depend on how rows fell to the writers, and set the width of a plan's frame. */
+    private static String withoutEstimates(String output) {
+        return output.replaceAll("rows=\\d+|\\d+ rows\\)|-{3,}", "");
     }
 
     private static void assertRefused(Session session, String statement, String reason) {
