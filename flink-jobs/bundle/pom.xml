@@ -150,6 +150,7 @@
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>

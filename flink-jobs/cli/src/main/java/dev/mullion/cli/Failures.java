@@ -58,6 +58,8 @@ final class Failures {
     private static boolean speaksForItself(Throwable root) {
         return root.getMessage() != null
                 && (root.getClass().getName().startsWith("org.apache.")
+                        // A job's own jar may have loaded this class a second time.
+                        || root.getClass().getName().equals(UserError.class.getName())
                         || root instanceof ArithmeticException
                         || root instanceof IllegalArgumentException
                         || root instanceof UnsupportedOperationException);

@@ -50,7 +50,7 @@ public final class RemoteCluster extends OutsideCluster {
     public static Cluster connect(Configuration given) {
         Configuration settings = given.clone().set(DeploymentOptions.TARGET, RemoteExecutor.NAME);
         Description cluster = describe(settings);
-        FlinkRelease.require(cluster.version());
+
         if (!settings.contains(CoreOptions.DEFAULT_PARALLELISM)) {
             settings.set(CoreOptions.DEFAULT_PARALLELISM, Math.max(1, cluster.slots()));
         }
@@ -95,6 +95,7 @@ public final class RemoteCluster extends OutsideCluster {
             var overview =
                     rest.sendRequest(host, port, ClusterOverviewHeaders.getInstance())
                             .get(ANSWER_SECONDS, TimeUnit.SECONDS);
+            FlinkRelease.require(overview.getVersion());
             var environment =
                     rest.sendRequest(host, port, JobManagerEnvironmentHeaders.getInstance())
                             .get(ANSWER_SECONDS, TimeUnit.SECONDS);
@@ -103,7 +104,9 @@ public final class RemoteCluster extends OutsideCluster {
                     .valueToTree(environment)
                     .path("classpath")
                     .forEach(entry -> jars.add(new File(entry.asText()).getName()));
-            return new Description(overview.getVersion(), overview.getNumSlotsTotal(), jars);
+            return new Description(overview.getNumSlotsTotal(), jars);
+        } catch (UserError refusal) {
+            throw refusal;
         } catch (Exception e) {
             ExceptionUtils.checkInterrupted(e);
             throw new UserError(
@@ -113,5 +116,5 @@ public final class RemoteCluster extends OutsideCluster {
         }
     }
 
-    private record Description(String version, int slots, List<String> jars) {}
+    private record Description(int slots, List<String> jars) {}
 }

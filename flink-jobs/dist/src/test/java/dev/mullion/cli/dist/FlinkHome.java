@@ -1,0 +1,163 @@
+package dev.mullion.cli.dist;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+/**
+ * Flink's Maven jars, laid out as its image has them, and the commands that its scripts would run.
+ * Closing it kills every process that it has started.
+ */
+final class FlinkHome implements AutoCloseable {
+    private static final Path JARS = Path.of("target/flink-jars").toAbsolutePath();
+
+    /** Libraries of the tarball that a Flink installation lacks, or has only under other names. */
+    private static final String NOT_FLINKS =
+            "(jline|janino|commons-compiler|jspecify|value|flink-sql-gateway).*";
+
+    private static final String OPTIONAL = "flink-(sql-client|sql-gateway|python).*";
+    private static final String CONNECTORS =
+            "(flink-sql-connector|paimon|hadoop|commons-logging).*";
+
+    private static final String SETTINGS =
+            """
+            jobmanager.rpc.address: 127.0.0.1
+            jobmanager.bind-host: 127.0.0.1
+            taskmanager.host: 127.0.0.1
+            taskmanager.bind-host: 127.0.0.1
+            rest.address: 127.0.0.1
+            rest.bind-address: 127.0.0.1
+            sql-gateway.endpoint.rest.address: 127.0.0.1
+            sql-gateway.endpoint.rest.bind-address: 127.0.0.1
+            parallelism.default: 2
+            heartbeat.interval: 1s
+            heartbeat.timeout: 3min
+            pekko.ask.timeout: 1min
+            cluster.registration.error-delay: 200ms
+            cluster.registration.refused-registration-delay: 200ms
+            taskmanager.numberOfTaskSlots: 1
+            taskmanager.cpu.cores: 1.0
+            taskmanager.memory.task.heap.size: 512m
+            taskmanager.memory.task.off-heap.size: 0b
+            taskmanager.memory.framework.heap.size: 128m
+            taskmanager.memory.framework.off-heap.size: 128m
+            taskmanager.memory.managed.size: 256m
+            taskmanager.memory.network.min: 128m
+            taskmanager.memory.network.max: 128m
+            taskmanager.memory.jvm-metaspace.size: 256m
+            taskmanager.memory.jvm-overhead.min: 192m
+            taskmanager.memory.jvm-overhead.max: 192m
+            """;
+
+    private final Path home;
+    private final List<Program> started = new CopyOnWriteArrayList<>();
+
+    FlinkHome(Path home) throws IOException {
+        this.home = home;
+        for (String folder : List.of("lib", "opt", "usrlib", "conf", "tmp")) {
+            Files.createDirectories(home.resolve(folder));
+        }
+        Files.writeString(home.resolve("conf/config.yaml"), SETTINGS);
+        for (Path jar : list(Tarball.get().home().resolve("lib"))) {
+            if (!named(jar, NOT_FLINKS)) {
+                add(jar, "lib");
+            }
+        }
+        for (Path jar : list(JARS)) {
+            if (!named(jar, CONNECTORS)) {
+                add(jar, named(jar, OPTIONAL) ? "opt" : "lib");
+            }
+        }
+    }
+
+    static List<Path> connectors() throws IOException {
+        return list(JARS).stream().filter(jar -> named(jar, CONNECTORS)).toList();
+    }
+
+    static List<Path> list(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.sorted().toList();
+        }
+    }
+
+    Path path() {
+        return home;
+    }
+
+    void add(Path jar, String folder) throws IOException {
+        Files.copy(jar, home.resolve(folder).resolve(jar.getFileName()));
+    }
+
+    /** Runs {@code mullion-flink install} or {@code uninstall}. */
+    Program change(String action) throws IOException {
+        return Tarball.get().start(home.resolve("tmp"), "mullion-flink", action, home);
+    }
+
+    /** {@code sql-client.sh} */
+    Program sqlClient(List<?> arguments) throws IOException {
+        List<Path> optional =
+                list(home.resolve("opt")).stream().filter(jar -> named(jar, OPTIONAL)).toList();
+        return java(optional, "org.apache.flink.table.client.SqlClient", arguments);
+    }
+
+    /** {@code flink} */
+    Program client(List<?> arguments) throws IOException {
+        return java(List.of(), "org.apache.flink.client.cli.CliFrontend", arguments);
+    }
+
+    /** A JobManager or a TaskManager. */
+    Program daemon(String mainClass, List<?> arguments) throws IOException {
+        List<Object> all = new ArrayList<>(List.of("--configDir", home.resolve("conf")));
+        all.addAll(arguments);
+        return java(List.of(), mainClass, all);
+    }
+
+    @Override
+    public void close() {
+        started.forEach(Program::close);
+    }
+
+    private Program java(List<Path> more, String mainClass, List<?> arguments) throws IOException {
+        List<String> classPath =
+                Stream.concat(list(home.resolve("lib")).stream(), more.stream())
+                        .map(Path::toString)
+                        .toList();
+        String level = mainClass.contains(".client.") ? "off" : "info";
+        List<String> command =
+                new ArrayList<>(
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                                "-Xmx768m",
+                                "-XX:+UseSerialGC",
+                                "-XX:TieredStopAtLevel=1",
+                                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                                "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                                "-Dfile.encoding=UTF-8",
+                                "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + level,
+                                "-Duser.home=" + home,
+                                "-Djava.io.tmpdir=" + home.resolve("tmp"),
+                                "-cp",
+                                String.join(File.pathSeparator, classPath),
+                                mainClass));
+        arguments.forEach(argument -> command.add(argument.toString()));
+        Program program =
+                Program.start(
+                        home,
+                        Map.of(
+                                "FLINK_CONF_DIR", home.resolve("conf").toString(),
+                                "FLINK_LIB_DIR", home.resolve("lib").toString()),
+                        command);
+        started.add(program);
+        return program;
+    }
+
+    private static boolean named(Path jar, String regex) {
+        return jar.getFileName().toString().matches(regex);
+    }
+}
