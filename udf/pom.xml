@@ -20,6 +20,12 @@
       <artifactId>mullion-columnar</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Flink's own version. A newer one strays further from the Unicode 9 of MySQL's collations. -->
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>67.1</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-common</artifactId>

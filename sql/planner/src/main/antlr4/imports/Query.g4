@@ -171,14 +171,16 @@ value
     | TRIM '(' side=(BOTH | LEADING | TRAILING)? removed=expression? FROM text=expression ')' # trim
     | EXISTS '(' query ')'                                                      # exists
     | ARRAY? '[' (expression (',' expression)*)? ']'                            # array
-    | functionCall                                                              # call
     | name=(CURRENT_DATE | CURRENT_TIME | CURRENT_TIMESTAMP | CURRENT_USER | LOCALTIME | LOCALTIMESTAMP) # bareCall
-    | qualifiedName                                                             # column
     | '(' query ')'                                                             # subquery
     | '(' expression (',' expression)* ')'                                      # parenthesized
     | value '-' '>' unquoted='>'? STRING                                        # jsonPath
     | value '[' expression ']'                                                  # subscript
+    | value COLLATE alias                                                       # collated
     | operator=('-' | '+' | '~' | '!' | BINARY) value                           # unary
+    // After the line above, so that BINARY is taken for the operator where it can be.
+    | functionCall                                                              # call
+    | qualifiedName                                                             # column
     | left=value operator='^' right=value                                       # binary
     | left=value operator=('*' | '/' | '%' | DIV | MOD) right=value             # binary
     | left=value operator=('+' | '-') right=value                               # binary

@@ -9,13 +9,15 @@ import java.util.List;
 
 /**
  * {@code group_concat}. The arguments are a text, the separator that goes before it, and a key by
- * whose bytes the texts are ordered.
+ * whose bytes the texts are ordered. Another before the key, if given, stands for the text in
+ * finding repeats.
  */
 public record Concatenation(boolean dropsRepeats) implements Aggregation {
 
     @Override
     public Accumulator accumulator(List<ColumnType> arguments) {
 
+        int[] identity = {arguments.size() > 3 ? 2 : 0};
         return new RowSlots(arguments, dropsRepeats) {
             @Override
             public Column finish() {
@@ -24,7 +26,11 @@ public record Concatenation(boolean dropsRepeats) implements Aggregation {
                             Block ordered = byLastColumn(rowsOf(state));
                             return join(
                                     dropsRepeats
-                                            ? distinct(ordered, List.of(ColumnType.BYTES))
+                                            ? ordered.gather(
+                                                    firstRows(
+                                                            numbered(
+                                                                    ordered.project(identity),
+                                                                    List.of(ColumnType.BYTES))))
                                             : ordered);
                         });
             }

@@ -36,6 +36,7 @@ public final class Library {
                     ArrayParts.class,
                     CheckedArithmetic.class,
                     CodePointOrder.class,
+                    CollatedText.class,
                     Conversions.class,
                     ExactMath.class,
                     FloatOrder.class,

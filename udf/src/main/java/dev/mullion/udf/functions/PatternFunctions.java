@@ -139,7 +139,7 @@ public final class PatternFunctions {
         return PATTERNS.get(text);
     }
 
-    private static int escapeByte(Slice escape) {
+    static int escapeByte(Slice escape) {
         if (escape.length() > 1) {
             throw new UserError("ESCAPE '" + escape + "' must be one ASCII character, or empty.");
         }

@@ -3,6 +3,7 @@ package dev.mullion.udf.functions;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.columnar.bitmap.Hll;
+import dev.mullion.udf.collation.TextOrder;
 import dev.mullion.udf.rows.ObjectTypes;
 import dev.mullion.udf.rows.Slice;
 import java.lang.invoke.MethodType;
@@ -57,6 +58,7 @@ public enum ValueType {
     ROUNDING(RoundingMode.class, DataTypes.STRING()),
     PATTERN(Pattern.class, DataTypes.STRING()),
     JSON_PATH(JsonPath.class, DataTypes.STRING()),
+    COLLATION(TextOrder.class, DataTypes.STRING()),
 
     /** Only as a result. */
     LONGS(long[].class, DataTypes.ARRAY(DataTypes.BIGINT())),
@@ -137,6 +139,7 @@ public enum ValueType {
             case JSON -> value -> new Json(value.toString());
             case ANY -> value -> new SqlValue(value, type);
             case JSON_PATH -> new LastParsed(JsonPath::parse);
+            case COLLATION -> new LastParsed(TextOrder::named);
             case UNIT -> new LastParsed(DateUnit::named);
             case ZONE -> new LastParsed(ZoneId::of);
             case ROUNDING -> new LastParsed(RoundingMode::valueOf);

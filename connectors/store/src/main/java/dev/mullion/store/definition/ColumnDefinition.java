@@ -72,6 +72,11 @@ public record ColumnDefinition(
                 name, type, nullable, defaultValue, text, collation, unsigned, aggregation);
     }
 
+    public ColumnDefinition withCollation(@Nullable String value) {
+        return new ColumnDefinition(
+                name, type, nullable, defaultValue, comment, value, unsigned, aggregation);
+    }
+
     public ColumnDefinition withAggregation(@Nullable AggregateWord word) {
         return new ColumnDefinition(
                 name, type, nullable, defaultValue, comment, collation, unsigned, word);

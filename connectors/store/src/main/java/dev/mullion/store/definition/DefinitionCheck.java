@@ -1,6 +1,7 @@
 package dev.mullion.store.definition;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.Collation;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +19,7 @@ final class DefinitionCheck {
         checkColumns(table.columns());
         checkKey(table);
         table.columns().forEach(column -> checkAggregation(table, column));
+        table.columns().forEach(column -> checkCollation(table, column));
         checkPlacing(table, table.distribution().columns(), "Distribution");
         checkPlacing(table, table.partitioning().columns(), "Partition");
         table.partitioning()
@@ -103,6 +105,27 @@ final class DefinitionCheck {
             throw new UserError(
                     "The REPLACE_IF_NOT_NULL column '%s' must be nullable. Remove NOT NULL."
                             .formatted(name));
+        }
+    }
+
+    /** Merging compares bytes. */
+    private static void checkCollation(TableDefinition table, ColumnDefinition column) {
+        String collation = table.collationOf(column);
+        if (collation == null || Collation.named(collation).comparesBytes()) {
+            return;
+        }
+        boolean key = table.model().merges() && table.inKey(column.name());
+        if (key
+                || column.aggregation() == AggregateWord.MIN
+                || column.aggregation() == AggregateWord.MAX) {
+            throw new UserError(
+                    ("The %s column '%s' of this %s table cannot have the collation %s, because rows merge by their bytes."
+                                    + " Declare the column COLLATE utf8mb4_0900_bin, and load lower(%2$s) if case is not to count.")
+                            .formatted(
+                                    key ? "key" : column.aggregation(),
+                                    column.name(),
+                                    table.model(),
+                                    collation));
         }
     }
 

@@ -134,7 +134,7 @@ public record IndexDefinition(
         }
         ColumnDefinition source = table.storedColumn(column.column());
         if (source.type().equals(read.type())) {
-            return source.withName(column.name());
+            return source.withName(column.name()).withCollation(table.collationOf(source));
         }
         return source.nullable() ? read : read.notNull();
     }

@@ -97,6 +97,14 @@ public record TableDefinition(
                 : Optional.ofNullable(properties.get(TableProperties.SEQUENCE_COLUMN));
     }
 
+    /** The name of a text column's collation, its own or the table's, if it has one. */
+    public @Nullable String collationOf(ColumnDefinition column) {
+        if (!column.type().holdsText()) {
+            return null;
+        }
+        return column.collation() == null ? collation : column.collation();
+    }
+
     public boolean inKey(String name) {
         return key.stream().anyMatch(name::equalsIgnoreCase);
     }

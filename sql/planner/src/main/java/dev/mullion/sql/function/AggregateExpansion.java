@@ -166,7 +166,7 @@ final class AggregateExpansion {
     }
 
     /** Whether its expressions may be computed more than once. */
-    private static boolean isPlain(Project project) {
+    static boolean isPlain(Project project) {
         return !project.containsOver()
                 && project.getProjects().stream().allMatch(RexUtil::isDeterministic);
     }
@@ -189,20 +189,15 @@ final class AggregateExpansion {
                 call(
                         function,
                         distinct,
-                        arguments.stream().map(argument -> indexIn(inputs, argument)).toList(),
+                        arguments.stream()
+                                .map(argument -> Plans.indexIn(inputs, argument))
+                                .toList(),
                         whole.filterArg,
                         type));
     }
 
     private RexNode reference(AggregateCall call) {
         return builder.makeInputRef(
-                call.getType(), original.getGroupCount() + indexIn(parts, call));
-    }
-
-    private static <T> int indexIn(List<T> list, T item) {
-        if (!list.contains(item)) {
-            list.add(item);
-        }
-        return list.indexOf(item);
+                call.getType(), original.getGroupCount() + Plans.indexIn(parts, call));
     }
 }

@@ -31,6 +31,7 @@ final class Calls {
     private final FlinkContext session;
     private final Instant started = Instant.now();
     private boolean readSession;
+    private boolean awaitsCollations;
 
     Calls(RelOptCluster cluster) {
         this.cluster = cluster;
@@ -60,6 +61,15 @@ final class Calls {
 
     boolean readSession() {
         return readSession;
+    }
+
+    /** Whether the statement has a collation, and {@link CollationPass} is yet to run. */
+    boolean awaitsCollations() {
+        return awaitsCollations;
+    }
+
+    void awaitCollations(boolean value) {
+        awaitsCollations = value;
     }
 
     RexNode zone() {

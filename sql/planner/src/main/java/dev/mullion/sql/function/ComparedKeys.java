@@ -4,14 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalProject;
-import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -50,16 +48,7 @@ record ComparedKeys(Calls calls) {
                 keys.add(key);
             }
         }
-        if (columns.size() == Plans.width(sort)) {
-            return sort;
-        }
-        return Plans.project(
-                LogicalSort.create(
-                        Plans.project(sort.getInput(), columns),
-                        RelCollations.of(keys),
-                        sort.offset,
-                        sort.fetch),
-                Plans.columns(sort));
+        return columns.size() == Plans.width(sort) ? sort : Plans.sortedBy(sort, columns, keys);
     }
 
     private RelNode withInputs(RelNode node, ImmutableBitSet keys) {

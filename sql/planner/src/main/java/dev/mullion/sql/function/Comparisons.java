@@ -74,6 +74,16 @@ record Comparisons(Calls calls) {
             return compareRows(
                     operator, ((RexCall) left).getOperands(), ((RexCall) right).getOperands());
         }
+        return CollationMarks.test(
+                calls,
+                operator.getName(),
+                "",
+                List.of(left, right),
+                (both, key) ->
+                        compareValues(operator, key.apply(both.get(0)), key.apply(both.get(1))));
+    }
+
+    private RexNode compareValues(SqlOperator operator, RexNode left, RexNode right) {
         Sides sides = align(left, right);
         if (RexUtil.isNull(sides.left()) || RexUtil.isNull(sides.right())) {
             return operator.getKind() == SqlKind.IS_NOT_DISTINCT_FROM

@@ -15,7 +15,6 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableFunctionScan;
@@ -27,7 +26,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
-import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -266,15 +264,7 @@ final class Dependence {
                                 })
                         .toList();
         RexNode number =
-                RelFactories.LOGICAL_BUILDER
-                        .create(input.getCluster(), null)
-                        .push(input)
-                        .aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
-                        .over()
-                        .partitionBy(keysOf(input))
-                        .orderBy(order.isEmpty() ? keysOf(input) : order)
-                        .rowsTo(RexWindowBounds.CURRENT_ROW)
-                        .toRex();
+                Plans.rowNumber(input, keysOf(input), order.isEmpty() ? keysOf(input) : order);
         RelNode numbered = Plans.project(input, Plans.concat(columns, List.of(number)));
         RexNode position = Util.last(Plans.columns(numbered));
         int skipped = sort.offset == null ? 0 : RexLiteral.intValue(sort.offset);
@@ -368,18 +358,7 @@ final class Dependence {
 
     /** Projects the columns, with the original node's types, and then the key. */
     private RelNode as(RelNode original, RelNode input, List<RexNode> columns, List<RexNode> key) {
-        return Plans.project(
-                input,
-                Plans.concat(
-                        original.getRowType().getFieldList().stream()
-                                .map(
-                                        field ->
-                                                Plans.declared(
-                                                        calls.builder,
-                                                        columns.get(field.getIndex()),
-                                                        field.getType()))
-                                .toList(),
-                        key));
+        return Plans.project(input, Plans.concat(Plans.typedLike(original, columns), key));
     }
 
     private List<RexNode> keysOf(RelNode evaluated) {

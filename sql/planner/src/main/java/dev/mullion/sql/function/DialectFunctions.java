@@ -2,6 +2,7 @@ package dev.mullion.sql.function;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.window.WindowCalls;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -91,9 +93,55 @@ public final class DialectFunctions implements SqlRexConvertletTable {
         return new ConstantFolder(calls);
     }
 
-    /** Completes a plan that was converted with these operators. */
+    /** {@code value COLLATE collation}. */
+    public SqlNode collate(SqlNode value, Collation collation) {
+        return marked(value, new Derivation(Derivation.Strength.CLAUSE, collation));
+    }
+
+    public SqlNode collatedColumn(SqlNode column, Collation collation) {
+        return marked(column, new Derivation(Derivation.Strength.COLUMN, collation));
+    }
+
+    private SqlNode marked(SqlNode value, Derivation derivation) {
+        calls.awaitCollations(true);
+        return new DialectOperator(
+                        "$" + derivation,
+                        calls,
+                        new FunctionTable.Entry(
+                                1,
+                                1,
+                                (ignored, operands) ->
+                                        CollationMarks.collated(
+                                                calls, operands.get(0), derivation)))
+                .createCall(value.getParserPosition(), value);
+    }
+
+    /**
+     * Completes a query or subquery that was converted with these operators, unless {@link
+     * #applyCollations} must.
+     */
     public RelNode finish(RelNode plan) {
-        return plan.accept(new PlanFinisher(calls));
+        return calls.awaitsCollations() ? plan : plan.accept(new PlanFinisher(calls));
+    }
+
+    /** A statement's plan, and by position the collations of its result columns that have one. */
+    public record Finished(RelNode plan, Map<Integer, Collation> collations) {}
+
+    /**
+     * The last step for the whole statement. Only now can a subquery know its outer columns'
+     * collations.
+     */
+    public Finished applyCollations(RelNode plan) {
+        if (!calls.awaitsCollations()) {
+            return new Finished(plan, Map.of());
+        }
+        calls.awaitCollations(false);
+        CollationPass.Rows rows = new CollationPass(calls).finish(plan);
+        Map<Integer, Collation> collations = new HashMap<>();
+        for (Ord<Derivation> column : Ord.zip(rows.columns())) {
+            column.e.declared().ifPresent(collation -> collations.put(column.i, collation));
+        }
+        return new Finished(rows.node(), collations);
     }
 
     public void noteSession() {

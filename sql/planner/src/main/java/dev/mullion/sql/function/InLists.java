@@ -47,7 +47,25 @@ public final class InLists {
                 alternatives.add(comparisons.compare(SqlStdOperatorTable.EQUALS, value, item));
             }
         }
-        sets.forEach((left, constants) -> alternatives.add(contains(calls, left, constants)));
+        sets.forEach(
+                (left, constants) ->
+                        alternatives.add(
+                                CollationMarks.test(
+                                        calls,
+                                        "IN",
+                                        constants,
+                                        List.of(left),
+                                        (values, key) ->
+                                                contains(
+                                                        calls,
+                                                        key.apply(values.get(0)),
+                                                        constants.stream()
+                                                                .map(
+                                                                        constant ->
+                                                                                (RexLiteral)
+                                                                                        key.apply(
+                                                                                                constant))
+                                                                .toList()))));
         return RexUtil.composeDisjunction(calls.builder, alternatives);
     }
 

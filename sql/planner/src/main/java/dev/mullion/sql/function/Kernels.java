@@ -3,6 +3,7 @@ package dev.mullion.sql.function;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.udf.functions.BoundKernel;
 import dev.mullion.udf.functions.ConstantKernel;
@@ -143,7 +144,12 @@ record Kernels(Calls calls) {
             return asJson(calls, value);
         }
         if (parameter.isText()) {
-            return calls.toText(value);
+            return family == Family.BINARY && calls.awaitsCollations()
+                    ? CollationMarks.collated(
+                            calls,
+                            value,
+                            new Derivation(Derivation.Strength.COLUMN, Collation.BINARY))
+                    : calls.toText(value);
         }
         return switch (parameter) {
             case DECIMAL ->

@@ -15,16 +15,25 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.Util;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 
 /** The aggregates that keep their values: lists, joined text and percentiles. */
 record ListAggregates(Aggregates call, Calls calls) {
+    /** group_concat with a last argument by which DISTINCT tells the texts apart. */
+    static final String KEYED_CONCAT = "$keyed_concat";
+
     private static final int MIN_COMPRESSION = 2048;
     private static final int MAX_COMPRESSION = 10_000;
 
     static void register(AggregateTable table) {
         table.add("group_concat", 1, FunctionTable.ANY, (call, all) -> of(call).concatenate(all));
+        table.add(
+                KEYED_CONCAT,
+                1,
+                FunctionTable.ANY,
+                (call, all) -> of(call).concatenate(Util.skipLast(all), Util.last(all)));
         addList(table, "array_agg", 1, ValueList.Kind.ARRAY_AGG);
         addList(table, "collect_list group_array", 2, ValueList.Kind.COLLECT_LIST);
         addList(table, "collect_set group_uniq_array", 2, ValueList.Kind.COLLECT_SET);
@@ -81,6 +90,18 @@ record ListAggregates(Aggregates call, Calls calls) {
                 arguments.get(1),
                 arguments.get(2).isAlwaysTrue(),
                 orderKey(arguments));
+    }
+
+    private RexNode concatenate(List<RexNode> arguments, RexNode identity) {
+        return arguments.get(2).isAlwaysTrue()
+                ? call.add(
+                        new Concatenation(true),
+                        calls.types.string(),
+                        calls.toText(arguments.get(0)),
+                        calls.toText(arguments.get(1)),
+                        calls.toText(identity),
+                        orderKey(arguments))
+                : concatenate(arguments);
     }
 
     private RexNode join(RexNode text, RexNode separator, boolean distinct, RexNode key) {

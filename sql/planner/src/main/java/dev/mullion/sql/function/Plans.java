@@ -10,12 +10,16 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -23,6 +27,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -114,6 +119,49 @@ public final class Plans {
                 input,
                 null,
                 null);
+    }
+
+    /** The item's place in the list, to which it is added if need be. */
+    static <T> int indexIn(List<T> list, T item) {
+        if (!list.contains(item)) {
+            list.add(item);
+        }
+        return list.indexOf(item);
+    }
+
+    /** The sort's rows, ordered by keys among these expressions over its input. */
+    static RelNode sortedBy(Sort sort, List<RexNode> columns, List<RelFieldCollation> keys) {
+        return project(
+                LogicalSort.create(
+                        project(sort.getInput(), columns),
+                        RelCollations.of(keys),
+                        sort.offset,
+                        sort.fetch),
+                columns(sort));
+    }
+
+    static RexNode rowNumber(RelNode input, List<RexNode> partition, List<RexNode> order) {
+        return RelFactories.LOGICAL_BUILDER
+                .create(input.getCluster(), null)
+                .push(input)
+                .aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
+                .over()
+                .partitionBy(partition)
+                .orderBy(order)
+                .rowsTo(RexWindowBounds.CURRENT_ROW)
+                .toRex();
+    }
+
+    /** As many of the columns as the node has, as nullable as its own. */
+    static List<RexNode> typedLike(RelNode node, List<RexNode> columns) {
+        return node.getRowType().getFieldList().stream()
+                .map(
+                        field ->
+                                declared(
+                                        node.getCluster().getRexBuilder(),
+                                        columns.get(field.getIndex()),
+                                        field.getType()))
+                .toList();
     }
 
     /** Changes only whether the value is declared nullable. */

@@ -288,6 +288,10 @@ public final class Subquery {
             this.use = use;
             this.rows = rows;
         }
+
+        Call over(RelNode others, RelDataType type) {
+            return new Call(subquery, use, others, type);
+        }
     }
 
     /** In the subquery's plan, the value of an outer column. */

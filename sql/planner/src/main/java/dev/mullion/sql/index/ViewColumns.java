@@ -57,6 +57,9 @@ final class ViewColumns {
                     Map.entry("ndv", AggregateWord.HLL_OF),
                     Map.entry("approx_count_distinct", AggregateWord.HLL_OF));
 
+    private static final Set<String> COMPARING =
+            Set.of("min", "max", "ndv", "approx_count_distinct");
+
     private final TableDefinition table;
     private final PlanningContext context;
     private final List<IndexColumn> columns = new ArrayList<>();
@@ -195,6 +198,14 @@ final class ViewColumns {
             word = distinctCount(call, type(argument));
         }
         IndexColumn column = column(name, argument, word);
+        if (COMPARING.contains(function)
+                && !ViewExpressions.comparesBytes(context, table, ViewText.of(argument))) {
+            throw Positions.error(
+                    call,
+                    "A materialized view cannot store "
+                            + SqlText.of(call)
+                            + ", because it would not follow the collation. GROUP BY the value instead.");
+        }
         columns.add(column);
         if (function.equals("avg")) {
             columns.add(column(name + "_count", argument, AggregateWord.COUNT));

@@ -3,6 +3,7 @@ package dev.mullion.sql.index;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.connector.ProvidedTable;
 import dev.mullion.connector.ScanDescription;
 import dev.mullion.connector.source.Scannable;
@@ -107,7 +108,7 @@ final class ViewExpressions {
     }
 
     static RexNode value(PlanningContext context, TableDefinition table, String sql) {
-        RelNode plan = plan(context, table, "SELECT (" + sql + ") FROM t");
+        RelNode plan = selecting(context, table, sql).getCalciteTree();
         RexNode value = Plans.columns(plan).get(0);
         for (; plan instanceof Project project; plan = plan.getInput(0)) {
             value = RelOptUtil.pushPastProject(value, project);
@@ -115,8 +116,13 @@ final class ViewExpressions {
         return checked(value);
     }
 
+    static boolean comparesBytes(PlanningContext context, TableDefinition table, String sql) {
+        return DialectQuery.collations(selecting(context, table, sql)).values().stream()
+                .allMatch(Collation::comparesBytes);
+    }
+
     static RexNode condition(PlanningContext context, TableDefinition table, String sql) {
-        RelNode plan = plan(context, table, "SELECT 1 FROM t WHERE (" + sql + ")");
+        RelNode plan = plan(context, table, "SELECT 1 FROM t WHERE (" + sql + ")").getCalciteTree();
         while (plan instanceof Project) {
             plan = plan.getInput(0);
         }
@@ -125,7 +131,12 @@ final class ViewExpressions {
                 : plan.getCluster().getRexBuilder().makeLiteral(true);
     }
 
-    private static RelNode plan(PlanningContext context, TableDefinition table, String sql) {
+    private static DialectQuery selecting(
+            PlanningContext context, TableDefinition table, String sql) {
+        return plan(context, table, "SELECT (" + sql + ") FROM t");
+    }
+
+    private static DialectQuery plan(PlanningContext context, TableDefinition table, String sql) {
         QueryContext query = ((QueryStatementContext) SqlText.parse(sql)).query();
         SelectContext select = ((SelectTermContext) query.queryTerm()).select();
         DialectQuery planned =
@@ -136,7 +147,7 @@ final class ViewExpressions {
         if (planned.readsSession()) {
             throw notRepeatable();
         }
-        return planned.getCalciteTree();
+        return planned;
     }
 
     private static RexNode checked(RexNode expression) {

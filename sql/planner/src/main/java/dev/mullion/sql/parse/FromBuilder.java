@@ -1,5 +1,6 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.FunctionRelationContext;
 import dev.mullion.sql.grammar.MullionParser.JoinContext;
@@ -93,7 +94,11 @@ final class FromBuilder {
         path.addAll(parts);
         SqlNode node = withOptions(new SqlIdentifier(table.key(), position), name);
         return relation(
-                new BoundQuery(node, table.columns(), table.columns()), path, alias, position);
+                new BoundQuery(node, table.columns(), table.columns()),
+                table.collations(),
+                path,
+                alias,
+                position);
     }
 
     Relation table(Resolver.Table table, @Nullable TableAliasContext alias, SqlParserPos position) {
@@ -207,6 +212,15 @@ final class FromBuilder {
             List<String> name,
             @Nullable TableAliasContext alias,
             SqlParserPos position) {
+        return relation(source, Map.of(), name, alias, position);
+    }
+
+    private Relation relation(
+            BoundQuery source,
+            Map<Integer, Collation> collations,
+            List<String> name,
+            @Nullable TableAliasContext alias,
+            SqlParserPos position) {
         List<String> path = alias == null ? name : List.of(Names.of(alias.identifier()));
         List<String> labels =
                 source.renamed(alias == null ? null : alias.identifierList()).labels();
@@ -218,13 +232,31 @@ final class FromBuilder {
         }
         List<Column> columns =
                 IntStream.range(0, labels.size())
-                        .mapToObj(i -> Column.of(labels.get(i), unique, source.fields().get(i)))
+                        .mapToObj(
+                                i ->
+                                        collated(
+                                                Column.of(
+                                                        labels.get(i),
+                                                        unique,
+                                                        source.fields().get(i)),
+                                                collations.get(i)))
                         .toList();
         return new Relation(
                 SqlStdOperatorTable.AS.createCall(position, operands),
                 List.of(new Relation.Table(path, columns)),
                 columns,
                 null);
+    }
+
+    private Column collated(Column column, @Nullable Collation collation) {
+        return collation == null
+                ? column
+                : new Column(
+                        column.name(),
+                        at ->
+                                queries.resolver()
+                                        .functions()
+                                        .collatedColumn(column.at(at), collation));
     }
 
     /** Applies Flink's OPTIONS hint, if one follows the table's name. Other hints only advise. */

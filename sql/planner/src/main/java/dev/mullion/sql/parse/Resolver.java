@@ -1,5 +1,6 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.Subquery;
 import java.util.List;
@@ -11,8 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What the names in a query refer to, beyond the query itself. */
 public interface Resolver {
-    /** A table as Calcite will find it, under the single name {@code key}. */
-    record Table(String key, List<String> path, List<String> columns) {}
+    /**
+     * A table as Calcite will find it, under the single name {@code key}.
+     *
+     * @param collations of the columns that have one, by position
+     */
+    record Table(
+            String key,
+            List<String> path,
+            List<String> columns,
+            Map<Integer, Collation> collations) {}
 
     /** What FROM asks of a stored table: one index or the base, and some partitions or all. */
     record Part(@Nullable String index, List<String> partitions) {

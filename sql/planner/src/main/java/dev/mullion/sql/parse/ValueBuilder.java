@@ -1,5 +1,6 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ArrayContext;
 import dev.mullion.sql.grammar.MullionParser.BareCallContext;
@@ -7,6 +8,7 @@ import dev.mullion.sql.grammar.MullionParser.BinaryContext;
 import dev.mullion.sql.grammar.MullionParser.CallContext;
 import dev.mullion.sql.grammar.MullionParser.CaseValueContext;
 import dev.mullion.sql.grammar.MullionParser.CastContext;
+import dev.mullion.sql.grammar.MullionParser.CollatedContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnContext;
 import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
 import dev.mullion.sql.grammar.MullionParser.ExistsContext;
@@ -200,13 +202,21 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
     }
 
     @Override
+    public SqlNode visitCollated(CollatedContext clause) {
+        return builder.functions()
+                .collate(
+                        builder.value(clause.value()),
+                        At.node(clause.alias(), () -> Collation.named(Names.of(clause.alias()))));
+    }
+
+    @Override
     public SqlNode visitUnary(UnaryContext unary) {
         SqlNode operand = builder.value(unary.value());
         return switch (unary.operator.getType()) {
             case MullionLexer.DASH -> builder.call("negative", unary, operand);
             case MullionLexer.TILDE -> builder.call("bitnot", unary, operand);
             case MullionLexer.BANG -> Nodes.not(builder.truth(operand));
-            case MullionLexer.BINARY -> builder.call("concat", unary, operand);
+            case MullionLexer.BINARY -> builder.functions().collate(operand, Collation.BINARY);
             default -> operand;
         };
     }

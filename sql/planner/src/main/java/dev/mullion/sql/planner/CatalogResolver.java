@@ -3,6 +3,7 @@ package dev.mullion.sql.planner;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.connector.ProvidedTable;
 import dev.mullion.connector.TableFunctions;
 import dev.mullion.connector.source.StoredRows;
@@ -25,12 +26,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.jdbc.CalciteSchemaBuilder;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.catalog.ObjectIdentifier;
@@ -157,7 +160,8 @@ final class CatalogResolver implements Resolver {
         return register(
                 List.of("values"),
                 new ConstantRows(factory.createStructType(types, columns), rows),
-                columns);
+                columns,
+                Map.of());
     }
 
     @Override
@@ -169,7 +173,8 @@ final class CatalogResolver implements Resolver {
                                 parameters.plan(
                                         query.node(),
                                         RelOptUtil.getFieldTypeList(rowTypes.apply(outerColumns)))),
-                query.fields());
+                query.fields(),
+                Map.of());
     }
 
     @Override
@@ -253,15 +258,39 @@ final class CatalogResolver implements Resolver {
     }
 
     private Resolver.Table register(List<String> path, CatalogSchemaTable table) {
+        ContextResolvedTable found = table.getContextResolvedTable();
         return register(
-                path, table, table.getContextResolvedTable().getResolvedSchema().getColumnNames());
+                path,
+                table,
+                found.getResolvedSchema().getColumnNames(),
+                collations(found.getResolvedTable().getOrigin()));
+    }
+
+    private static Map<Integer, Collation> collations(CatalogBaseTable table) {
+        if (table instanceof QueryOperationCatalogView view) {
+            return DialectQuery.collations(view.getQueryOperation());
+        }
+        Map<Integer, Collation> collations = new HashMap<>();
+        if (table instanceof ProvidedTable provided && provided.source() != null) {
+            Ord.forEach(
+                    provided.source().columns(),
+                    (column, position) -> {
+                        if (column.collation() != null) {
+                            collations.put(position, Collation.named(column.collation()));
+                        }
+                    });
+        }
+        return collations;
     }
 
     private Resolver.Table register(
-            List<String> path, org.apache.calcite.schema.Table table, List<String> columns) {
+            List<String> path,
+            org.apache.calcite.schema.Table table,
+            List<String> columns,
+            Map<Integer, Collation> collations) {
         String key = String.join(".", path) + "#" + ++registered;
         root.add(key, table);
-        return new Resolver.Table(key, path, columns);
+        return new Resolver.Table(key, path, columns, collations);
     }
 
     private static UserError unknown(

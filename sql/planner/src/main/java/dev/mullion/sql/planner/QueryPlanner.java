@@ -100,12 +100,13 @@ final class QueryPlanner {
             Supplier<String> sql) {
         try (var pins = SnapshotPins.open()) {
             BoundQuery query = build.apply(new QueryBuilder(resolver));
+            DialectFunctions.Finished finished = functions.applyCollations(convert(query.node()));
             RelNode plan =
-                    hints.apply(
-                            convert(query.node()).accept(new LongLimits()).accept(new JoinHints()));
+                    hints.apply(finished.plan().accept(new LongLimits()).accept(new JoinHints()));
             return new DialectQuery(
                     named(plan, BoundQuery.fieldsFor(query.labels())),
                     query.labels(),
+                    finished.collations(),
                     functions.readSession(),
                     sql);
         } catch (CalciteException | ValidationException invalid) {

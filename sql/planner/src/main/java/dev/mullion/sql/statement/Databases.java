@@ -1,8 +1,10 @@
 package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.connector.MullionCatalog;
 import dev.mullion.connector.schema.InformationSchema;
+import dev.mullion.sql.grammar.MullionParser.CollateOptionContext;
 import dev.mullion.sql.grammar.MullionParser.CreateDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.DropDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.UseContext;
@@ -97,7 +99,15 @@ final class Databases {
         }
         List<String> warnings = new ArrayList<>();
         statement.charsetOption().forEach(Collations::check);
-        statement.collateOption().forEach(option -> Collations.name(option, warnings::add));
+        for (CollateOptionContext option : statement.collateOption()) {
+            String collation = Collations.name(option.alias());
+            if (!Collation.named(collation).comparesBytes()) {
+                warnings.add(
+                        "The collation "
+                                + collation
+                                + " is not kept. Give it to each table that is to have it.");
+            }
+        }
         Map<String, String> properties =
                 statement.properties() == null
                         ? Map.of()

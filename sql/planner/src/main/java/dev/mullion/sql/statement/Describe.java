@@ -35,13 +35,13 @@ final class Describe {
             @Nullable String collation,
             String comment) {
         static ColumnText of(ColumnDefinition column, TableDefinition table) {
-            boolean inherits = column.collation() == null && column.type().holdsText();
+
             return new ColumnText(
                     column.name(),
                     column.declaredType(),
                     column.nullable(),
                     TableWriter.defaultText(column),
-                    inherits ? table.collation() : column.collation(),
+                    table.collationOf(column),
                     column.comment());
         }
     }

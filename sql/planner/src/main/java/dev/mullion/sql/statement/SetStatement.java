@@ -112,7 +112,8 @@ final class SetStatement {
                     names.charset == null ? null : Names.of(names.charset));
             if (names.COLLATE() != null
                     && !Names.fold(Names.text(names.getStop())).endsWith("_bin")) {
-                warnings.add("The collation has no effect: strings compare by code point.");
+                warnings.add(
+                        "The collation has no effect: a literal takes that of the column it meets.");
             }
         } else {
             assign((SetSettingContext) assignment);

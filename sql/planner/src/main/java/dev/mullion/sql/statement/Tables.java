@@ -1,6 +1,7 @@
 package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.connector.FlinkTypes;
 import dev.mullion.connector.schema.InformationSchema;
 import dev.mullion.sql.grammar.MullionParser.CreateTableContext;
@@ -12,6 +13,7 @@ import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.parse.At;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.statement.definition.TableReader;
 import dev.mullion.store.Warehouse;
@@ -24,6 +26,8 @@ import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.flink.table.catalog.CatalogManager;
@@ -219,8 +223,12 @@ final class Tables {
                                 ? List.of()
                                 : Names.list(statement.identifierList()),
                         statement);
+        Map<Integer, Collation> collations = DialectQuery.collations(query);
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> column(names.get(i), columns.get(i).type(), statement.query()))
+                .mapToObj(
+                        i ->
+                                column(names.get(i), columns.get(i).type(), statement.query())
+                                        .withCollation(Objects.toString(collations.get(i), null)))
                 .toList();
     }
 

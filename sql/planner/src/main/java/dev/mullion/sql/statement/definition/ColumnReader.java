@@ -3,6 +3,7 @@ package dev.mullion.sql.statement.definition;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.AutoIncrementContext;
+import dev.mullion.sql.grammar.MullionParser.CollatedContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnAttributeContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnCharsetContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnCollationContext;
@@ -96,7 +97,7 @@ public final class ColumnReader {
         } else if (attribute instanceof ColumnCharsetContext charset) {
             Collations.check(charset.charsetOption());
         } else if (attribute instanceof ColumnCollationContext collate) {
-            collation = Collations.name(collate.collateOption(), warnings::add);
+            collation = Collations.name(collate.collateOption().alias());
         } else if (attribute instanceof OnUpdateContext) {
             warn("ON UPDATE has no effect. Set the column in each UPDATE.");
         } else if (attribute instanceof ColumnConstraintContext) {
@@ -140,7 +141,12 @@ public final class ColumnReader {
         aggregation = word.get();
     }
 
-    private static @Nullable DefaultValue defaultValue(ColumnDefaultContext written) {
+    private @Nullable DefaultValue defaultValue(ColumnDefaultContext written) {
+        // The grammar takes the column's COLLATE for a part of the value before it.
+        if (written.value() instanceof CollatedContext clause) {
+            collation = Collations.name(clause.alias());
+            return literal(clause.value());
+        }
 
         return written.currentTime() != null
                 ? currentTime(written.currentTime())

@@ -172,7 +172,7 @@ public final class TableReader {
         } else if (clause instanceof TablePropertiesContext properties) {
             table.properties(properties(properties.properties().propertyList()));
         } else if (clause instanceof TableCollationContext collation) {
-            table.collation(Collations.name(collation.collateOption(), warnings::add));
+            table.collation(Collations.name(collation.collateOption().alias()));
         } else {
             checkInert(clause);
         }

@@ -1,0 +1,74 @@
+package dev.mullion.sql.function;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * The calls that stand in a plan until {@link CollationPass} has seen it. Calcite cannot fold them.
+ */
+final class CollationMarks {
+    private CollationMarks() {}
+
+    /** Builds a test of some strings, given the function from a string to what is compared. */
+    interface Test {
+        RexNode build(List<RexNode> texts, UnaryOperator<RexNode> key);
+    }
+
+    /** Its operand, with a collation. */
+    static final class Collated extends SqlFunction {
+        final Derivation derivation;
+
+        private Collated(Derivation derivation) {
+            super(
+                    "$" + derivation,
+                    SqlKind.OTHER_FUNCTION,
+                    binding -> binding.getOperandType(0),
+                    null,
+                    null,
+                    SqlFunctionCategory.SYSTEM);
+            this.derivation = derivation;
+        }
+    }
+
+    /** A test that waits for the collation of its operands. */
+    static final class Pending extends SqlFunction {
+        final String operation;
+        final Test test;
+
+        private Pending(String operation, Object details, RexNode plain, Test test) {
+            super(
+                    "$pending " + operation + details,
+                    SqlKind.OTHER_FUNCTION,
+                    binding -> plain.getType(),
+                    null,
+                    null,
+                    SqlFunctionCategory.SYSTEM);
+            this.operation = operation;
+            this.test = test;
+        }
+    }
+
+    static RexNode collated(Calls calls, RexNode value, Derivation derivation) {
+        return calls.builder.makeCall(new Collated(derivation), calls.toText(value));
+    }
+
+    /**
+     * The test, put off if a collation may bear on it.
+     *
+     * @param details whatever else tells this test from another of that operation
+     */
+    static RexNode test(
+            Calls calls, String operation, Object details, List<RexNode> values, Test test) {
+        RexNode plain = test.build(values, UnaryOperator.identity());
+        return calls.awaitsCollations()
+                        && values.stream().allMatch(value -> Family.of(value) == Family.STRING)
+                        && !values.stream().allMatch(RexLiteral.class::isInstance)
+                ? calls.builder.makeCall(new Pending(operation, details, plain, test), values)
+                : plain;
+    }
+}
