@@ -27,6 +27,7 @@
     <module>flink-jobs/cli</module>
     <module>flink-jobs/bundle</module>
     <module>flink-jobs/dist</module>
+    <module>k8s</module>
     <module>benchmarks</module>
   </modules>
 
