@@ -102,7 +102,11 @@ final class QueryPlanner {
             BoundQuery query = build.apply(new QueryBuilder(resolver));
             DialectFunctions.Finished finished = functions.applyCollations(convert(query.node()));
             RelNode plan =
-                    hints.apply(finished.plan().accept(new LongLimits()).accept(new JoinHints()));
+                    hints.apply(
+                            finished.plan()
+                                    .accept(new LongLimits())
+                                    .accept(new JoinHints())
+                                    .accept(new RandomConditions()));
             return new DialectQuery(
                     named(plan, BoundQuery.fieldsFor(query.labels())),
                     query.labels(),
