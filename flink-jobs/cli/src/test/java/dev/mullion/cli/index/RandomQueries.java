@@ -40,7 +40,9 @@ record RandomQueries(RandomTable table, Random random) {
 
     /** With so few values an HLL is exact. */
     static String forDuckDb(String query) {
-        return query.replace(
+        // As in MySQL, a ROLLUP of no rows has no total.
+        return query.replaceAll("GROUP BY ROLLUP .*", "$0 HAVING count(*) > 0")
+                .replace(
                         "bitmap_union_count(u)",
                         "coalesce(len(list_distinct(flatten(list(u)))), 0)")
                 .replace("ndv(", "count(DISTINCT ");

@@ -26,9 +26,10 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
+import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
 
 /** Turns the join that stands for a LATERAL VIEW into the call of a table function. */
-final class LateralViews {
+public final class LateralViews {
     /** The condition of such a join. Its first operand is the function's input. */
     static final class Marker extends SqlFunction {
         private final Generator generator;
@@ -58,10 +59,23 @@ final class LateralViews {
 
     /** The same call on other rows, which begin with the same columns. */
     static RelNode moved(Correlate view, RelNode rows) {
+        return moved(view, rows, view.getRequiredColumns().nth(0));
+    }
+
+    /** Tells a LATERAL VIEW from Flink's own lateral joins. */
+    public static boolean isView(Correlate node) {
+        return node.getRight() instanceof TableFunctionScan scan
+                && scan.getCall() instanceof RexCall call
+                && call.getOperator() instanceof BridgingSqlFunction function
+                && function.getDefinition() instanceof Explode;
+    }
+
+    /** The same call on a column of other rows. */
+    public static RelNode moved(Correlate view, RelNode rows, int column) {
         RelNode scan = view.getRight();
         return call(
                 rows,
-                view.getRequiredColumns().nth(0),
+                column,
                 ((RexCall) ((TableFunctionScan) scan).getCall()).getOperator(),
                 scan.getRowType());
     }

@@ -1,6 +1,7 @@
 package dev.mullion.sql.index;
 
 import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.function.LateralViews;
 import dev.mullion.sql.function.Plans;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -10,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
@@ -80,6 +82,9 @@ public final class IndexRewrite {
             }
             if (node instanceof LogicalJoin join) {
                 return new JoinRewrite(this, join, demand).supply();
+            }
+            if (node instanceof Correlate view && LateralViews.isView(view)) {
+                return LateralRewrite.supply(this, view, demand);
             }
             if (node instanceof LogicalAggregate aggregate
                     && AggregateRewrite.understands(aggregate)) {

@@ -72,7 +72,17 @@ final class JoinOrder {
                 Comparator.<List<Step>>comparingLong(steps -> count(steps, Link.NONE))
                         .thenComparingLong(steps -> count(steps, Link.OTHER_CONDITION))
                         .compare(after, before);
-        return order < 0 || (order == 0 && saved > Math.max(LEAST_ROWS, LEAST_SHARE * cost(before)))
+        // What was written lacks the equalities that only follow from others.
+        boolean reliesOnImplied =
+                before.stream()
+                        .anyMatch(
+                                step ->
+                                        step.link() == Link.KEY
+                                                && keys.implied(step.pair()).size()
+                                                        == keys.between(step.pair()).size());
+        return order < 0
+                        || reliesOnImplied
+                        || (order == 0 && saved > Math.max(LEAST_ROWS, LEAST_SHARE * cost(before)))
                 ? graph.plan(found, keys)
                 : written;
     }
