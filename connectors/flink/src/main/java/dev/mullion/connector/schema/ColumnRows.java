@@ -1,5 +1,6 @@
 package dev.mullion.connector.schema;
 
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.connector.schema.SchemaTable.Row;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.DefaultValue;
@@ -42,10 +43,9 @@ final class ColumnRows {
                         .with("COLUMN_COMMENT", column.comment())
                         .with("GENERATION_EXPRESSION", "");
         if (type.holdsText()) {
-            row.with("CHARACTER_SET_NAME", FixedTables.CHARACTER_SET)
-                    .with(
-                            "COLLATION_NAME",
-                            Objects.requireNonNullElse(column.collation(), table.collation()));
+            String collation = Objects.requireNonNullElse(column.collation(), table.collation());
+            row.with("CHARACTER_SET_NAME", Collation.named(collation).characterSet())
+                    .with("COLLATION_NAME", collation);
         }
         Unsigned unsigned = column.unsigned();
         if (unsigned != null && unsigned != Unsigned.FRACTION) {

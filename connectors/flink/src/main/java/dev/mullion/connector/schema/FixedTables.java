@@ -1,5 +1,6 @@
 package dev.mullion.connector.schema;
 
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.connector.schema.SchemaTable.Row;
 import java.util.Arrays;
 import java.util.List;
@@ -33,13 +34,7 @@ final class FixedTables {
                     SchemaTable.of(
                             "CHARACTER_SETS",
                             "CHARACTER_SET_NAME DEFAULT_COLLATE_NAME DESCRIPTION MAXLEN#",
-                            schema ->
-                                    Stream.of(
-                                            new Row()
-                                                    .with("CHARACTER_SET_NAME", CHARACTER_SET)
-                                                    .with("DEFAULT_COLLATE_NAME", DEFAULT_COLLATION)
-                                                    .with("DESCRIPTION", "UTF-8 Unicode")
-                                                    .with("MAXLEN", 4))),
+                            schema -> Stream.of(CharacterSet.values()).map(CharacterSet::row)),
                     SchemaTable.of(
                             "COLLATIONS",
                             "COLLATION_NAME CHARACTER_SET_NAME ID# IS_DEFAULT IS_COMPILED SORTLEN# PAD_ATTRIBUTE",
@@ -104,18 +99,66 @@ final class FixedTables {
 
     private FixedTables() {}
 
-    private static Stream<Row> collations() {
-        return Stream.of(collation(DEFAULT_COLLATION, 309, false));
+    private enum CharacterSet {
+        ASCII(Collation.ASCII_GENERAL_CI, "US ASCII", 1),
+        BINARY(Collation.BINARY, "Binary pseudo charset", 1),
+        LATIN1(Collation.LATIN1_SWEDISH_CI, "cp1252 West European", 1),
+        UTF8MB3(Collation.UTF8MB3_GENERAL_CI, "UTF-8 Unicode", 3),
+        UTF8MB4(Collation.UTF8MB4_0900_BIN, "UTF-8 Unicode", 4);
+
+        private final Collation usual;
+        private final String description;
+        private final int longest;
+
+        CharacterSet(Collation usual, String description, int longest) {
+            this.usual = usual;
+            this.description = description;
+            this.longest = longest;
+        }
+
+        Row row() {
+            return new Row()
+                    .with("CHARACTER_SET_NAME", usual.characterSet())
+                    .with("DEFAULT_COLLATE_NAME", usual)
+                    .with("DESCRIPTION", description)
+                    .with("MAXLEN", longest);
+        }
     }
 
-    private static Row collation(String name, int id, boolean pads) {
+    private static Stream<Row> collations() {
+        return Stream.of(Collation.values()).map(FixedTables::row);
+    }
+
+    private static Row row(Collation collation) {
+        boolean usual = Stream.of(CharacterSet.values()).anyMatch(set -> set.usual == collation);
         return new Row()
-                .with("COLLATION_NAME", name)
-                .with("CHARACTER_SET_NAME", CHARACTER_SET)
-                .with("ID", id)
-                .with("IS_DEFAULT", name.equals(DEFAULT_COLLATION) ? "Yes" : "")
+                .with("COLLATION_NAME", collation)
+                .with("CHARACTER_SET_NAME", collation.characterSet())
+                .with("ID", id(collation))
+                .with("IS_DEFAULT", usual ? "Yes" : "")
                 .with("IS_COMPILED", "Yes")
                 .with("SORTLEN", 1)
-                .with("PAD_ATTRIBUTE", pads ? "PAD SPACE" : "NO PAD");
+                .with("PAD_ATTRIBUTE", collation.padsSpaces() ? "PAD SPACE" : "NO PAD");
+    }
+
+    /** MySQL's number. */
+    private static int id(Collation collation) {
+        return switch (collation) {
+            case BINARY -> 63;
+            case UTF8MB4_0900_BIN -> 309;
+            case UTF8MB4_0900_AI_CI -> 255;
+            case UTF8MB4_0900_AS_CI -> 305;
+            case UTF8MB4_0900_AS_CS -> 278;
+            case UTF8MB4_BIN -> 46;
+            case UTF8MB4_GENERAL_CI -> 45;
+            case UTF8MB4_UNICODE_CI -> 224;
+            case UTF8MB3_BIN -> 83;
+            case UTF8MB3_GENERAL_CI -> 33;
+            case UTF8MB3_UNICODE_CI -> 192;
+            case LATIN1_BIN -> 47;
+            case LATIN1_SWEDISH_CI -> 8;
+            case ASCII_BIN -> 65;
+            case ASCII_GENERAL_CI -> 11;
+        };
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.connector.schema;
 
+import dev.mullion.columnar.text.Collation;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.SqlType;
 import java.util.Arrays;
@@ -73,16 +74,21 @@ record SchemaTable(String name, List<ColumnDefinition> columns, Source source) {
      * time.
      */
     private static List<ColumnDefinition> parse(String columns) {
-        return Arrays.stream(columns.strip().split("\\s+"))
-                .map(
-                        column ->
-                                ColumnDefinition.of(
-                                        column.replaceFirst("[#@]", ""),
-                                        column.endsWith("#")
-                                                ? SqlType.BIGINT
-                                                : column.endsWith("@")
-                                                        ? SqlType.datetime(0)
-                                                        : SqlType.STRING))
-                .toList();
+        return Arrays.stream(columns.strip().split("\\s+")).map(SchemaTable::column).toList();
+    }
+
+    /**
+     * The names of columns match in any case. Those of tables cannot, since a comparison under a
+     * collation rules no table out.
+     */
+    private static ColumnDefinition column(String written) {
+        SqlType type =
+                written.endsWith("#")
+                        ? SqlType.BIGINT
+                        : written.endsWith("@") ? SqlType.datetime(0) : SqlType.STRING;
+        String collation =
+                written.endsWith("COLUMN_NAME") ? Collation.UTF8MB4_0900_AS_CI.toString() : null;
+        return new ColumnDefinition(
+                written.replaceFirst("[#@]", ""), type, true, null, "", collation, null);
     }
 }
