@@ -76,10 +76,10 @@ public final class NumberText {
 
     /** The fewest digits that read back as this value: {@code 2}, {@code 0.1}, {@code 1e15}. */
     public static String format(double value) {
-// In this range Java writes no exponent, and no digit too many.
-if (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7) {
-return value == (long) value ? Long.toString((long) value) : Double.toString(value);
-}
+        // In this range Java writes no exponent, and no digit too many.
+        if (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7) {
+            return value == (long) value ? Long.toString((long) value) : Double.toString(value);
+        }
         return Double.isFinite(value)
                 ? print(
                         shorten(

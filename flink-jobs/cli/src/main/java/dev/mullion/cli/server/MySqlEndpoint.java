@@ -86,6 +86,7 @@ public final class MySqlEndpoint implements SqlGatewayEndpoint {
                         WATCH_INTERVAL.toMillis(),
                         TimeUnit.MILLISECONDS);
         acceptor.start();
+        LOG.info("Listening on {}", address());
     }
 
     /**

@@ -44,7 +44,8 @@ class DriversTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"mariadb"})
+    @ValueSource(
+            strings = {"mysql?useServerPrepStmts=true&emulateUnsupportedPstmts=false", "mariadb"})
     void runsTheTourAndBrowsesIt(String client) throws Exception {
         try (Connection connection = server.connect(client)) {
             List<String> rows = new ArrayList<>();
