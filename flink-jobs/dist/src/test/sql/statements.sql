@@ -34,6 +34,10 @@ UNION ALL SELECT 'bitmap', count(*), sum(id) FROM orders
 UNION ALL SELECT 'one window', max(r), sum(r) FROM (SELECT rank() OVER (ORDER BY price) AS r FROM orders) ranks
 ORDER BY how;
 
+CREATE TABLE words (word VARCHAR(9) COLLATE utf8mb4_0900_ai_ci);
+INSERT INTO words VALUES ('é'), ('E'), ('x');
+SELECT count(DISTINCT word) AS n, sum(word = 'e') AS es FROM words;
+
 ALTER TABLE orders ADD PARTITION top VALUES LESS THAN (90000);
 ALTER TABLE orders ADD COLUMN note VARCHAR(9) DEFAULT 'none';
 ALTER TABLE orders DROP ROLLUP by_item;

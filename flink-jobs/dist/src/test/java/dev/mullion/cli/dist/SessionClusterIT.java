@@ -45,9 +45,10 @@ class SessionClusterIT {
     void theStockClientAnswersAsTheCommandLineDoes() throws IOException {
         String script = Files.readString(tarball.tour()) + Files.readString(STATEMENTS);
 
-        List<List<String>> rows = Tables.rows(stockClient(init(), script));
+        String output = stockClient(init(), script);
 
-        assertThat(rows)
+        assertThat(output).contains("| -> Gather", "|     -> Window aggregate");
+        assertThat(Tables.rows(output))
                 .containsExactlyElementsOf(
                         Stream.of(tarball.answers(tarball.tour()), tarball.answers(STATEMENTS))
                                 .flatMap(List::stream)
