@@ -8,6 +8,7 @@ import dev.mullion.udf.rows.Slice;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -38,9 +39,7 @@ class CollationsMySqlTest {
             "0-24F 370-52F 1E00-1FFF 2000-206F 3041-3096 30A1-30FA 3400-3410 4E00-4F00 AC00-AD00 F900-F910 FB00-FB06 FF01-FF5E"
                     + " 1F300-1F64F 1F900-1F9FF 20000-20010";
 
-    /**
-     * Those among them that docs/collations.md owns to sort otherwise in the unicode_ci collations.
-     */
+    /** Those among them that sort otherwise here in the unicode_ci collations. */
     private static final String ODD_IN_UNICODE_4 = "῾᾿᾽῍῎῏῝῞῟῀⁒‖Ϻϻ";
 
     private static MySqlServer mysql;
@@ -168,6 +167,18 @@ class CollationsMySqlTest {
                   concat(g, ' ') = 'A', coalesce(t.s, 'a') = 'A', if(t.id > 9, t.s, r.s) = 'SS', t.s LIKE BINARY 'a%',
                   (SELECT max(g) FROM t WHERE id = 7) = 'Á '
                 FROM t JOIN raw r USING (id) ORDER BY 1""");
+    }
+
+    @Test
+    void collationsAreListedAlike() throws SQLException {
+        assertSame(
+                Arrays.stream(Collation.values())
+                        .map(each -> "'" + each + "'")
+                        .collect(
+                                Collectors.joining(
+                                        ", ",
+                                        "SELECT id, collation_name, character_set_name, pad_attribute FROM information_schema.collations WHERE collation_name IN (",
+                                        ") ORDER BY id")));
     }
 
     private static IntStream range(String hexadecimal) {

@@ -28,8 +28,9 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Writes the expressions of a plan as SQL, over the names of their input's columns. */
 record Expressions(List<String> columns, RexBuilder builder) {
+    private static final String COLLATION_KEY = "$collation_key";
     private static final Set<String> KEY_FORMS =
-            Set.of("$undecoded", "$float_key", "$float_of_key", "$sortable");
+            Set.of("$undecoded", "$float_key", "$float_of_key", "$sortable", COLLATION_KEY);
     private static final Set<String> GUARDS = Set.of("$sum_overflow", "$too_many_rows");
     private static final Map<String, SqlOperator> OPERATORS =
             Map.of(
@@ -159,6 +160,12 @@ record Expressions(List<String> columns, RexBuilder builder) {
     }
 
     private String operand(RexCall parent, RexNode operand) {
+        // A constant beside a key is a key too, and must not pass for the user's text.
+        if (RexUtil.removeCast(operand) instanceof RexCall key
+                && key.getOperator().getName().equals(COLLATION_KEY)
+                && parent.getOperands().stream().anyMatch(RexLiteral.class::isInstance)) {
+            return call(key);
+        }
         RexNode plain = asWritten(operand);
         boolean needsBrackets =
                 isOperator(parent)

@@ -187,7 +187,7 @@ public final class Variables {
                                 Variables::sqlMode),
                         Variable.text("default_storage_engine", "OLAP", UnaryOperator.identity()),
                         Variable.text("gtid_purged", "", UnaryOperator.identity()),
-                        Variable.fixed("collation_connection", "utf8mb4_bin"),
+                        Variable.fixed("collation_connection", "utf8mb4_0900_bin"),
                         Variable.fixed("lower_case_table_names", 2L),
                         Variable.fixed("system_time_zone", ZoneId.systemDefault().getId()));
         return Stream.of(characterSets, switches, others).flatMap(group -> group);
