@@ -191,7 +191,7 @@ final class Conversation {
     }
 
     private List<String> split(byte[] text) {
-        String sql = server.parse(text.length, () -> Utf8.statement(text));
+        String sql = Utf8.statement(text);
         if (sql.isBlank()) {
             throw ErrorCode.EMPTY_QUERY.refuse("Query was empty.");
         }
@@ -248,7 +248,7 @@ final class Conversation {
         server.countStatement();
         client.work(sql);
         try (Cursor cursor =
-                server.parse(sql.length(), () -> Parameters.with(parameters, () -> start(sql)))) {
+                server.parse(sql, () -> Parameters.with(parameters, () -> start(sql)))) {
             client.transaction().count(cursor.affected(), settings);
             if (cursor.columns().isEmpty()) {
                 wire.write(Packet.ok(cursor.affected(), status() | more, cursor.warnings().size()));

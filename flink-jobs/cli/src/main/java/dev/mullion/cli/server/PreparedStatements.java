@@ -49,15 +49,14 @@ final class PreparedStatements {
                     "A connection can hold %d prepared statements, of four times max_allowed_packet in all. Close some."
                             .formatted(MAX_STATEMENTS));
         }
-        Parameters.Numbered text = server.parse(sql.length(), () -> Parameters.number(sql));
+        Parameters.Numbered text = server.parse(sql, () -> Parameters.number(sql));
         if (text.count() > MAX_MARKERS) {
             throw ErrorCode.TOO_MANY_PARAMETERS.refuse(
                     "A statement can have " + MAX_MARKERS + " parameters. Split it.");
         }
         lastId = lastId % Integer.MAX_VALUE + 1;
         PreparedStatement statement =
-                new PreparedStatement(
-                        lastId, text, server.parse(sql.length(), () -> columns(text)));
+                new PreparedStatement(lastId, text, server.parse(sql, () -> columns(text)));
         open.put(statement.id(), statement);
         return statement;
     }

@@ -2,6 +2,7 @@ package dev.mullion.cli.server;
 
 import dev.mullion.cli.Session;
 import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.server.wire.ErrorCode;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.account.Accounts;
 import java.time.Duration;
@@ -17,11 +18,12 @@ import org.apache.flink.configuration.ReadableConfig;
 
 /** What the connections of one endpoint share. */
 final class Server {
-    /** A statement's tokens and tree take up to some 100 times the room of its text. */
-    private static final int PARSED_KILOBYTES =
-            (int) (Runtime.getRuntime().maxMemory() / 200 / 1024);
+    /** The heap that statements' tokens and trees may take together. */
+    private static final int PARSED_KILOBYTES = (int) (Runtime.getRuntime().maxMemory() / 2 / 1024);
 
-    private static final int SMALL_KILOBYTES = 16;
+    private static final int SMALL_KILOBYTES = 1024;
+    private static final long BYTES_PER_CHARACTER = 12;
+    private static final long BYTES_PER_LIST_ITEM = 500;
 
     final ReadableConfig options;
     final Accounts accounts;
@@ -52,10 +54,16 @@ final class Server {
     }
 
     /** Long statements take turns, so that together they fit the heap. */
-    <T> T parse(int length, Supplier<T> work) {
-        int kilobytes = Math.min(length / 1024, PARSED_KILOBYTES);
+    <T> T parse(String sql, Supplier<T> work) {
+        long bytes =
+                BYTES_PER_CHARACTER * sql.length()
+                        + BYTES_PER_LIST_ITEM * sql.chars().filter(c -> c == ',').count();
+        int kilobytes = (int) (bytes / 1024);
         if (kilobytes < SMALL_KILOBYTES) {
             return work.get();
+        } else if (kilobytes > PARSED_KILOBYTES) {
+            throw ErrorCode.OUT_OF_MEMORY.refuse(
+                    "The statement is too long for the server's memory. Split it, use LOAD DATA LOCAL, or raise MULLION_MEMORY.");
         }
         parsing.acquireUninterruptibly(kilobytes);
         try {

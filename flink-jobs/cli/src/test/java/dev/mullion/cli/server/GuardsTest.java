@@ -59,6 +59,7 @@ class GuardsTest {
             assertThat(client.ask("\3 ")).isEqualTo("1065");
             assertThat(client.ask("\3/*!40101 SET NAMES utf8 */")).isEqualTo("OK");
             assertThat(client.ask("\3SELECT \377")).isEqualTo("1300");
+            assertThat(client.ask("\3SELECT 1" + ",1".repeat(2_000_000))).isEqualTo("1041");
             assertThat(client.ask("\27\1")).isEqualTo("1835");
             assertThat(client.ask("\27\11\0\0\0")).isEqualTo("1243");
             assertThat(client.ask("\26SET @a = ?")).isEqualTo("OK");
