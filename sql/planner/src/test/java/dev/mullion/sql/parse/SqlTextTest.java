@@ -33,7 +33,8 @@ class SqlTextTest {
     void everyOtherKeywordIsAName() {
         assertThat(Names.KEYWORDS.keySet())
                 .containsAll(RESERVED)
-                .filteredOn(word -> !RESERVED.contains(word))
+                // As in MySQL, `BINARY x` is the operator, and not a column with an alias.
+                .filteredOn(word -> !RESERVED.contains(word) && !word.equals("BINARY"))
                 .allSatisfy(
                         word -> {
                             SelectContext select =
