@@ -41,7 +41,7 @@ final class Arena implements AutoCloseable {
         if (withFlink && flink != null) {
             names.add("Flink");
         }
-        Report report = new Report(title, names, System.out);
+        Report report = new Report(title, names, options.scoreboard, System.out);
         reports.add(report);
         return report;
     }

@@ -1,5 +1,6 @@
 package dev.mullion.benchmarks;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -14,19 +15,13 @@ import picocli.CommandLine.Parameters;
 /** Runs suites of timings on every engine in turn, checks the answers and prints the ratios. */
 @Command(name = "benchmarks/run", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class Benchmarks implements Callable<Integer> {
-    enum Suite {
-        WINDOWS,
-        TABLES,
-        LAYOUT
-    }
-
-    @Parameters(arity = "0..*", description = "Any of windows, tables and layout. By default all.")
+    @Parameters(arity = "0..*", description = "Any of ${COMPLETION-CANDIDATES}. By default all.")
     List<Suite> suites = List.of();
 
     @Option(
             names = "--rows",
             description =
-                    "The size of the largest table: by default 100 million for tables, else 10 million.")
+                    "The size of the largest table: by default the one that the targets name.")
     @Nullable Long rows;
 
     @Option(
@@ -40,13 +35,20 @@ public final class Benchmarks implements Callable<Integer> {
     @Option(names = "--only", description = "Time only the rows whose names contain this pattern.")
     Pattern only = Pattern.compile("");
 
+    @Option(
+            names = "--chart",
+            description = "Draw the figures that have a target into this SVG file.")
+    @Nullable Path chart;
+
+    final Scoreboard scoreboard = new Scoreboard();
+
     @Option(names = "--launcher", hidden = true)
     Path launcher = Path.of("./mullion");
 
     public static void main(String[] args) {
         System.exit(
                 new CommandLine(new Benchmarks())
-                        .setCaseInsensitiveEnumValuesAllowed(true)
+                        .registerConverter(Suite.class, Suite::named)
                         .execute(args));
     }
 
@@ -54,20 +56,18 @@ public final class Benchmarks implements Callable<Integer> {
     public Integer call() throws Exception {
         boolean agreed = true;
         for (Suite suite : suites.isEmpty() ? List.of(Suite.values()) : suites) {
-            long size =
-                    Objects.requireNonNullElse(
-                            rows, suite == Suite.TABLES ? 100_000_000L : 10_000_000L);
+            long size = Objects.requireNonNullElse(rows, suite.rows);
             System.out.printf(
                     "%n%s: %,d rows on %d cores%n",
                     suite, size, Runtime.getRuntime().availableProcessors());
             try (Arena arena = new Arena(this)) {
-                switch (suite) {
-                    case WINDOWS -> WindowSuite.run(arena, size);
-                    case TABLES -> new TableSuite(arena, size).run();
-                    case LAYOUT -> new LayoutSuite(arena, size).run();
-                }
+                suite.body.run(arena, size);
                 agreed &= arena.agreed();
             }
+        }
+        scoreboard.print(System.out);
+        if (chart != null) {
+            Files.writeString(chart, Chart.of(scoreboard.scores()));
         }
         return agreed ? 0 : 1;
     }

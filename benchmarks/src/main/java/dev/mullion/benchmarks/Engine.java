@@ -4,7 +4,7 @@ package dev.mullion.benchmarks;
 interface Engine extends AutoCloseable {
     void execute(String sql) throws Exception;
 
-    /** Runs a query that gives one row: a sum and a count. */
+    /** Runs a query and reads all of its rows. */
     Checksum query(String sql) throws Exception;
 
     @Override

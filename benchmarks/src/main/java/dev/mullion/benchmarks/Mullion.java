@@ -2,9 +2,8 @@ package dev.mullion.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.BufferedReader;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
@@ -19,8 +18,7 @@ final class Mullion implements Engine {
     private final Path warehouse;
     private final Process shell;
     private final PrintWriter statements;
-    private final BufferedReader answers;
-    private final ObjectMapper json = new ObjectMapper();
+    private final JsonParser answers;
 
     Mullion(Path launcher, Path folder) throws IOException {
         warehouse = folder.resolve("mullion");
@@ -35,7 +33,7 @@ final class Mullion implements Engine {
                         .redirectError(Redirect.INHERIT)
                         .start();
         statements = new PrintWriter(shell.outputWriter(UTF_8), true);
-        answers = shell.inputReader(UTF_8);
+        answers = new JsonFactory().createParser(shell.inputReader(UTF_8));
     }
 
     /** Makes the table from the file's columns, unless it exists. */
@@ -66,23 +64,13 @@ final class Mullion implements Engine {
 
     @Override
     public void execute(String sql) throws IOException {
-        ask(sql);
+        query(sql);
     }
 
     @Override
     public Checksum query(String sql) throws IOException {
-        JsonNode row = ask(sql).required("rows").required(0);
-        return new Checksum(row.path(0).asDouble(), row.path(1).asLong());
-    }
-
-    private JsonNode ask(String sql) throws IOException {
         statements.println(sql + ";");
-        String line = answers.readLine();
-        JsonNode answer = json.readTree(line == null ? "{}" : line);
-        if (!answer.has("seconds")) {
-            throw new IOException("Mullion answered " + line + " to " + sql);
-        }
-        return answer;
+        return JsonAnswer.next(answers, sql);
     }
 
     @Override

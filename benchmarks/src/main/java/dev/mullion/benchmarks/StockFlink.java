@@ -3,6 +3,7 @@ package dev.mullion.benchmarks;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -88,8 +89,14 @@ final class StockFlink implements Engine {
     @SuppressWarnings("try") // Flink declares that closing may throw anything.
     public Checksum query(String sql) throws Exception {
         try (CloseableIterator<Row> rows = tables.executeSql(sql).collect()) {
-            Row row = rows.next();
-            return new Checksum(row.<Double>getFieldAs(0), row.<Long>getFieldAs(1));
+            Checksum.Builder checksum = new Checksum.Builder();
+            rows.forEachRemaining(
+                    row ->
+                            checksum.add(
+                                    IntStream.range(0, row.getArity())
+                                            .mapToObj(row::getField)
+                                            .toArray()));
+            return checksum.build();
         }
     }
 

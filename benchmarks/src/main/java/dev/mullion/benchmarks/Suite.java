@@ -1,0 +1,34 @@
+package dev.mullion.benchmarks;
+
+import java.util.Locale;
+
+/** The suites that a run can name. */
+enum Suite {
+    WINDOWS(10_000_000, WindowSuite::run),
+    TABLES(100_000_000, (arena, rows) -> new TableSuite(arena, rows).run()),
+    LAYOUT(10_000_000, (arena, rows) -> new LayoutSuite(arena, rows).run());
+
+    interface Body {
+        void run(Arena arena, long rows) throws Exception;
+    }
+
+    /** The size at which the targets hold. */
+    final long rows;
+
+    @SuppressWarnings("ImmutableEnumChecker") // The lambdas have no state.
+    final Body body;
+
+    Suite(long rows, Body body) {
+        this.rows = rows;
+        this.body = body;
+    }
+
+    static Suite named(String name) {
+        return valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
