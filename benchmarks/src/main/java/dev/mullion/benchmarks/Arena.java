@@ -52,6 +52,10 @@ final class Arena implements AutoCloseable {
 
     /** Times the same text on each engine in turn. */
     void race(Report report, String name, String sql) throws Exception {
+        race(report, name, sql, report.includes("Flink"));
+    }
+
+    void race(Report report, String name, String sql, boolean withFlink) throws Exception {
         if (!wants(name)) {
             return;
         }
@@ -60,7 +64,7 @@ final class Arena implements AutoCloseable {
                         List.of(
                                 Timing.ofQuery(mullion, sql, options.runs),
                                 Timing.ofQuery(duckDb, sql, options.runs)));
-        if (flink != null && report.width() > timings.size()) {
+        if (flink != null && withFlink) {
             timings.add(Timing.ofQuery(flink, sql, options.flinkRuns));
         }
         report.add(name, timings);

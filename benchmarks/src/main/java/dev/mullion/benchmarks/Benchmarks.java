@@ -45,6 +45,11 @@ public final class Benchmarks implements Callable<Integer> {
     @Option(names = "--launcher", hidden = true)
     Path launcher = Path.of("./mullion");
 
+    /** Fewer runs, for what takes long. */
+    int loadRuns() {
+        return Math.min(runs, 3);
+    }
+
     public static void main(String[] args) {
         System.exit(
                 new CommandLine(new Benchmarks())

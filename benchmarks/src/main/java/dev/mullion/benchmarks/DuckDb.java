@@ -12,4 +12,14 @@ final class DuckDb extends Jdbc {
         execute("SET threads = " + threads);
         execute("SET temp_directory = " + Sql.string(folder.resolve("duckdb")));
     }
+
+    /** Names the Parquet files in a folder of Mullion's, whose columns are known by position. */
+    void view(String name, String columns, Path folder) throws SQLException {
+        execute(
+                "CREATE VIEW %s %s AS FROM read_parquet(%s, hive_partitioning = false)"
+                        .formatted(
+                                name,
+                                columns.replaceAll(" [A-Z]+(\\(\\d+\\))?", ""),
+                                Sql.string(folder.resolve("**/*.parquet"))));
+    }
 }

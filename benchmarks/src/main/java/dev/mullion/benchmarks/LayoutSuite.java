@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** Colocated joins, and pruning among many partitions. */
 final class LayoutSuite {
@@ -79,21 +78,10 @@ final class LayoutSuite {
     /** DuckDB reads Mullion's own files. With no compaction, all in the table's folder are live. */
     private void load(String table, String columns, String key, String query) throws Exception {
         Path file = arena.generate(table, query);
-        Set<Path> others = arena.mullion.tables();
-        arena.mullion.execute("CREATE TABLE " + table + " " + columns + COLOCATED.formatted(key));
+        Path folder = arena.mullion.create(table + " " + columns + COLOCATED.formatted(key));
         arena.mullion.load(table, file);
         arena.duckDb.execute("DROP TABLE " + table);
-        Path folder =
-                arena.mullion.tables().stream()
-                        .filter(each -> !others.contains(each))
-                        .findAny()
-                        .orElseThrow();
-        arena.duckDb.execute(
-                "CREATE VIEW %s %s AS FROM read_parquet(%s, hive_partitioning = false)"
-                        .formatted(
-                                table,
-                                columns.replaceAll(" [A-Z]+(\\(\\d+\\))?", ""),
-                                Sql.string(folder.resolve("**/*.parquet"))));
+        arena.duckDb.view(table, columns, folder);
         if (arena.flink != null) {
             arena.flink.load(table, columns, file);
         }

@@ -2,6 +2,7 @@ package dev.mullion.benchmarks;
 
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
@@ -9,28 +10,21 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.api.TableResult;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 
 /** Stock Flink on Paimon tables of Parquet files, tuned for batch, on a cluster that is kept. */
 final class StockFlink implements Engine {
+    static final String PARQUET = "'format' = 'parquet', 'parquet.utc-timezone' = 'true'";
+
     private static final String LOOPBACK = "127.0.0.1";
 
     private final MiniCluster cluster;
     private final TableEnvironment tables;
 
     StockFlink(int workers, Path folder) throws Exception {
-        Map<String, String> settings = new HashMap<>();
-        for (String host :
-                new String[] {
-                    "jobmanager.bind-host",
-                    "taskmanager.bind-host",
-                    "rest.bind-address",
-                    "rest.address"
-                }) {
-            settings.put(host, LOOPBACK);
-        }
-        settings.put("rest.bind-port", "0");
+        Map<String, String> settings = loopback();
         settings.put("taskmanager.memory.managed.size", "4g");
         settings.put("taskmanager.memory.network.min", "256m");
         settings.put("taskmanager.memory.network.max", "256m");
@@ -49,7 +43,25 @@ final class StockFlink implements Engine {
 
         settings.put("execution.target", "remote");
         settings.put("rest.port", String.valueOf(cluster.getRestAddress().get().getPort()));
-        tables =
+        tables = onPaimon(settings, folder);
+    }
+
+    static Map<String, String> loopback() {
+        Map<String, String> settings = new HashMap<>();
+        for (String host :
+                List.of(
+                        "jobmanager.bind-host",
+                        "taskmanager.bind-host",
+                        "rest.bind-address",
+                        "rest.address")) {
+            settings.put(host, LOOPBACK);
+        }
+        settings.put("rest.bind-port", "0");
+        return settings;
+    }
+
+    static TableEnvironment onPaimon(Map<String, String> settings, Path folder) {
+        TableEnvironment tables =
                 TableEnvironment.create(
                         EnvironmentSettings.newInstance()
                                 .inBatchMode()
@@ -60,15 +72,17 @@ final class StockFlink implements Engine {
                         + Sql.string(folder.resolve("paimon"))
                         + ")");
         tables.useCatalog("paimon");
+        return tables;
+    }
+
+    void declareFile(String table, String columns, Path file, String options) throws Exception {
+        execute(
+                "CREATE TEMPORARY TABLE %s %s WITH ('connector' = 'filesystem', 'path' = %s, %s)"
+                        .formatted(table, columns, Sql.string(file), options));
     }
 
     void load(String table, String columns, Path parquet) throws Exception {
-        execute(
-                "CREATE TEMPORARY TABLE exported "
-                        + columns
-                        + " WITH ('connector' = 'filesystem', 'format' = 'parquet', 'parquet.utc-timezone' = 'true', 'path' = "
-                        + Sql.string(parquet)
-                        + ")");
+        declareFile("exported", columns, parquet, PARQUET);
         // Splits this small keep every worker reading.
         execute(
                 "CREATE TABLE "
@@ -86,9 +100,13 @@ final class StockFlink implements Engine {
     }
 
     @Override
-    @SuppressWarnings("try") // Flink declares that closing may throw anything.
     public Checksum query(String sql) throws Exception {
-        try (CloseableIterator<Row> rows = tables.executeSql(sql).collect()) {
+        return checksum(tables.executeSql(sql));
+    }
+
+    @SuppressWarnings("try") // Flink declares that closing may throw anything.
+    static Checksum checksum(TableResult result) throws Exception {
+        try (CloseableIterator<Row> rows = result.collect()) {
             Checksum.Builder checksum = new Checksum.Builder();
             rows.forEachRemaining(
                     row ->

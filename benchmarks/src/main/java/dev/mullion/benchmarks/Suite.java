@@ -5,7 +5,11 @@ import java.util.Locale;
 /** The suites that a run can name. */
 enum Suite {
     WINDOWS(10_000_000, WindowSuite::run),
-    TABLES(100_000_000, (arena, rows) -> new TableSuite(arena, rows).run()),
+    TABLES(100_000_000, TableSuite::run),
+    DASHBOARD(50_000_000, DashboardSuite::run),
+    LOADS(10_000_000, LoadSuite::run),
+    LATENCY(10_000, LatencySuite::run),
+    SCALING(100_000_000, ScalingSuite::run),
     LAYOUT(10_000_000, (arena, rows) -> new LayoutSuite(arena, rows).run());
 
     interface Body {

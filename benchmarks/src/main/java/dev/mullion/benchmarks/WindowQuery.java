@@ -3,13 +3,14 @@ package dev.mullion.benchmarks;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A window query. All engines run the same text.
  *
  * @param filter a condition on the calls, which are named r0, r1 and so on
  */
-record WindowQuery(String name, String window, List<String> calls, String filter) {
+record WindowQuery(String name, List<String> calls, String filter) {
     static final List<WindowQuery> ALL =
             List.of(
                     of(
@@ -55,8 +56,7 @@ record WindowQuery(String name, String window, List<String> calls, String filter
                     of("partition total, many partitions", "PARTITION BY customer", "sum(amount)"),
                     new WindowQuery(
                             "top 3 per group",
-                            "PARTITION BY shop ORDER BY ts DESC",
-                            List.of("row_number()"),
+                            List.of("row_number() OVER (PARTITION BY shop ORDER BY ts DESC)"),
                             "r0 <= 3"),
                     of(
                             "row_number, 5 partitions",
@@ -69,10 +69,57 @@ record WindowQuery(String name, String window, List<String> calls, String filter
                     of(
                             "running sum, no PARTITION BY",
                             "ORDER BY ts ROWS UNBOUNDED PRECEDING",
-                            "sum(price)"));
+                            "sum(price)"),
+                    of(
+                            "decimal sum, date key",
+                            "PARTITION BY sold ORDER BY serial ROWS UNBOUNDED PRECEDING",
+                            "sum(cost)"),
+                    of("rank, wide decimal order", "PARTITION BY shop ORDER BY total", "rank()"),
+                    of(
+                            "row_number, Zipf string key",
+                            "PARTITION BY page ORDER BY ts",
+                            "row_number()"),
+                    new WindowQuery(
+                            "lag of a string",
+                            List.of("char_length(lag(page) OVER (PARTITION BY shop ORDER BY ts))"),
+                            "TRUE"),
+                    new WindowQuery(
+                            "wide rows",
+                            List.of(
+                                    "row_number() OVER (PARTITION BY shop ORDER BY serial)",
+                                    "id",
+                                    "customer",
+                                    "amount",
+                                    "price",
+                                    "cost",
+                                    "char_length(city)",
+                                    "char_length(page)"),
+                            "r0 > 1"),
+                    new WindowQuery(
+                            "three different windows",
+                            List.of(
+                                    "row_number() OVER (PARTITION BY shop ORDER BY ts)",
+                                    "rank() OVER (PARTITION BY shop ORDER BY cost)",
+                                    "max(amount) OVER (PARTITION BY sold ORDER BY serial ROWS 9 PRECEDING)"),
+                            "TRUE"));
 
-    private static WindowQuery of(String name, String window, String... calls) {
-        return new WindowQuery(name, window, List.of(calls), "TRUE");
+    /** Stock Flink refuses these. */
+    static final List<WindowQuery> BEYOND_FLINK =
+            List.of(
+                    of(
+                            "sliding count distinct",
+                            "PARTITION BY shop ORDER BY ts ROWS 99 PRECEDING",
+                            "count(DISTINCT amount)"),
+                    of(
+                            "sliding median",
+                            "PARTITION BY shop ORDER BY ts ROWS 100 PRECEDING",
+                            "median(price)"));
+
+    static WindowQuery of(String name, String window, String... functions) {
+        return new WindowQuery(
+                name,
+                Stream.of(functions).map(call -> call + " OVER (" + window + ")").toList(),
+                "TRUE");
     }
 
     /** Each value is weighted by a column of its row, so a right value in the wrong row shows. */
@@ -80,7 +127,7 @@ record WindowQuery(String name, String window, List<String> calls, String filter
         return "SELECT sum((%s) * weight), count(r0) FROM (SELECT weight, %s FROM events) windowed WHERE %s"
                 .formatted(
                         eachCall("coalesce(CAST(r%2$d AS DOUBLE), 0)", " + "),
-                        eachCall("%s OVER (" + window + ") AS r%d", ", "),
+                        eachCall("%s AS r%d", ", "),
                         filter);
     }
 

@@ -1,42 +1,47 @@
 package dev.mullion.benchmarks;
 
-import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Window queries on a table with keys of several types, in no sorted order. */
+/** Window queries whose values are summed, written to a table or read by the client. */
 final class WindowSuite {
-    /** Multiplying by these primes permutes the rows, so serial and ts are unique but unsorted. */
-    private static final String EVENTS =
-            """
-            SELECT
-                i AS id,
-                i * 2654435761 %% %1$d AS serial,
-                TIMESTAMP '2024-01-01' + to_seconds(i * 1500450271 %% %1$d) AS ts,
-                (hash(i, 'shop') %% 1000)::INT AS shop,
-                (hash(hash(i), 'customer') %% (1 + %1$d // 10))::INT AS customer,
-                (CASE WHEN hash(hash(i + 1)) %% 10 > 0 THEN 0 ELSE hash(hash(i + 2)) %% 1000 END)::INT AS tenant,
-                CASE WHEN hash(hash(i * 3)) %% 100 > 0 THEN 'city-' || hash(hash(i * 5)) %% 500 END AS city,
-                (CASE WHEN hash(hash(i * 7)) %% 20 > 0 THEN hash(hash(i * 11)) %% 10000 END)::INT AS amount,
-                CASE WHEN hash(hash(i * 13)) %% 20 > 0 THEN hash(hash(i * 17)) %% 10000000 / 100 END AS price,
-                (1 + hash(hash(i * 19)) %% 5)::INT AS weight
-            FROM range(%1$d) numbers(i)
-            """;
-
-    private static final String COLUMNS =
-            "(id BIGINT, serial BIGINT, ts TIMESTAMP(6), shop INT, customer INT, tenant INT, city STRING, amount INT, price DOUBLE, weight INT)";
+    private static final String WHOLE =
+            "SELECT id, city, row_number() OVER (PARTITION BY shop ORDER BY ts) AS place FROM events";
 
     private WindowSuite() {}
 
     static void run(Arena arena, long rows) throws Exception {
-        Path file = arena.generate("events", EVENTS.formatted(rows));
-        arena.mullion.load("events", file);
-        arena.mullion.compact("events");
-        if (arena.flink != null) {
-            arena.flink.load("events", COLUMNS, file);
-        }
+        Events.load(arena, rows, true);
         Report report = arena.report("Windows", true, "Mullion", "DuckDB");
         for (WindowQuery query : WindowQuery.ALL) {
             arena.race(report, query.name(), query.sql());
         }
+        for (WindowQuery query : WindowQuery.BEYOND_FLINK) {
+            arena.race(report, query.name(), query.sql(), false);
+        }
+        if (arena.wants("written to a table")) {
+            List<Timing> timings = new ArrayList<>();
+            timings.add(written(arena.mullion, arena.options.loadRuns()));
+            timings.add(written(arena.duckDb, arena.options.loadRuns()));
+            if (arena.flink != null) {
+                timings.add(written(arena.flink, 1));
+            }
+            report.add("written to a table", timings);
+        }
+        arena.race(report, "sent to the client", WHOLE, false);
         report.addMean();
+        report.target("DuckDB", 2);
+        report.targetOfEach("DuckDB", 0.5);
+        report.target("Flink", 15);
+    }
+
+    private static Timing written(Engine engine, int runs) throws Exception {
+        return Timing.ofLoad(
+                engine,
+                "placed",
+                "(id BIGINT, city STRING, place BIGINT)",
+                WHOLE,
+                "sum(CAST(id AS DOUBLE) * place), count(city)",
+                runs);
     }
 }
