@@ -20,6 +20,7 @@
   <modules>
     <module>columnar</module>
     <module>udf</module>
+    <module>connectors/broker</module>
     <module>connectors/store</module>
     <module>connectors/flink</module>
     <module>sql/runtime</module>
@@ -35,6 +36,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <flink.version>2.3.0</flink.version>
+    <flink.kafka.version>5.0.0-2.2</flink.kafka.version>
+    <kafka.version>4.2.0</kafka.version>
     <paimon.version>2.1.0</paimon.version>
     <hadoop.version>3.4.2</hadoop.version>
     <antlr.version>4.13.2</antlr.version>

@@ -29,12 +29,19 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-sql-gateway-api</artifactId>
       <version>${flink.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.apache.flink</groupId>
-          <artifactId>flink-json</artifactId>
-        </exclusion>
-      </exclusions>
+    </dependency>
+    <!-- The formats of tables WITH ('connector' = 'kafka'). -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-csv</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -62,6 +69,12 @@
       <artifactId>slf4j-simple</artifactId>
       <version>1.7.36</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.mullion</groupId>
+      <artifactId>mullion-test-broker</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

@@ -1,0 +1,27 @@
+package dev.mullion.store.routine;
+
+import java.io.Serializable;
+
+/**
+ * What became of some messages.
+ *
+ * @param unselected the rows that a filter left out
+ * @param emptyMessages those with no row in them, such as tombstones
+ */
+public record Counts(long loaded, long errors, long unselected, long emptyMessages, long bytes)
+        implements Serializable {
+    public static final Counts NONE = new Counts(0, 0, 0, 0, 0);
+
+    public long rows() {
+        return loaded + errors + unselected;
+    }
+
+    public Counts plus(Counts other) {
+        return new Counts(
+                loaded + other.loaded,
+                errors + other.errors,
+                unselected + other.unselected,
+                emptyMessages + other.emptyMessages,
+                bytes + other.bytes);
+    }
+}
