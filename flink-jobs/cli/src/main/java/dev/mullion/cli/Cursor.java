@@ -44,6 +44,19 @@ public final class Cursor implements AutoCloseable {
         return columns;
     }
 
+    /** Whether each row is a change, whose first value says of which kind. There may be no last. */
+    @SuppressWarnings("ReferenceEquality") // A query may have a column of that name and type too.
+    public boolean isStream() {
+        return !columns.isEmpty() && columns.get(0) == ResultColumn.OP;
+    }
+
+    /**
+     * Whether it is a stream whose next row may be long in coming, so that its reader should flush.
+     */
+    public boolean mayPause() {
+        return !batch.hasNext() && isStream();
+    }
+
     /** The next row, or null after the last. Throws a {@link UserError} if the query fails. */
     public @Nullable Object @Nullable [] next() {
         if (!batch.hasNext()) {

@@ -33,9 +33,12 @@ final class Operations {
     private final MullionEnvironment tables;
     private final Configuration initialSettings;
 
-    Operations(MullionEnvironment tables) {
+    /**
+     * @param initialSettings what RESET goes back to
+     */
+    Operations(MullionEnvironment tables, Configuration initialSettings) {
         this.tables = tables;
-        this.initialSettings = tables.getConfig().getConfiguration().clone();
+        this.initialSettings = initialSettings;
     }
 
     Answer run(Operation operation) {
@@ -102,8 +105,8 @@ final class Operations {
 
     private static void checkMode(SetOperation set) {
         if (set.getKey().equals(Optional.of(ExecutionOptions.RUNTIME_MODE.key()))
-                && !set.getValue().orElseThrow().equalsIgnoreCase("batch")) {
-            throw new UserError("The command line runs in batch mode only.");
+                && !set.getValue().orElseThrow().matches("(?i)batch|streaming")) {
+            throw new UserError("Set 'execution.runtime-mode' to 'batch' or 'streaming'.");
         }
     }
 

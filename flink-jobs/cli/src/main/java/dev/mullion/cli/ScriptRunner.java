@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a script's statements: results go to standard output and everything else to standard error.
@@ -41,6 +42,16 @@ final class ScriptRunner {
 
     /** Returns the report of the statement's error, if it fails. */
     Optional<String> attempt(Statement statement) throws IOException {
+        if (!session.isStreaming()) {
+            return answer(statement);
+        }
+        ExitGuard guard = new ExitGuard(session::cancel);
+        try (guard) {
+            return answer(statement);
+        }
+    }
+
+    private Optional<String> answer(Statement statement) throws IOException {
         Printer printer = format.printer(streams.out(), statement.vertical());
         try (Cursor cursor = session.stream(statement)) {
             String summary = print(cursor, printer);
@@ -60,19 +71,27 @@ final class ScriptRunner {
         }
     }
 
-    private static String print(Cursor cursor, Printer printer) throws IOException {
+    private String print(Cursor cursor, Printer printer) throws IOException {
         if (cursor.columns().isEmpty()) {
             printer.affected(cursor.affected(), cursor.seconds());
             return "Query OK, " + rows(cursor.affected()) + " affected";
         }
         printer.columns(cursor.columns());
         long count = 0;
-        for (var row = cursor.next(); row != null; row = cursor.next()) {
+        for (var row = next(cursor, printer); row != null; row = next(cursor, printer)) {
             printer.row(row);
             count++;
         }
         printer.end(cursor.seconds());
         return rows(count) + " in set";
+    }
+
+    private @Nullable Object @Nullable [] next(Cursor cursor, Printer printer) throws IOException {
+        if (cursor.mayPause()) {
+            printer.flush();
+            streams.out().flush();
+        }
+        return cursor.next();
     }
 
     static String rows(long count) {

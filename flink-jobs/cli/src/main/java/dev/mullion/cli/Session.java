@@ -20,6 +20,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
@@ -33,9 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private final Cluster cluster;
     private final SessionEnvironment jobs;
-    private final MullionEnvironment tables;
     private final MullionCatalog catalog;
-    private final Operations operations;
+    private final Configuration initialSettings;
+    private MullionEnvironment tables;
     private @Nullable Cursor latest;
 
     Session(Warehouse warehouse) {
@@ -49,7 +51,7 @@ public final class Session implements AutoCloseable {
         catalog = new MullionCatalog(Mullion.CATALOG, warehouse);
         tables.registerCatalog(Mullion.CATALOG, catalog);
         tables.useCatalog(Mullion.CATALOG);
-        operations = new Operations(tables);
+        initialSettings = tables.getConfig().getConfiguration().clone();
     }
 
     /** Opens the warehouse in a directory, or starts a new one there. */
@@ -98,7 +100,7 @@ public final class Session implements AutoCloseable {
                 explaining(
                         new Statement(sql, 1, 1, false),
                         () -> LeaseScope.call(() -> tables.getParser().parse(sql).get(0)));
-        return operation instanceof QueryOperation query ? ResultColumn.of(query) : List.of();
+        return operation instanceof QueryOperation query ? columns(query) : List.of();
     }
 
     /** Makes the running statement fail. */
@@ -106,7 +108,10 @@ public final class Session implements AutoCloseable {
         jobs.cancel("The statement was cancelled.");
     }
 
-    /** The Flink side of the session, for registering functions and catalogs. */
+    /**
+     * The Flink side of the session, for functions and catalogs. A new runtime mode brings a new
+     * one.
+     */
     public TableEnvironment tableEnvironment() {
         return tables;
     }
@@ -148,7 +153,7 @@ public final class Session implements AutoCloseable {
                                     return query(statement, query, target, start, leases);
                                 }
                                 try (leases) {
-                                    return Cursor.over(start, operations.run(operation));
+                                    return Cursor.over(start, operations().run(operation));
                                 }
                             });
             return latest;
@@ -157,7 +162,23 @@ public final class Session implements AutoCloseable {
             throw e;
         } finally {
             leases.detach();
+            tables = tables.inConfiguredMode();
         }
+    }
+
+    private Operations operations() {
+        return new Operations(tables, initialSettings);
+    }
+
+    private List<ResultColumn> columns(QueryOperation query) {
+        List<ResultColumn> columns = ResultColumn.of(query);
+        return isStreaming()
+                ? Stream.concat(Stream.of(ResultColumn.OP), columns.stream()).toList()
+                : columns;
+    }
+
+    boolean isStreaming() {
+        return tables.isStreaming();
     }
 
     private Cursor query(
@@ -166,8 +187,11 @@ public final class Session implements AutoCloseable {
             Cluster target,
             long start,
             LeaseScope leases) {
-        List<ResultColumn> columns = ResultColumn.of(query);
-        Results channel = target.results(catalog.warehouse());
+        List<ResultColumn> columns = columns(query);
+        Results channel =
+                isStreaming()
+                        ? target.changes(tables.getConfig())
+                        : target.results(catalog.warehouse());
         JobPlan plan =
                 JobPlan.of(
                         tables.getPlanner(),
@@ -178,7 +202,7 @@ public final class Session implements AutoCloseable {
                 return Cursor.over(start, new Answer.Rows(columns, plan.constantRows()));
             }
         }
-        operations.shipJars();
+        operations().shipJars();
         channel.open(plan::start);
         return new Cursor(
                 start,

@@ -2,6 +2,7 @@ package dev.mullion.cli.cluster;
 
 import dev.mullion.store.Warehouse;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
@@ -17,4 +18,7 @@ public interface Cluster {
 
     /** A way back for the rows of one query. */
     Results results(Warehouse warehouse);
+
+    /** Likewise for the changes of a stream, in a session with these settings. */
+    Results changes(ReadableConfig settings);
 }

@@ -28,6 +28,11 @@ record ClusterSize(int cores, int lanes, long managedBytes, long networkBytes) {
                 Math.min(heap / 10, Math.max(wanted, USUAL_NETWORK_BYTES)));
     }
 
+    /** The managed memory of one streaming job, which RocksDB and time windows use. */
+    long streamBytes() {
+        return managedBytes / 4;
+    }
+
     long networkBuffers() {
         return networkBytes / BUFFER_BYTES;
     }

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.BatchShuffleMode;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.client.deployment.executors.PipelineExecutorUtils;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -25,6 +26,8 @@ import org.apache.flink.configuration.RpcOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient.JobFinalizationBehavior;
@@ -45,6 +48,7 @@ public final class EmbeddedCluster {
 
     private final ClusterSize size = ClusterSize.ofThisProcess();
     private final Lanes lanes = new Lanes(size.lanes());
+    private final StreamRoom streams = new StreamRoom(size);
     private final CompletableFuture<HeadlessMiniCluster> started = new CompletableFuture<>();
 
     private EmbeddedCluster() {
@@ -66,6 +70,7 @@ public final class EmbeddedCluster {
                 .set(ExecutionOptions.BATCH_SHUFFLE_MODE, BatchShuffleMode.ALL_EXCHANGES_PIPELINED)
                 .set(JobManagerOptions.SCHEDULER, JobManagerOptions.SchedulerType.Default)
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
+                .set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(20))
                 .set(CoreOptions.DEFAULT_PARALLELISM, size.cores())
                 .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, new MemorySize(size.managedBytes()));
     }
@@ -74,20 +79,45 @@ public final class EmbeddedCluster {
         return lanes;
     }
 
-    /** Starts the job once a lane is free. */
+    /** Starts a stream at once, and a batch job once a lane is free. */
     JobClient submit(StreamGraph job, Configuration settings, ClassLoader loader) throws Exception {
+        boolean stream = job.getJobType() == JobType.STREAMING;
         long managedBytes =
                 Math.min(
-                        size.managedBytes(),
+                        stream ? size.streamBytes() : size.managedBytes(),
                         settings.get(TaskManagerOptions.MANAGED_MEMORY_SIZE).getBytes());
         StreamGraph prepared = PipelineExecutorUtils.getStreamGraph(job, settings);
         ReusedCode.applyTo(prepared, settings);
-        SlotPlan slots = new SlotPlan(prepared, size, managedBytes, loader);
+        SlotPlan slots =
+                new SlotPlan(prepared, size.cores(), streams.laneBuffers(), managedBytes, loader);
         HeadlessMiniCluster cluster = started.get();
+        if (stream) {
+            streams.enter(slots.buffers());
+            CompletableFuture<JobGraph> graph =
+                    CompletableFuture.completedFuture(slots.besideLanes());
+            return new QueuedJob(
+                    prepared.getJobID(),
+                    graph,
+                    run(cluster, graph, loader, () -> streams.leave(slots.buffers())));
+        }
         CompletableFuture<Integer> lane = lanes.request();
+        Runnable release =
+                () -> {
+                    var unused = lane.thenAccept(lanes::release);
+                };
+        return new QueuedJob(
+                prepared.getJobID(),
+                lane,
+                run(cluster, lane.thenApply(slots::inLane), loader, release));
+    }
+
+    private static CompletableFuture<JobClient> run(
+            HeadlessMiniCluster cluster,
+            CompletableFuture<JobGraph> admitted,
+            ClassLoader loader,
+            Runnable atEnd) {
         CompletableFuture<JobClient> client =
-                lane.thenApply(slots::inLane)
-                        .thenCompose(cluster::submitJob)
+                admitted.thenCompose(cluster::submitJob)
                         .thenApply(
                                 submitted ->
                                         new MiniClusterJobClient(
@@ -97,15 +127,14 @@ public final class EmbeddedCluster {
                                                 JobFinalizationBehavior.NOTHING));
         var unused =
                 client.thenCompose(JobClient::getJobExecutionResult)
-                        .handle(
+                        .whenComplete(
                                 (result, failure) -> {
                                     if (failure != null) {
                                         cluster.replaceLostTaskManager();
                                     }
-                                    return result;
-                                })
-                        .thenAcceptBoth(lane, (result, used) -> lanes.release(used));
-        return new QueuedJob(prepared.getJobID(), lane, client);
+                                    atEnd.run();
+                                });
+        return client;
     }
 
     private void start(File scratch) {
@@ -132,6 +161,9 @@ public final class EmbeddedCluster {
                                 "metrics.reporter.spills.factory.class",
                                 SpillGauges.class.getName()))
                 .set(CoreOptions.TMP_DIRS, scratch.getPath())
+                .set(
+                        CheckpointingOptions.CHECKPOINTS_DIRECTORY,
+                        new File(scratch, "checkpoints").toURI().toString())
                 .set(WebOptions.TMP_DIR, scratch.getPath())
                 .set(JobManagerOptions.BIND_HOST, LOOPBACK)
                 .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
@@ -143,7 +175,9 @@ public final class EmbeddedCluster {
                 // wait until the slots of the one before it have been handed back.
                 .set(
                         TaskManagerOptions.MANAGED_MEMORY_SIZE,
-                        new MemorySize(size.managedBytes() * size.lanes() * 4))
+                        new MemorySize(
+                                size.managedBytes() * size.lanes() * 4
+                                        + size.streamBytes() * StreamRoom.MAX_STREAMS))
                 .set(TaskManagerOptions.NETWORK_MEMORY_MIN, network)
                 .set(TaskManagerOptions.NETWORK_MEMORY_MAX, network)
                 .set(TaskManagerOptions.NETWORK_BATCH_SHUFFLE_READ_MEMORY, MemorySize.parse("32m"))

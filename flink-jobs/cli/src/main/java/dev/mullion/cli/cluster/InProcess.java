@@ -3,6 +3,8 @@ package dev.mullion.cli.cluster;
 import dev.mullion.sql.statement.Variables;
 import dev.mullion.store.Warehouse;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
@@ -26,5 +28,15 @@ final class InProcess implements Cluster {
     @Override
     public Results results(Warehouse warehouse) {
         return new ResultChannel(EmbeddedCluster.shared().lanes());
+    }
+
+    /** A job that can restart must hold its changes back until a checkpoint has them. */
+    @Override
+    public Results changes(ReadableConfig settings) {
+        boolean restarts =
+                settings.getOptional(RestartStrategyOptions.RESTART_STRATEGY)
+                        .filter(name -> name.matches("(?i)none|off|disable"))
+                        .isEmpty();
+        return restarts ? new CollectedChanges(settings) : ResultChannel.ofStream();
     }
 }

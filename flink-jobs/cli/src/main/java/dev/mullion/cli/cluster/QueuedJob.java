@@ -13,7 +13,7 @@ import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 import org.jspecify.annotations.Nullable;
 
 /** A job that may still be waiting for its lane, and can be cancelled there too. */
-record QueuedJob(JobID id, CompletableFuture<Integer> lane, CompletableFuture<JobClient> started)
+record QueuedJob(JobID id, CompletableFuture<?> lane, CompletableFuture<JobClient> started)
         implements JobClient, CoordinationRequestGateway {
     @Override
     public JobID getJobID() {

@@ -24,7 +24,10 @@ final class ResultChannel implements Results {
     private static final Map<UUID, ResultChannel> OPEN = new ConcurrentHashMap<>();
 
     private final UUID id = UUID.randomUUID();
-    private final Lanes lanes;
+
+    /** Null for a stream, which has no lane and so holds up nobody. */
+    private final @Nullable Lanes lanes;
+
     private final Backlog batches = new Backlog();
     private volatile @Nullable JobClient client;
     private @Nullable Throwable failure;
@@ -35,8 +38,12 @@ final class ResultChannel implements Results {
     private long lastTaken;
     private long waitedNanos;
 
-    ResultChannel(Lanes lanes) {
+    ResultChannel(@Nullable Lanes lanes) {
         this.lanes = lanes;
+    }
+
+    static ResultChannel ofStream() {
+        return new ResultChannel(null);
     }
 
     static ResultChannel find(UUID id) {
@@ -49,7 +56,7 @@ final class ResultChannel implements Results {
 
     @Override
     public DynamicTableSink sink(ZoneId zone) {
-        return new ResultSink(id, zone);
+        return new ResultSink(id, zone, lanes == null);
     }
 
     /** Starts the job that writes to {@link #sink}. The rows end when the job does. */
@@ -74,7 +81,8 @@ final class ResultChannel implements Results {
         while (batches.isEmpty() && !ended) {
             wait();
         }
-        if (failure != null) {
+        // The changes before a stream's failure did happen.
+        if (failure != null && (lanes != null || batches.isEmpty())) {
             throw new ExecutionException(failure);
         }
         lastTaken = System.nanoTime();
@@ -102,6 +110,9 @@ final class ResultChannel implements Results {
      * too.
      */
     private boolean holdsUpOthers() {
+        if (lanes == null) {
+            return false;
+        }
         return (waitedNanos > PATIENCE.toNanos() && lanes.hasQueue())
                 || (System.nanoTime() - lastTaken > PATIENCE.toNanos() && lanes.inUse() > 1);
     }

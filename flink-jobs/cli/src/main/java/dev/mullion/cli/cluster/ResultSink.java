@@ -1,11 +1,13 @@
 package dev.mullion.cli.cluster;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.job.Checkpoints;
 import dev.mullion.sql.job.RowValues;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -24,10 +26,11 @@ import org.jspecify.annotations.Nullable;
  * Writes to a {@link ResultChannel}. It is chained to the plan's last operator, so all workers
  * convert rows at once, and a sorted result, which comes from one worker, keeps its order.
  */
-record ResultSink(UUID channel, ZoneId zone) implements DynamicTableSink, DataStreamSinkProvider {
+record ResultSink(UUID channel, ZoneId zone, boolean stream)
+        implements Checkpoints.Needless, DataStreamSinkProvider {
     @Override
     public ChangelogMode getChangelogMode(ChangelogMode requested) {
-        return ChangelogMode.insertOnly();
+        return requested;
     }
 
     @Override
@@ -37,8 +40,9 @@ record ResultSink(UUID channel, ZoneId zone) implements DynamicTableSink, DataSt
 
     @Override
     public DataStreamSink<?> consumeDataStream(ProviderContext context, DataStream<RowData> rows) {
-        RowValues values = new RowValues(((InternalTypeInfo<?>) rows.getType()).toRowType(), zone);
-        return rows.sinkTo(new ChannelSink(channel, values))
+        RowValues values =
+                new RowValues(((InternalTypeInfo<?>) rows.getType()).toRowType(), zone, stream);
+        return rows.sinkTo(new ChannelSink(channel, values, stream))
                 .name("Result")
                 .setParallelism(rows.getParallelism());
     }
@@ -53,7 +57,8 @@ record ResultSink(UUID channel, ZoneId zone) implements DynamicTableSink, DataSt
         return "Result";
     }
 
-    private record ChannelSink(UUID channel, RowValues values) implements Sink<RowData> {
+    private record ChannelSink(UUID channel, RowValues values, boolean stream)
+            implements Sink<RowData> {
         @Override
         public SinkWriter<RowData> createWriter(WriterInitContext context) {
             ResultChannel target = ResultChannel.find(channel);
@@ -63,7 +68,8 @@ record ResultSink(UUID channel, ZoneId zone) implements DynamicTableSink, DataSt
                                 "A task failed after rows had been returned. Run the query again."));
             }
             values.open(context.getUserCodeClassLoader().asClassLoader());
-            return new ChannelWriter(target, values);
+            return new ChannelWriter(
+                    target, values, stream ? context.getProcessingTimeService() : null);
         }
     }
 
@@ -71,12 +77,20 @@ record ResultSink(UUID channel, ZoneId zone) implements DynamicTableSink, DataSt
         private static final int BATCH_BYTES = 1 << 18;
         private static final int VALUE_BYTES = 32;
 
+        private static final long LINGER_MILLIS = 5;
+
         private final ResultChannel channel;
+        private final @Nullable ProcessingTimeService timers;
         private final RowValues values;
         private List<@Nullable Object[]> batch = new ArrayList<>();
         private long bytes;
 
-        ChannelWriter(ResultChannel channel, RowValues values) {
+        /**
+         * @param timers null if rows may wait until a batch is full
+         */
+        ChannelWriter(
+                ResultChannel channel, RowValues values, @Nullable ProcessingTimeService timers) {
+            this.timers = timers;
             this.channel = channel;
             this.values = values;
         }
@@ -84,6 +98,12 @@ record ResultSink(UUID channel, ZoneId zone) implements DynamicTableSink, DataSt
         @Override
         public void write(RowData element, SinkWriter.Context context) throws InterruptedException {
             @Nullable Object[] row = values.of(element);
+            if (timers != null && batch.isEmpty()) {
+                var unused =
+                        timers.registerTimer(
+                                timers.getCurrentProcessingTime() + LINGER_MILLIS,
+                                time -> flush(false));
+            }
             batch.add(row);
             for (Object value : row) {
                 bytes += VALUE_BYTES + length(value);

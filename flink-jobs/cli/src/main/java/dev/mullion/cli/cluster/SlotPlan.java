@@ -36,6 +36,7 @@ final class SlotPlan {
     private final JobGraph graph;
     private final ResourceProfile.Builder slot;
     private final double laneUnits;
+    private final long buffers;
 
     /** Gives the cluster the resources that slots ask for. */
     static Configuration declareLanes(Configuration cluster, int lanes) {
@@ -49,21 +50,27 @@ final class SlotPlan {
                 .set(TaskManagerOptions.CPU_CORES, (double) LANE_UNITS);
     }
 
-    SlotPlan(StreamGraph job, ClusterSize size, long managedBytes, ClassLoader loader) {
+    SlotPlan(
+            StreamGraph job,
+            int cores,
+            long networkBuffers,
+            long managedBytes,
+            ClassLoader loader) {
+        buffers = leastBuffers(job);
         int workers =
                 job.getStreamNodes().stream().mapToInt(StreamNode::getParallelism).max().orElse(1);
         boolean staged =
                 job.getJobType() == JobType.BATCH
                         && (job.getGlobalStreamExchangeMode()
                                         != GlobalStreamExchangeMode.ALL_EDGES_PIPELINED
-                                || workers > Math.max(MAX_PIPELINED_WORKERS, size.cores())
-                                || leastBuffers(job) > size.networkBuffers() * 3 / 4
+                                || workers > Math.max(MAX_PIPELINED_WORKERS, cores)
+                                || buffers > networkBuffers * 3 / 4
                                 || leastManagedBytes(job) * workers > managedBytes);
         if (staged) {
             job.setGlobalStreamExchangeMode(GlobalStreamExchangeMode.ALL_EDGES_BLOCKING);
         }
         job.setAllVerticesInSameSlotSharingGroupByDefault(!staged);
-        int slots = staged ? Math.min(workers, size.cores()) : workers;
+        int slots = staged ? Math.min(workers, cores) : workers;
         laneUnits = LANE_UNITS / (staged ? slots + 0.5 : slots * 4.0);
         slot =
                 ResourceProfile.newBuilder()
@@ -75,11 +82,17 @@ final class SlotPlan {
         graph = job.getJobGraph(loader);
     }
 
+    long buffers() {
+        return buffers;
+    }
+
     JobGraph inLane(int lane) {
-        ResourceProfile profile =
-                slot.setExtendedResource(
-                                new ExternalResource(resource(lane), Math.floor(laneUnits)))
-                        .build();
+        slot.setExtendedResource(new ExternalResource(resource(lane), Math.floor(laneUnits)));
+        return besideLanes();
+    }
+
+    JobGraph besideLanes() {
+        ResourceProfile profile = slot.build();
         for (JobVertex vertex : graph.getVertices()) {
             vertex.getSlotSharingGroup().setResourceProfile(profile);
         }

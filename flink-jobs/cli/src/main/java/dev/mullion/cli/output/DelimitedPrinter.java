@@ -58,6 +58,11 @@ final class DelimitedPrinter implements Printer {
     }
 
     @Override
+    public void flush() throws IOException {
+        printHeader();
+    }
+
+    @Override
     public void end(double seconds) throws IOException {
         printHeader();
     }

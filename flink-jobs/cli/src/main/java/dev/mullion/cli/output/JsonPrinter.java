@@ -53,9 +53,16 @@ final class JsonPrinter implements Printer {
         }
         json.writeEndArray();
         if (held.size() > HELD_CHARACTERS) {
-            send();
-            rowsSent = true;
+            flush();
         }
+    }
+
+    @Override
+    public void flush() throws IOException {
+        json.flush();
+        held.writeTo(out);
+        held.reset();
+        rowsSent = true;
     }
 
     @Override
@@ -91,10 +98,5 @@ final class JsonPrinter implements Printer {
         json.writeRaw('\n');
         json.close();
         held.writeTo(out);
-    }
-
-    private void send() throws IOException {
-        held.writeTo(out);
-        held.reset();
     }
 }

@@ -11,6 +11,9 @@ public interface Printer {
 
     void row(@Nullable Object[] values) throws IOException;
 
+    /** Writes all that it holds, since a stream's next row may be long in coming. */
+    default void flush() throws IOException {}
+
     /** Follows the last row. */
     default void end(double seconds) throws IOException {}
 

@@ -49,6 +49,14 @@ final class TablePrinter implements Printer {
         }
     }
 
+    /** The header waits for the first rows, which give the columns their widths. */
+    @Override
+    public void flush() throws IOException {
+        if (headerPrinted || held.size() > 1) {
+            printHeld();
+        }
+    }
+
     @Override
     public void end(double seconds) throws IOException {
         boolean empty = !headerPrinted && held.size() == 1;

@@ -1,11 +1,13 @@
 package dev.mullion.cli.remote;
 
 import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.cluster.CollectedChanges;
 import dev.mullion.cli.cluster.Results;
 import dev.mullion.sql.Mullion;
 import dev.mullion.store.Warehouse;
 import org.apache.flink.client.cli.ExecutionConfigAccessor;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -35,5 +37,10 @@ abstract class OutsideCluster implements Cluster {
     @Override
     public Results results(Warehouse warehouse) {
         return new SpooledResults(warehouse);
+    }
+
+    @Override
+    public Results changes(ReadableConfig settings) {
+        return new CollectedChanges(settings);
     }
 }

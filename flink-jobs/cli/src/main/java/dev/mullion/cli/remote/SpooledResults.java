@@ -58,7 +58,7 @@ final class SpooledResults implements Results {
     public void open(Supplier<JobClient> starter) {
         job = starter.get();
         outcome = job.getJobExecutionResult();
-        values = new RowValues(requireNonNull(type), zone);
+        values = new RowValues(requireNonNull(type), zone, false);
         values.open(Thread.currentThread().getContextClassLoader());
     }
 

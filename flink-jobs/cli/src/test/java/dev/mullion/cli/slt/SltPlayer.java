@@ -21,17 +21,33 @@ final class SltPlayer implements AutoCloseable {
     private static final Pattern INTEGER = Pattern.compile("-?\\d+");
 
     private final Path warehouse;
+    private final boolean asStreams;
     private Session session;
 
-    SltPlayer(Path warehouse) {
+    /** Whether the latest result was a stream, whose rows have no order. */
+    private boolean folded;
+
+    /**
+     * @param asStreams whether to play a file for batch mode in streaming mode
+     */
+    SltPlayer(Path warehouse, boolean asStreams) {
         this.warehouse = warehouse;
-        this.session = Session.open(warehouse);
+        this.asStreams = asStreams;
+        this.session = open();
+    }
+
+    private Session open() {
+        Session opened = Session.open(warehouse);
+        if (asStreams) {
+            opened.execute("SET 'execution.runtime-mode' = 'streaming', stream_follow = false");
+        }
+        return opened;
     }
 
     Optional<String> fault(SltRecord record) {
         if (record.head().equals("restart")) {
             session.close();
-            session = Session.open(warehouse);
+            session = open();
             return Optional.empty();
         }
         if (!record.head().matches("statement (ok|error.*)|query.*")) {
@@ -70,11 +86,12 @@ final class SltPlayer implements AutoCloseable {
                 }
                 rows.add(cells);
             }
+            folded = cursor.isStream();
+            return folded ? Changes.fold(rows) : rows;
         }
-        return rows;
     }
 
-    private static Optional<String> difference(SltRecord record, List<List<String>> got) {
+    private Optional<String> difference(SltRecord record, List<List<String>> got) {
         String text =
                 got.stream().map(row -> String.join("\t", row)).collect(Collectors.joining("\n"));
         if (!record.expected().isEmpty() && record.expected().get(0).matches("<!?REGEX>:.*")) {
@@ -91,7 +108,7 @@ final class SltPlayer implements AutoCloseable {
                         record.expected().stream()
                                 .map(line -> List.of(line.split("\t", -1)))
                                 .toList());
-        if (record.head().contains("rowsort")) {
+        if (folded || record.head().contains("rowsort")) {
             Comparator<List<String>> order = Comparator.comparing(row -> String.join("\0", row));
             got.sort(order);
             wanted.sort(order);

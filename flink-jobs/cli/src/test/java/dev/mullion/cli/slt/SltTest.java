@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Plays every file of {@code src/test/resources/slt}, each in a new warehouse. {@code -Dslt=a,b}
- * picks files: by the start of their names, or by path.
+ * picks files: by the start of their names, or by path. {@code -Dslt.streams=true} plays them in
+ * streaming mode.
  */
 class SltTest {
     private static final Path FOLDER = Path.of("src/test/resources/slt");
@@ -42,7 +43,7 @@ class SltTest {
         List<SltRecord> records = SltRecord.parse(Files.readString(file));
         assertThat(records).isNotEmpty();
         StringBuilder faults = new StringBuilder();
-        try (SltPlayer player = new SltPlayer(warehouse)) {
+        try (SltPlayer player = new SltPlayer(warehouse, Boolean.getBoolean("slt.streams"))) {
             for (SltRecord record : records) {
                 player.fault(record)
                         .ifPresent(

@@ -4,8 +4,10 @@ import dev.mullion.runtime.calc.BlockCalc;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Exchange;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -20,10 +22,7 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.codegen.CalcCodeGenerator$;
 import org.apache.flink.table.planner.codegen.ValuesCodeGenerator;
-import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalCalc;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalLimit;
-import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalUnion;
-import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalValues;
 import org.apache.flink.table.planner.plan.utils.SortUtil;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
@@ -42,9 +41,9 @@ final class ConstantPlans {
     }
 
     static boolean canEvaluate(RelNode plan) {
-        return (plan instanceof BatchPhysicalValues
-                        || plan instanceof BatchPhysicalCalc
-                        || plan instanceof BatchPhysicalUnion
+        return (plan instanceof Values
+                        || plan instanceof Calc
+                        || plan instanceof Union
                         || plan instanceof BatchPhysicalLimit
                         || plan instanceof Exchange)
                 && plan.getInputs().stream().allMatch(ConstantPlans::canEvaluate);
@@ -53,9 +52,9 @@ final class ConstantPlans {
     List<RowData> evaluate(RelNode plan) throws Exception {
         List<RowData> rows = new ArrayList<>();
         RowType type = rowType(plan);
-        if (plan instanceof BatchPhysicalValues values) {
+        if (plan instanceof Values values) {
             rows.addAll(literals(values, type));
-        } else if (plan instanceof BatchPhysicalCalc calc) {
+        } else if (plan instanceof Calc calc) {
             RexProgram program = calc.getProgram();
             RexNode condition =
                     program.getCondition() == null
@@ -79,8 +78,8 @@ final class ConstantPlans {
         return rows;
     }
 
-    private List<RowData> literals(BatchPhysicalValues values, RowType type) throws Exception {
-        List<List<RexLiteral>> tuples = new ArrayList<>(((Values) values).getTuples());
+    private List<RowData> literals(Values values, RowType type) throws Exception {
+        List<List<RexLiteral>> tuples = new ArrayList<>(values.getTuples());
         var source =
                 ValuesCodeGenerator.generatorInputFormat(config, loader, type, tuples, "Values");
         source.setRuntimeContext(BlockCalc.contextOutsideTask(loader));
@@ -93,8 +92,7 @@ final class ConstantPlans {
         return rows;
     }
 
-    private List<RowData> calculate(
-            BatchPhysicalCalc calc, List<RexNode> outputs, @Nullable RexNode condition)
+    private List<RowData> calculate(Calc calc, List<RexNode> outputs, @Nullable RexNode condition)
             throws Exception {
         FlatMapFunction<RowData, RowData> function =
                 CalcCodeGenerator$.MODULE$

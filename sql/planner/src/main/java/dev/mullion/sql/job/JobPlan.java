@@ -182,7 +182,11 @@ public final class JobPlan {
     }
 
     private List<@Nullable Object[]> values(List<RowData> rows, int limit) {
-        RowValues values = new RowValues(rowType(), planner.getTableConfig().getLocalTimeZone());
+        RowValues values =
+                new RowValues(
+                        rowType(),
+                        planner.getTableConfig().getLocalTimeZone(),
+                        !planner.getFlinkContext().isBatchMode());
         values.open(classLoader());
         return rows.stream().limit(limit).<@Nullable Object[]>map(values::of).toList();
     }

@@ -10,6 +10,9 @@ import org.apache.flink.table.types.logical.VarCharType;
 
 /** A column of a result. Two may have the same name. */
 public record ResultColumn(String name, LogicalType type) {
+    /** The first column of a stream: +I, -U, +U or -D. No query's own column is this object. */
+    public static final ResultColumn OP = new ResultColumn("op", new VarCharType(false, 2));
+
     public static ResultColumn text(String name) {
         return new ResultColumn(name, VarCharType.STRING_TYPE);
     }

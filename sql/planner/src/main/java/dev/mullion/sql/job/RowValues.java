@@ -23,8 +23,13 @@ public final class RowValues implements Serializable {
     private final List<RowData.FieldGetter> getters = new ArrayList<>();
     private final List<DataStructureConverter<Object, Object>> converters = new ArrayList<>();
     private final ZoneId zone;
+    private final boolean changes;
 
-    public RowValues(RowType type, ZoneId zone) {
+    /**
+     * @param changes whether the values start with the row's kind, as {@link ResultColumn#OP}
+     */
+    public RowValues(RowType type, ZoneId zone, boolean changes) {
+        this.changes = changes;
         this.zone = zone;
         for (LogicalType field : type.getChildren()) {
             getters.add(
@@ -42,10 +47,14 @@ public final class RowValues implements Serializable {
     }
 
     public @Nullable Object[] of(RowData row) {
-        @Nullable Object[] values = new Object[getters.size()];
-        for (int i = 0; i < values.length; i++) {
+        int first = changes ? 1 : 0;
+        @Nullable Object[] values = new Object[first + getters.size()];
+        if (changes) {
+            values[0] = row.getRowKind().shortString();
+        }
+        for (int i = 0; i < getters.size(); i++) {
             Object value = converters.get(i).toExternalOrNull(getters.get(i).getFieldOrNull(row));
-            values[i] =
+            values[first + i] =
                     value instanceof Instant instant
                             ? LocalDateTime.ofInstant(instant, zone)
                             : value;

@@ -7,6 +7,7 @@ import dev.mullion.sql.grammar.MullionParser.StatementContext;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.statement.Statements;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.UnresolvedIdentifier;
@@ -26,8 +27,17 @@ final class DialectParser implements Parser {
     private final PlannerBase planner;
     private final Supplier<Parser> flink;
     private final Views views;
+    private final @Nullable BatchStatements batch;
 
     DialectParser(PlannerBase planner, Supplier<Parser> flink) {
+        this(planner, flink, null);
+    }
+
+    /**
+     * @param batch null if the planner is a batch planner itself
+     */
+    DialectParser(PlannerBase planner, Supplier<Parser> flink, @Nullable BatchStatements batch) {
+        this.batch = batch;
         this.planner = planner;
         this.flink = flink;
         this.views = new Views(planner);
@@ -69,10 +79,22 @@ final class DialectParser implements Parser {
             }
             return FlinkStatements.parse(sql, planner, flink.get(), notOurs);
         }
-        return List.of(Statements.convert(statement, new PlanningContext(planner, flink.get())));
+        return List.of(
+                Optional.ofNullable(batch)
+                        .flatMap(other -> other.convert(statement))
+                        .orElseGet(() -> convert(statement)));
+    }
+
+    Operation convert(StatementContext statement) {
+        return Statements.convert(statement, new PlanningContext(planner, flink.get()));
     }
 
     List<Operation> parseView(String text) {
+        // The catalog knows only the session's parser, but a view must be planned as its reader is.
+        Optional<PlannerBase> reader = Optional.ofNullable(batch).flatMap(BatchStatements::active);
+        if (reader.isPresent()) {
+            return ((DialectParser) reader.get().getParser()).parseView(text);
+        }
         if (Views.isOurs(text)) {
             return List.of(views.plan(text));
         }

@@ -24,6 +24,8 @@ import org.apache.flink.util.MutableURLClassLoader;
 
 /** A table environment with our planner, wired by hand so that it needs no jar in Flink's lib/. */
 public final class MullionEnvironment extends TableEnvironmentImpl {
+    private final PlannerFactory.Context parts;
+
     private MullionEnvironment(PlannerFactory.Context parts, ResourceManager resources) {
         super(
                 parts.getCatalogManager(),
@@ -35,6 +37,19 @@ public final class MullionEnvironment extends TableEnvironmentImpl {
                 new MullionPlannerFactory().create(parts),
                 parts.getTableConfig().get(ExecutionOptions.RUNTIME_MODE)
                         == RuntimeExecutionMode.STREAMING);
+        this.parts = parts;
+    }
+
+    /** Whether it plans streams. That is settled when an environment is made. */
+    public boolean isStreaming() {
+        return planner instanceof MullionStreamPlanner;
+    }
+
+    /** This one, or if its settings now name the other runtime mode, its successor in that mode. */
+    public MullionEnvironment inConfiguredMode() {
+        boolean streaming =
+                getConfig().get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.STREAMING;
+        return streaming == isStreaming() ? this : new MullionEnvironment(parts, resourceManager);
     }
 
     /** Runs wherever the configuration says; see {@link #create(StreamExecutionEnvironment)}. */

@@ -1,18 +1,26 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.job.Checkpoints;
+import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.flink.table.api.PlannerConfig;
+import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.delegation.Parser;
 import org.apache.flink.table.delegation.PlannerFactory;
+import org.apache.flink.table.planner.calcite.CalciteConfigBuilder;
 import org.apache.flink.table.planner.delegation.StreamPlanner;
 import org.apache.flink.table.planner.plan.optimize.Optimizer;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkStreamProgram;
+import org.apache.flink.table.planner.plan.optimize.program.StreamOptimizeContext;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import scala.collection.Seq;
 
-/** Flink's streaming planner with our parser. */
+/** Flink's streaming planner with our parser and, in our dialect, our rules. */
 @SuppressWarnings("overrides") // Scala compiles the varargs of Flink's explain methods as arrays.
 final class MullionStreamPlanner extends StreamPlanner {
-    private final Parser parser = new DialectParser(this, super::getParser);
+    private final Parser parser;
 
     MullionStreamPlanner(PlannerFactory.Context context) {
         super(
@@ -22,6 +30,12 @@ final class MullionStreamPlanner extends StreamPlanner {
                 context.getFunctionCatalog(),
                 context.getCatalogManager(),
                 context.getClassLoader());
+        parser =
+                new DialectParser(
+                        this,
+                        super::getParser,
+                        new BatchStatements(
+                                getTableConfig(), () -> new MullionBatchPlanner(context)));
     }
 
     @Override
@@ -31,15 +45,35 @@ final class MullionStreamPlanner extends StreamPlanner {
 
     @Override
     public Optimizer getOptimizer() {
-        return this::optimizeUnlessWindowed;
+        return this::optimizeInDialect;
     }
 
-    /** Flink's operator would take our frame for a partition key. */
-    private Seq<RelNode> optimizeUnlessWindowed(Seq<RelNode> roots) {
-        if (OwnOperators.occurIn(JavaScalaConversionUtil.toJava(roots))) {
+    /** Flink reads its program from the session, so ours is there for this one statement. */
+    @SuppressWarnings("deprecation") // The planner shows its environment in no other way.
+    private Seq<RelNode> optimizeInDialect(Seq<RelNode> roots) {
+        TableConfig config = getTableConfig();
+        List<RelNode> plans = JavaScalaConversionUtil.toJava(roots);
+        if (OwnOperators.occurIn(plans)) {
             throw new UserError(
                     "Mullion's window functions run only in batch mode. Set 'execution.runtime-mode' to 'batch', or write the window for Flink after SET 'mullion.dialect' = 'flink'.");
         }
-        return super.getOptimizer().optimize(roots);
+        if (!DialectOptions.isMullion(config)) {
+            return super.getOptimizer().optimize(roots);
+        }
+        Checkpoints.byDefault(getExecEnv(), config, plans);
+        PlannerConfig sessions = config.getPlannerConfig();
+        config.setPlannerConfig(
+                new CalciteConfigBuilder().replaceStreamProgram(program(config)).build());
+        try {
+            return super.getOptimizer().optimize(roots);
+        } finally {
+            config.setPlannerConfig(sessions);
+        }
+    }
+
+    private static FlinkChainedProgram<StreamOptimizeContext> program(TableConfig config) {
+        FlinkChainedProgram<StreamOptimizeContext> program =
+                FlinkStreamProgram.buildProgram(config);
+        return program;
     }
 }

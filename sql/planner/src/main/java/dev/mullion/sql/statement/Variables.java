@@ -3,6 +3,7 @@ package dev.mullion.sql.statement;
 import static dev.mullion.sql.statement.Variable.require;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.source.StreamOptions;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.ShownObjects;
 import dev.mullion.sql.index.IndexRewrite;
@@ -134,6 +135,8 @@ public final class Variables {
                         config -> (long) config.get(QUERY_TIMEOUT),
                         Variable.wholeNumber(0, Integer.MAX_VALUE)),
                 Variable.flag("enable_insert_strict", INSERT_STRICT),
+                Variable.flag("stream_follow", StreamOptions.FOLLOW),
+                Variable.flag("stream_deletes", StreamOptions.DELETES),
                 Variable.flag("disable_colocate_plan", JoinOptions.DISABLE_COLOCATE),
                 Variable.flag("disable_join_reorder", JoinOptions.DISABLE_REORDER),
                 Variable.flag("enable_unique_key_partial_update", PARTIAL_UPDATE),
