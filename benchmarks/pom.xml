@@ -79,6 +79,16 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>2.23.0</version>

@@ -10,6 +10,8 @@ enum Suite {
     LOADS(10_000_000, LoadSuite::run),
     LATENCY(10_000, LatencySuite::run),
     SCALING(100_000_000, ScalingSuite::run),
+    TPCH(TpcSuite.ROWS, TpcSuite::tpch),
+    TPCDS(TpcSuite.ROWS, TpcSuite::tpcds),
     LAYOUT(10_000_000, (arena, rows) -> new LayoutSuite(arena, rows).run());
 
     interface Body {

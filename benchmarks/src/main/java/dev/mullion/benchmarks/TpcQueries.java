@@ -27,7 +27,7 @@ final class TpcQueries {
     /** In the file, each query follows a comment line with its name. */
     static Map<String, String> tpcds() throws IOException {
         Map<String, String> queries = new LinkedHashMap<>();
-        for (String section : read(TpcQueries.class, "tpcds.sql").split("\n\n")) {
+        for (String section : read(TpcQueries.class, "tpcds.sql").split("\n\n", -1)) {
             String[] parts = section.split("\n", 2);
             queries.put(parts[0].replace("-- ", ""), parts[1].replace(";", "").strip());
         }

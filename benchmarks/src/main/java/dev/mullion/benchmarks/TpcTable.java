@@ -2,8 +2,10 @@ package dev.mullion.benchmarks;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -40,9 +42,13 @@ record TpcTable(String name, List<Map.Entry<String, String>> columns, Generator 
     }
 
     private Path write(Path folder, int part) {
-        try {
-            Iterable<String> lines = generator.lines(part, PARTS)::iterator;
-            return Files.write(folder.resolve("part" + part + ".tbl"), lines);
+        Path file = folder.resolve("part" + part + ".tbl");
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (Iterator<String> lines = generator.lines(part, PARTS).iterator();
+                    lines.hasNext(); ) {
+                out.append(lines.next()).append('\n');
+            }
+            return file;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
