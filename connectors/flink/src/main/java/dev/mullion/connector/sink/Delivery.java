@@ -1,15 +1,18 @@
 package dev.mullion.connector.sink;
 
 import dev.mullion.store.load.LoadPart;
-import dev.mullion.store.load.LoadPlan;
+import dev.mullion.store.routine.Advance;
 import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a writer sends to the committer. It carries its plan, because a job restored from a
- * savepoint was planned anew and must still commit the old deliveries under their old load id.
+ * What a writer sends to the committer at each checkpoint. It names its load, because a job that is
+ * restored from a savepoint was planned anew and must commit the old deliveries under their old id.
  */
-record Delivery(LoadPlan plan, LoadPart part, long checkpoint) implements Serializable {
+record Delivery(String load, List<LoadPart> parts, @Nullable Advance advance, long checkpoint)
+        implements Serializable {
     Delivery at(long checkpointId) {
-        return new Delivery(plan, part, checkpointId);
+        return new Delivery(load, parts, advance, checkpointId);
     }
 }

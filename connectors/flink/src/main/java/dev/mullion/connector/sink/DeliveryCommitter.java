@@ -4,25 +4,44 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.load.LoadCommit;
+import dev.mullion.store.load.LoadPart;
 import dev.mullion.store.load.LoadPlan;
+import dev.mullion.store.load.StreamLog;
+import dev.mullion.store.routine.Advance;
+import dev.mullion.store.routine.Progress;
 import dev.mullion.store.table.Conflict;
-import dev.mullion.store.table.TableSnapshot;
+import dev.mullion.store.upkeep.Caretaker;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
-import org.jspecify.annotations.Nullable;
 
 /** Commits the deliveries of all writers for one checkpoint, which Flink presents together. */
 final class DeliveryCommitter implements Committer<Delivery> {
-    private @Nullable Warehouse warehouse;
+    private final LoadPlan plan;
+    private final Warehouse warehouse;
+    private final OptionalLong restored;
+    private final boolean mayRepeat;
 
-    /** Keeps the snapshots in which a replayed delivery would be recognised. */
-    private Lease lease;
+    /**
+     * A statement keeps the snapshots in which a replayed delivery would be recognised. A stream
+     * keeps a caretaker, which takes the long merges off the path of its checkpoints.
+     */
+    private final Lease lease;
 
-    DeliveryCommitter(LoadPlan plan) {
-        lease = plan.claim().hold();
+    /**
+     * @param restored the checkpoint that the job goes on from
+     * @param mayRepeat whether that may be older than rows which the table has
+     */
+    DeliveryCommitter(LoadPlan plan, OptionalLong restored, boolean mayRepeat) {
+        this.plan = plan;
+        this.restored = restored;
+        this.mayRepeat = mayRepeat;
+        warehouse = new Warehouse(plan.warehouse(), Clock.systemUTC());
+        lease = plan.options().stream() ? Caretaker.start(warehouse) : plan.claim().hold();
     }
 
     @Override
@@ -32,20 +51,20 @@ final class DeliveryCommitter implements Committer<Delivery> {
             return;
         }
         Delivery first = deliveries.get(0);
-        if (warehouse == null) {
-            warehouse = new Warehouse(first.plan().warehouse(), Clock.systemUTC());
-        }
+        List<LoadPart> parts = deliveries.stream().flatMap(each -> each.parts().stream()).toList();
+        List<Advance> advances =
+                deliveries.stream().flatMap(each -> Stream.ofNullable(each.advance())).toList();
         try {
-            TableSnapshot committed =
-                    LoadCommit.commit(
-                            warehouse,
-                            first.plan(),
-                            first.checkpoint(),
-                            deliveries.stream().map(Delivery::part).toList());
-            Lease earlier = lease;
-            lease = committed.claim().hold();
-            earlier.close();
-        } catch (UserError | Conflict e) {
+            if (first.load().equals(plan.id())) {
+                LoadCommit.commit(warehouse, plan, first.checkpoint(), parts, advances);
+            } else if (!parts.isEmpty()) {
+                LoadPlan old = parts.get(0).plan().tolerating(plan.options().maxFilterRatio());
+                LoadCommit.commit(warehouse, old, first.checkpoint(), parts, advances);
+            }
+            if (plan.options().stream() && restored.equals(OptionalLong.of(first.checkpoint()))) {
+                resume(first);
+            }
+        } catch (UserError | Conflict | Progress.Superseded e) {
             throw new SuppressRestartsException(e);
         }
     }
@@ -53,5 +72,19 @@ final class DeliveryCommitter implements Committer<Delivery> {
     @Override
     public void close() {
         lease.close();
+    }
+
+    private void resume(Delivery last) {
+        boolean exact =
+                StreamLog.resume(
+                        warehouse.table(plan.tableId()), last.load(), last.checkpoint(), plan.id());
+        // The same load would take its new checkpoints for those that it has committed.
+        if (!exact && (!mayRepeat || last.load().equals(plan.id()))) {
+            throw new UserError(
+                    ("Table '%s' has rows that were loaded after the state which this job restores,"
+                                    + " and they would be loaded again. Restore the newest checkpoint or the"
+                                    + " savepoint that the job stopped with, or SET '%s' = 'true'.")
+                            .formatted(plan.name(), LoadSink.REPEAT_ON_RESTORE.key()));
+        }
     }
 }

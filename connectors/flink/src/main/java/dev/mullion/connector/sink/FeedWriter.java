@@ -1,6 +1,7 @@
 package dev.mullion.connector.sink;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.store.load.LoadPart;
 import dev.mullion.store.load.LoadPlan;
 import dev.mullion.store.load.LoadWriter;
 import java.io.IOException;
@@ -53,7 +54,11 @@ final class FeedWriter<T> implements CommittingSinkWriter<T, Delivery> {
     /** Delivers even when there are no rows, or Flink would never commit an empty load. */
     @Override
     public Collection<Delivery> prepareCommit() throws IOException {
-        return List.of(new Delivery(plan, writer.finishPart(), 0));
+        if (input.holdsBack()) {
+            return List.of(new Delivery(plan.id(), List.of(), null, 0));
+        }
+        List<LoadPart> parts = writer.finishParts();
+        return List.of(new Delivery(plan.id(), parts, input.advance(), 0));
     }
 
     @Override

@@ -9,6 +9,8 @@ import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.SupportsCommitter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessageTypeInfo;
@@ -21,12 +23,28 @@ public final class LoadSink<T>
         implements Sink<T>,
                 SupportsCommitter<Delivery>,
                 SupportsPreCommitTopology<Delivery, Delivery> {
+    public static final ConfigOption<Boolean> REPEAT_ON_RESTORE =
+            ConfigOptions.key("mullion.load.repeat-on-restore")
+                    .booleanType()
+                    .defaultValue(false)
+                    .withDescription(
+                            "Whether a stream may start from a savepoint that is older than rows which it has loaded, and so load them again.");
+
     private final LoadPlan plan;
     private final Feed<T> feed;
+    private final boolean mayRepeat;
 
     public LoadSink(LoadPlan plan, Feed<T> feed) {
+        this(plan, feed, false);
+    }
+
+    /**
+     * @param mayRepeat see {@link #REPEAT_ON_RESTORE}
+     */
+    public LoadSink(LoadPlan plan, Feed<T> feed, boolean mayRepeat) {
         this.plan = plan;
         this.feed = feed;
+        this.mayRepeat = mayRepeat;
     }
 
     @Override
@@ -45,7 +63,7 @@ public final class LoadSink<T>
 
     @Override
     public Committer<Delivery> createCommitter(CommitterInitContext context) {
-        return new DeliveryCommitter(plan);
+        return new DeliveryCommitter(plan, context.getRestoredCheckpointId(), mayRepeat);
     }
 
     @Override

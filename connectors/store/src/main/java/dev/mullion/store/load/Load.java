@@ -7,6 +7,8 @@ import dev.mullion.store.definition.DefaultValue;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.index.Derivation;
+import dev.mullion.store.lease.LeaseScope;
+import dev.mullion.store.table.Intake;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.table.TableMetadata.LoadRecord;
@@ -44,7 +46,9 @@ public final class Load implements AutoCloseable {
     public static Load into(Warehouse warehouse, TableName name, LoadOptions options) {
         Table table = warehouse.table(name);
         warehouse.beforeLoad(table);
-        return begin(warehouse, name, table.snapshot(), LoadPlan.Kind.PLAIN, options);
+        // A stream needs no history, and would keep all of it.
+        TableSnapshot head = options.stream() ? LeaseScope.call(table::snapshot) : table.snapshot();
+        return begin(warehouse, name, head, LoadPlan.Kind.PLAIN, options);
     }
 
     /** Overwrites a table with rows that were derived from its snapshot {@code read}. */
@@ -140,6 +144,14 @@ public final class Load implements AutoCloseable {
     private LoadRecord committed() {
         Table table = warehouse.table(plan.tableId());
         try {
+            if (plan.options().stream()) {
+                return LeaseScope.call(table::snapshot)
+                        .metadata()
+                        .intake()
+                        .findStream(plan.id())
+                        .map(Intake.StreamRecord::load)
+                        .orElseGet(() -> new LoadRecord(plan.id(), 0, 0, 0, 0, false));
+            }
             return table.findLoad(table.snapshot(), plan.id(), plan.snapshot())
                     .orElseThrow(() -> new IllegalStateException("The load has not committed"));
         } catch (UncheckedIOException outage) {
@@ -169,8 +181,7 @@ public final class Load implements AutoCloseable {
             LoadPlan.Kind kind,
             LoadOptions options) {
         Table table = snapshot.table();
-        return new Load(
-                warehouse,
+        LoadPlan plan =
                 new LoadPlan(
                         UUID.randomUUID().toString(),
                         warehouse.root(),
@@ -190,7 +201,9 @@ public final class Load implements AutoCloseable {
                                 : snapshot.metadata()
                                         .partitionIds(name.name(), options.partitions()),
                         options,
-                        warehouse.clock().instant()));
+                        warehouse.clock().instant());
+        plan.checkLabel(snapshot);
+        return new Load(warehouse, plan);
     }
 
     private static List<Integer> targets(

@@ -2,11 +2,11 @@ package dev.mullion.store.load;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.Warehouse;
-import dev.mullion.store.definition.Bounds;
-import dev.mullion.store.index.BucketTask;
+import dev.mullion.store.lease.LeaseScope;
+import dev.mullion.store.routine.Advance;
+import dev.mullion.store.routine.Progress;
 import dev.mullion.store.table.Conflict;
 import dev.mullion.store.table.DataFile;
-import dev.mullion.store.table.Indexing;
 import dev.mullion.store.table.Rivals;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
@@ -14,60 +14,84 @@ import dev.mullion.store.table.TableMetadata.LoadRecord;
 import dev.mullion.store.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the files of all of a load's writers visible at once, and only once. */
 public final class LoadCommit {
     private final LoadPlan plan;
     private final long checkpoint;
     private final List<LoadPart> parts;
-
-    /** For each part its files, and those derived here for indexes that it did not know of. */
-    private final List<List<DataFile>> files = new ArrayList<>();
-
-    private final Set<Integer> covered = new HashSet<>();
+    private final List<Advance> advances;
+    private final List<Placement> placements;
     private final Rivals rivals;
 
-    private LoadCommit(LoadPlan plan, long checkpoint, List<LoadPart> parts) {
+    /** The names of the files in the latest attempt, or null if that found nothing to do. */
+    private @Nullable Set<String> listed;
+
+    private LoadCommit(
+            LoadPlan plan, long checkpoint, List<LoadPart> parts, List<Advance> advances) {
         this.plan = plan;
         this.checkpoint = checkpoint;
+        this.advances = advances;
         this.parts = parts.stream().sorted(Comparator.comparingInt(LoadPart::worker)).toList();
-        this.parts.forEach(part -> files.add(new ArrayList<>(part.files())));
-        covered.addAll(plan.table().indexing().ids());
+        placements = this.parts.stream().map(Placement::new).toList();
         rivals = new Rivals(plan.snapshot());
     }
 
     /**
      * Commits the parts, unless the load has already committed this checkpoint or a later one. A
      * load that is not a stream has one checkpoint.
-     *
-     * @return a snapshot that has them
      */
-    public static TableSnapshot commit(
+    public static void commit(
             Warehouse warehouse, LoadPlan plan, long checkpoint, List<LoadPart> parts) {
-        TableSnapshot result =
-                warehouse
-                        .table(plan.tableId())
-                        .commit(new LoadCommit(plan, checkpoint, parts)::attempt);
-        if (plan.createsTable() && !warehouse.publishTable(plan.tableId(), plan.name())) {
+        commit(warehouse, plan, checkpoint, parts, List.of());
+    }
+
+    /** Likewise, together with how far the parts' source was read. */
+    public static void commit(
+            Warehouse warehouse,
+            LoadPlan plan,
+            long checkpoint,
+            List<LoadPart> parts,
+            List<Advance> advances) {
+        if (!plan.options().stream() || !parts.isEmpty() || !advances.isEmpty()) {
+            LoadCommit commit = new LoadCommit(plan, checkpoint, parts, advances);
+            warehouse.table(plan.tableId()).commit(commit::attempt);
+            if (commit.listed != null) {
+                commit.deleteAllBut(commit.listed);
+            }
+        }
+        if (plan.createsTable()) {
+            publish(warehouse, plan);
+        }
+    }
+
+    private static void publish(Warehouse warehouse, LoadPlan plan) {
+        if (!warehouse.publishTable(plan.tableId(), plan.name())) {
+            LeaseScope scope = LeaseScope.open();
+            try (scope) {
+                if (plan.options().label() != null) {
+                    plan.checkLabel(warehouse.table(plan.name()).snapshot());
+                }
+            }
             throw Warehouse.taken(plan.name());
         }
-        return result;
     }
 
     private Optional<Table.Change> attempt(TableSnapshot head) {
-        Optional<LoadRecord> earlier = head.table().findLoad(head, plan.id(), plan.snapshot());
+        listed = null;
+        Optional<LoadRecord> earlier = earlier(head);
         long rows = parts.stream().mapToLong(LoadPart::rows).sum();
         long skipped = parts.stream().mapToLong(LoadPart::skipped).sum();
         if (earlier.isPresent()
-                && (earlier.get().checkpoint() >= checkpoint || rows + skipped == 0)) {
+                && (earlier.get().checkpoint() >= checkpoint
+                        || (rows + skipped == 0 && advances.isEmpty()))) {
             return Optional.empty();
         }
         LoadRecord load =
@@ -79,103 +103,89 @@ public final class LoadCommit {
                         earlier.map(LoadRecord::skipped).orElse(0L) + skipped,
                         plan.changesRows());
         try {
-            return Optional.of(change(head, load, earlier.isEmpty()));
-        } catch (UserError | Conflict refusal) {
-            files.forEach(list -> DataFile.delete(plan.tableDirectory(), list));
+            Table.Change change = change(head, load, earlier.isEmpty());
+            listed = change.added().stream().map(DataFile::name).collect(Collectors.toSet());
+            return Optional.of(change);
+        } catch (UserError | Conflict | Progress.Superseded refusal) {
+            if (!isRestorable()) {
+                deleteAllBut(Set.of());
+            }
             throw refusal;
         }
     }
 
+    /** Whether the parts are in a checkpoint, from which a later job can still commit them. */
+    private boolean isRestorable() {
+        return plan.options().stream() && advances.isEmpty();
+    }
+
+    private Optional<LoadRecord> earlier(TableSnapshot head) {
+        if (isRestorable()) {
+            return StreamLog.find(
+                    head, plan.id(), parts.stream().mapToLong(LoadPart::seen).min().orElseThrow());
+        }
+        // Of a stream only the newest snapshot is at hand. An older repeat fails on its progress.
+        return head.table()
+                .findLoad(head, plan.id(), plan.options().stream() ? head.id() : plan.snapshot());
+    }
+
     private Table.Change change(TableSnapshot head, LoadRecord load, boolean first) {
         checkTolerance(load);
+        if (first) {
+            plan.checkLabel(head);
+        }
+        Map<String, Progress> progress =
+                Progress.after(
+                        head.metadata().progress(),
+                        advances,
+                        head.metadata(),
+                        head.table().clock().millis());
         if (plan.changesRows()) {
             Set<DataFile.Bucket> buckets =
-                    files.stream()
-                            .flatMap(List::stream)
+                    parts.stream()
+                            .flatMap(part -> part.files().stream())
                             .map(file -> file.bucket().inIndex(TableMetadata.BASE_ID))
                             .collect(Collectors.toSet());
             rivals.checkStillAfter(plan.table(), head, buckets);
         }
-        followIndexes(head);
         AutoPartitions partitions = new AutoPartitions(head.metadata(), plan.table());
         List<DataFile> added = new ArrayList<>();
-        for (int part = 0; part < parts.size(); part++) {
-            added.addAll(place(parts.get(part), files.get(part), partitions));
-        }
-        TableMetadata table = partitions.metadata();
-        Set<Integer> loaded =
-                added.stream().map(file -> file.bucket().partition()).collect(Collectors.toSet());
-        checkPartitions(table, loaded, partitions.hasRivals());
+        placements.forEach(placement -> added.addAll(placement.on(head, partitions)));
+        List<DataFile> removed =
+                first && plan.options().overwrite() ? overwritten(head, added) : List.of();
         return new Table.Change(
-                table.withLoad(load),
+                noting(load, head, partitions.metadata()).withProgress(progress),
                 plan.changesRows()
                         ? DataFile.afterSnapshot(plan.snapshot(), added)
                         : DataFile.inSnapshot(head.id() + 1, added),
-                first && plan.options().overwrite() ? overwritten(head, loaded) : List.of());
+                removed);
     }
 
-    /** Drops the files of indexes that are gone, and derives those of indexes that are new. */
-    private void followIndexes(TableSnapshot head) {
-        Indexing indexing = head.metadata().indexing();
-        List<TableMetadata.Index> missing =
-                indexing.all().stream().filter(index -> covered.add(index.id())).toList();
-        Set<Integer> live = indexing.ids();
-        for (List<DataFile> list : files) {
-            list.removeIf(file -> !live.contains(file.bucket().index()));
-            if (!missing.isEmpty()) {
-                List<DataFile> base =
-                        list.stream()
-                                .filter(file -> file.bucket().index() == TableMetadata.BASE_ID)
-                                .toList();
-                BucketTask.deriving(head, base, missing).forEach(task -> list.addAll(task.run(1)));
-            }
+    private TableMetadata noting(LoadRecord load, TableSnapshot head, TableMetadata table) {
+        if (isRestorable()) {
+            return table.withIntake(StreamLog.noting(table.intake(), load));
+        }
+        String label = plan.options().label();
+        return (label == null
+                        ? table
+                        : table.withIntake(new Labels(head).adding(label, load.rows())))
+                .withLoad(load);
+    }
+
+    private void deleteAllBut(Set<String> kept) {
+        List<DataFile> unused =
+                placements.stream()
+                        .flatMap(Placement::written)
+                        .filter(file -> !kept.contains(file.name()))
+                        .toList();
+        if (!unused.isEmpty()) {
+            DataFile.delete(plan.tableDirectory(), unused);
         }
     }
 
-    /** Moves the files of the partitions that a writer made up into real ones. */
-    private List<DataFile> place(LoadPart part, List<DataFile> written, AutoPartitions partitions) {
-        Map<Integer, Integer> ids = new HashMap<>();
-        for (TableMetadata.Partition wanted : part.newPartitions()) {
-            ids.put(
-                    wanted.id(),
-                    partitions
-                            .place(wanted)
-                            .orElseThrow(
-                                    () ->
-                                            new UserError(
-                                                    "Table '%s' got another partition in the place of '%s' during the load, so nothing was loaded. Run it again."
-                                                            .formatted(
-                                                                    plan.name(), wanted.name()))));
-        }
-        return written.stream()
-                .map(
-                        file ->
-                                file.inPartition(
-                                        ids.getOrDefault(
-                                                file.bucket().partition(),
-                                                file.bucket().partition())))
-                .toList();
-    }
-
-    private void checkPartitions(TableMetadata table, Set<Integer> loaded, boolean someAreNew) {
-        Set<Integer> live = table.livePartitionIds();
-        for (TableMetadata.Partition partition : plan.table().partitions()) {
-            if (loaded.contains(partition.id()) && !live.contains(partition.id())) {
-                throw new UserError(
-                        "Partition '%s' of table '%s' was dropped during the load, so nothing was loaded."
-                                .formatted(partition.name(), plan.name()));
-            }
-            if (loaded.contains(partition.id())
-                    && someAreNew
-                    && partition.bounds().equals(Bounds.REST)) {
-                throw new UserError(
-                        "Table '%s' got a partition during the load, which may be the one for rows that went to '%s'. Nothing was loaded. Run it again."
-                                .formatted(plan.name(), partition.name()));
-            }
-        }
-    }
-
-    private List<DataFile> overwritten(TableSnapshot head, Set<Integer> loaded) {
+    private List<DataFile> overwritten(TableSnapshot head, List<DataFile> added) {
+        Set<Integer> loaded =
+                added.stream().map(file -> file.bucket().partition()).collect(Collectors.toSet());
         Set<Integer> named = plan.options().onlyLoadedPartitions() ? loaded : plan.partitions();
         Set<Integer> replaced =
                 head.metadata().livePartitionIds().stream()
@@ -209,11 +219,14 @@ public final class LoadCommit {
                             .orElse("");
             throw new UserError(
                     ("%d of %d rows do not fit, which is more than the max filter ratio of %s, so"
-                                    + " nothing was loaded. %s. All of them are listed in %s.")
+                                    + " %s. %s. All of them are listed in %s.")
                             .formatted(
                                     load.skipped(),
                                     total,
                                     plan.options().maxFilterRatio(),
+                                    plan.options().stream()
+                                            ? "the stream has stopped"
+                                            : "nothing was loaded",
                                     example,
                                     plan.skippedRowsDirectory()));
         }

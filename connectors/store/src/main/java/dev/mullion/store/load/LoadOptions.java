@@ -4,6 +4,7 @@ import dev.mullion.columnar.UserError;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How rows are put into a table.
@@ -14,6 +15,8 @@ import java.util.List;
  * @param zone the zone of CURRENT_TIMESTAMP, and of values that name an instant
  * @param partitions the only ones that may take rows, and that an overwrite replaces; empty for all
  * @param onlyLoadedPartitions whether an overwrite leaves alone the partitions that get no rows
+ * @param label a name under which the table takes only one load, for {@link Labels#KEPT}
+ * @param stream whether the load commits again and again, and may never end
  */
 public record LoadOptions(
         List<String> columns,
@@ -21,13 +24,15 @@ public record LoadOptions(
         double maxFilterRatio,
         ZoneId zone,
         List<String> partitions,
-        boolean onlyLoadedPartitions)
+        boolean onlyLoadedPartitions,
+        @Nullable String label,
+        boolean stream)
         implements Serializable {
 
     /** Options for a load into all partitions. */
     public LoadOptions(
             List<String> columns, boolean overwrite, double maxFilterRatio, ZoneId zone) {
-        this(columns, overwrite, maxFilterRatio, zone, List.of(), false);
+        this(columns, overwrite, maxFilterRatio, zone, List.of(), false, null, false);
     }
 
     public LoadOptions {
@@ -47,21 +52,72 @@ public record LoadOptions(
 
     public LoadOptions withColumns(List<String> names) {
         return new LoadOptions(
-                names, overwrite, maxFilterRatio, zone, partitions, onlyLoadedPartitions);
+                names,
+                overwrite,
+                maxFilterRatio,
+                zone,
+                partitions,
+                onlyLoadedPartitions,
+                label,
+                stream);
+    }
+
+    public LoadOptions withLabel(@Nullable String name) {
+        return new LoadOptions(
+                columns,
+                overwrite,
+                maxFilterRatio,
+                zone,
+                partitions,
+                onlyLoadedPartitions,
+                name,
+                stream);
+    }
+
+    public LoadOptions streaming() {
+        return new LoadOptions(
+                columns,
+                overwrite,
+                maxFilterRatio,
+                zone,
+                partitions,
+                onlyLoadedPartitions,
+                label,
+                true);
+    }
+
+    LoadOptions tolerating(double ratio) {
+        return new LoadOptions(
+                columns, overwrite, ratio, zone, partitions, onlyLoadedPartitions, label, stream);
     }
 
     public LoadOptions overwriting() {
         return new LoadOptions(
-                columns, true, maxFilterRatio, zone, partitions, onlyLoadedPartitions);
+                columns,
+                true,
+                maxFilterRatio,
+                zone,
+                partitions,
+                onlyLoadedPartitions,
+                label,
+                stream);
     }
 
     /** Overwrites only the partitions that get rows, as {@code PARTITION (*)} does. */
     public LoadOptions overwritingLoaded() {
-        return new LoadOptions(columns, true, maxFilterRatio, zone, partitions, true);
+        return new LoadOptions(
+                columns, true, maxFilterRatio, zone, partitions, true, label, stream);
     }
 
     public LoadOptions inPartitions(List<String> names) {
         return new LoadOptions(
-                columns, overwrite, maxFilterRatio, zone, names, onlyLoadedPartitions);
+                columns,
+                overwrite,
+                maxFilterRatio,
+                zone,
+                names,
+                onlyLoadedPartitions,
+                label,
+                stream);
     }
 }

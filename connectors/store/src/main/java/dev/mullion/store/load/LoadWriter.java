@@ -2,45 +2,46 @@ package dev.mullion.store.load;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Block;
-import dev.mullion.columnar.block.Column;
-import dev.mullion.columnar.block.LongColumn;
-import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.SqlType;
-import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.index.RunWriter;
 import dev.mullion.store.lease.Lease;
+import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.table.DataFile;
-import dev.mullion.store.table.TableMetadata;
+import dev.mullion.store.table.Table;
+import dev.mullion.store.table.TableSnapshot;
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.ZoneId;
+import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** One worker of a load: it checks and converts its rows, and writes those that fit. */
+/**
+ * One worker of a load: it checks and converts its rows, and writes those that fit. That of a
+ * stream follows the table as it changes: it looks before the first row of each part, and before it
+ * gives up on a row.
+ */
 public final class LoadWriter implements Closeable {
-    private final LoadPlan plan;
     private final List<SqlType> inputTypes;
-    private final List<Conversion> conversions = new ArrayList<>();
-
-    /** One row for each column that the input leaves out; null for the others. */
-    private final @Nullable Column[] defaults;
-
-    private final SharedStrings strings;
-    private final PartitionRouter router;
-    private final BucketWriter buckets;
     private final int worker;
+    private final long memory;
+    private final Warehouse warehouse;
     private final Lease lease;
     private final AtomicLong progress;
+
+    /** Those that were finished early, since the table changed. */
+    private final List<LoadPart> earlier = new ArrayList<>();
+
+    private LoadPlan plan;
+    private StoredForm form;
+    private PartWriter files;
     private SkippedRows skipped;
+    private long snapshotSeen;
+    private boolean inPart;
     private long rowsSeen;
     private long rowsInPart;
 
@@ -52,28 +53,15 @@ public final class LoadWriter implements Closeable {
     public LoadWriter(LoadPlan plan, List<SqlType> inputTypes, int worker, long memory) {
         this.plan = plan;
         this.inputTypes = inputTypes;
-        ZoneId zone = plan.options().zone();
-        for (ColumnDefinition target : plan.targetColumns()) {
-            conversions.add(new Conversion(inputTypes.get(conversions.size()), target, zone));
-        }
-        List<ColumnDefinition> columns = plan.table().definition().storedColumns();
-        defaults = new Column[columns.size()];
-        for (int position = 0; position < defaults.length; position++) {
-            if (!plan.targets().contains(position)) {
-                defaults[position] = Defaults.value(columns.get(position), plan.startTime(), zone);
-            }
-        }
-        if (plan.kind() == LoadPlan.Kind.DELETE) {
-            defaults[plan.table().definition().storedPosition(TableDefinition.DELETE_SIGN)] =
-                    new LongColumn(new long[] {1}, null);
-        }
         this.worker = worker;
-        strings = new SharedStrings(columns);
-        router = new PartitionRouter(plan);
-        buckets = new BucketWriter(plan, router.partitions(), worker, memory);
+        this.memory = memory;
+        warehouse = new Warehouse(plan.warehouse(), Clock.systemUTC());
+        form = new StoredForm(plan, inputTypes);
+        files = new PartWriter(plan, worker, memory);
         progress = Load.progress(plan.id());
         skipped = new SkippedRows(plan.skippedRowsDirectory());
-        lease = plan.claim().hold();
+        snapshotSeen = plan.snapshot();
+        lease = plan.options().stream() ? Lease.NONE : plan.claim().hold();
     }
 
     /** The buffer for each of so many writers in this process. */
@@ -92,62 +80,112 @@ public final class LoadWriter implements Closeable {
      */
     public void write(Block input, RowProblems problems, IntFunction<String> places)
             throws IOException {
-        Column[] columns = new Column[defaults.length];
-        for (int index = 0; index < conversions.size(); index++) {
-            columns[plan.targets().get(index)] =
-                    conversions.get(index).convert(input.column(index), problems);
-        }
-        for (int position = 0; position < columns.length; position++) {
-            Column value = defaults[position];
-            if (value != null) {
-                columns[position] = value.gather(new int[input.rows()]);
-            }
-        }
-        Block rows = strings.share(new Block(input.rows(), columns));
-        int[] partitions = router.route(rows, problems);
+        writeFitting(input, problems);
         if (!problems.isEmpty()) {
             skip(input, problems, places);
-            int[] kept =
-                    IntStream.range(0, input.rows())
-                            .filter(row -> problems.get(row) == null)
-                            .toArray();
-            rows = rows.gather(kept);
-            int[] all = partitions;
-            partitions = Arrays.stream(kept).map(row -> all[row]).toArray();
         }
-        buckets.add(rows, partitions);
-        rowsInPart += rows.rows();
         rowsSeen += input.rows();
         progress.addAndGet(input.rows());
+    }
+
+    /** Writes the rows that fit. The others get a problem, and are the caller's to account for. */
+    public void writeFitting(Block input, RowProblems problems) throws IOException {
+        if (plan.options().stream()) {
+            if (!inPart) {
+                follow();
+            }
+            form.setTime(warehouse.clock().instant());
+            if (writeIfAllFit(input, problems)) {
+                return;
+            }
+            warehouse.beforeLoad(table());
+            follow();
+        }
+        Block rows = form.of(input, problems);
+        rowsInPart += files.add(rows, files.route(rows, problems), problems);
     }
 
     /** Makes all rows so far durable and hands them over. More rows may follow. */
     public LoadPart finishPart() throws IOException {
         skipped.finish();
-        List<DataFile> files = buckets.finish();
-        Set<Integer> used =
-                files.stream().map(file -> file.bucket().partition()).collect(Collectors.toSet());
-        List<TableMetadata.Partition> madeUp =
-                router.partitions().stream()
-                        .filter(partition -> partition.id() < 0 && used.contains(partition.id()))
-                        .toList();
+        PartWriter.Written written = files.finish();
         LoadPart part =
                 new LoadPart(
-                        worker, files, madeUp, rowsInPart, skipped.count(), skipped.firstProblem());
-        // From here on the committer's lease serves, and a stream must not hold up clean-up.
+                        plan,
+                        worker,
+                        snapshotSeen,
+                        written.files(),
+                        written.newPartitions(),
+                        rowsInPart,
+                        skipped.count(),
+                        skipped.firstProblem());
+        // From here on the committer's lease serves.
         lease.close();
+        inPart = false;
         rowsInPart = 0;
         skipped = new SkippedRows(plan.skippedRowsDirectory());
         return part;
     }
 
+    /** Like {@link #finishPart}, for a load that may be a stream. That leaves out empty parts. */
+    public List<LoadPart> finishParts() throws IOException {
+        earlier.add(finishPart());
+        List<LoadPart> parts =
+                earlier.stream()
+                        .filter(part -> !plan.options().stream() || !part.isEmpty())
+                        .toList();
+        earlier.clear();
+        return parts;
+    }
+
     /** Removes whatever was written and not handed over. */
     @Override
     public void close() throws IOException {
+        PartWriter open = files;
         try (lease;
-                buckets) {
+                open) {
+            earlier.forEach(part -> DataFile.delete(plan.tableDirectory(), part.files()));
             skipped.discard();
         }
+    }
+
+    /** Writes nothing if it finds a problem that is not yet among {@code known}. */
+    private boolean writeIfAllFit(Block input, RowProblems known) throws IOException {
+        RowProblems found = new RowProblems(input.rows());
+        for (int row = 0; !known.isEmpty() && row < input.rows(); row++) {
+            String problem = known.get(row);
+            if (problem != null) {
+                found.add(row, problem);
+            }
+        }
+        Block rows = form.of(input, found);
+        int[] routes = files.route(rows, found);
+        for (int row = 0; !found.isEmpty() && row < input.rows(); row++) {
+            if (found.get(row) != null && known.get(row) == null) {
+                return false;
+            }
+        }
+        rowsInPart += files.add(rows, routes, known);
+        return true;
+    }
+
+    private void follow() throws IOException {
+        TableSnapshot head = LeaseScope.call(table()::snapshot);
+        if (!plan.isCurrent(head.metadata())) {
+            LoadPlan next = plan.following(head.metadata());
+            earlier.add(finishPart());
+            files.close();
+            plan = next;
+            files = new PartWriter(plan, worker, memory);
+            form = new StoredForm(plan, inputTypes);
+            form.setTime(warehouse.clock().instant());
+        }
+        snapshotSeen = head.id();
+        inPart = true;
+    }
+
+    private Table table() {
+        return warehouse.table(plan.tableId());
     }
 
     private void skip(Block input, RowProblems problems, IntFunction<String> places)
@@ -159,9 +197,8 @@ public final class LoadWriter implements Closeable {
             }
             if (plan.options().maxFilterRatio() == 0) {
                 throw new UserError(
-                        ("%s: %s. Nothing was loaded. Correct the row, or set a max filter ratio to"
-                                        + " skip such rows.")
-                                .formatted(places.apply(row), problem));
+                        "%s: %s. %s. Correct the row, or set a max filter ratio to skip such rows."
+                                .formatted(places.apply(row), problem, plan.outcomeOfFailure()));
             }
             skipped.add(places.apply(row), problem, SkippedRows.values(input, row, inputTypes));
         }

@@ -5,10 +5,12 @@ import dev.mullion.store.definition.Bounds;
 import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.io.Json;
+import dev.mullion.store.routine.Progress;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param partitions those of a RANGE table are in the order of their ranges
  * @param nextPartitionId none is used twice
- * @param loads the most recent loads, the newest first
+ * @param loads the most recent loads that were no streams, the newest first
  * @param alterations the most recent changes of columns, the newest first
  */
 public record TableMetadata(
@@ -30,6 +32,7 @@ public record TableMetadata(
         List<Partition> partitions,
         int nextPartitionId,
         List<LoadRecord> loads,
+        Intake intake,
         List<Alteration> alterations)
         implements Serializable {
     private static final int ALTERATIONS_KEPT = 10;
@@ -78,6 +81,7 @@ public record TableMetadata(
                         List.of(),
                         0,
                         List.of(),
+                        Intake.NONE,
                         List.of());
         return definition.partitioning().partitioned()
                 ? table
@@ -157,7 +161,14 @@ public record TableMetadata(
 
     public TableMetadata with(TableDefinition table, Indexing indexes) {
         return new TableMetadata(
-                formatVersion, table, indexes, partitions, nextPartitionId, loads, alterations);
+                formatVersion,
+                table,
+                indexes,
+                partitions,
+                nextPartitionId,
+                loads,
+                intake,
+                alterations);
     }
 
     /** Adds an index to a table that has no rows. */
@@ -201,7 +212,7 @@ public record TableMetadata(
                                         partition -> partition.bounds().lower(), Bounds::compare))
                         .toList();
         return new TableMetadata(
-                formatVersion, definition, indexing, ordered, next, loads, alterations);
+                formatVersion, definition, indexing, ordered, next, loads, intake, alterations);
     }
 
     public TableMetadata withLoad(LoadRecord load) {
@@ -213,7 +224,29 @@ public record TableMetadata(
                 partitions,
                 nextPartitionId,
                 Stream.concat(Stream.of(load), others).limit(LOADS_KEPT).toList(),
+                intake,
                 alterations);
+    }
+
+    public TableMetadata withIntake(Intake next) {
+        return new TableMetadata(
+                formatVersion,
+                definition,
+                indexing,
+                partitions,
+                nextPartitionId,
+                loads,
+                next,
+                alterations);
+    }
+
+    /** How far each Routine Load has read. */
+    public Map<String, Progress> progress() {
+        return intake.progress();
+    }
+
+    public TableMetadata withProgress(Map<String, Progress> progress) {
+        return withIntake(intake.withProgress(progress));
     }
 
     public TableMetadata withAlteration(Alteration alteration) {
@@ -224,6 +257,7 @@ public record TableMetadata(
                 partitions,
                 nextPartitionId,
                 loads,
+                intake,
                 Stream.concat(Stream.of(alteration), alterations.stream())
                         .limit(ALTERATIONS_KEPT)
                         .toList());

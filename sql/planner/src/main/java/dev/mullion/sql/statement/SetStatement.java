@@ -1,6 +1,7 @@
 package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.sink.LoadSink;
 import dev.mullion.connector.source.ScanTable;
 import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.runtime.group.GroupOptions;
@@ -80,6 +81,7 @@ final class SetStatement {
                     InLists.class,
                     IndexRewrite.class,
                     Rebuilds.class,
+                    LoadSink.class,
                     ScanTable.class);
 
     private final PlanningContext context;
