@@ -17,6 +17,10 @@ final class CsvRecords extends Records {
     private final CsvSyntax syntax;
     private final List<String> names;
     private final long end;
+
+    /** What follows the first byte of a separator that has several. */
+    private byte[] separatorRest = {};
+
     private long bufferOffset;
     private int position;
     private int limit;
@@ -38,6 +42,23 @@ final class CsvRecords extends Records {
         in = file.open(start);
         bufferOffset = start;
         data = new byte[BUFFER_BYTES];
+    }
+
+    /** Reads texts that are in memory, each after {@link #pointTo}. */
+    CsvRecords(byte[] separator, int quote, int escape) {
+        syntax = new CsvSyntax(separator[0], quote, escape, false);
+        separatorRest = Arrays.copyOfRange(separator, 1, separator.length);
+        names = List.of();
+        end = Long.MAX_VALUE;
+        in = InputStream.nullInputStream();
+        exhausted = true;
+    }
+
+    /** Quoted fields are unescaped in place. */
+    void pointTo(byte[] text) {
+        data = text;
+        position = 0;
+        limit = text.length;
     }
 
     @Override
@@ -126,7 +147,7 @@ final class CsvRecords extends Records {
             if (at == limit || data[at] != syntax.separator()) {
                 break;
             }
-            at++;
+            at += 1 + separatorRest.length;
         }
         if (at + 1 >= limit && !exhausted) {
             return false;
@@ -178,11 +199,19 @@ final class CsvRecords extends Records {
         int stop = limit;
         for (int at = start; at < stop; at++) {
             byte next = bytes[at];
-            if (next == separator || next == '\n' || next == '\r') {
+            if ((next == separator && restOfSeparatorIsAt(at + 1))
+                    || next == '\n'
+                    || next == '\r') {
                 return at;
             }
         }
         return stop;
+    }
+
+    private boolean restOfSeparatorIsAt(int at) {
+        int length = separatorRest.length;
+        return length == 0
+                || Arrays.equals(data, at, Math.min(limit, at + length), separatorRest, 0, length);
     }
 
     private void unescape(int field) {

@@ -18,7 +18,7 @@ import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.json.JsonRead
 
 /** Shows JSON objects as records. A nested value is its JSON text. */
 abstract class JsonRecords extends Records {
-    private static final JsonFactory JSON =
+    static final JsonFactory JSON =
             JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
 
     private final List<String> names = new ArrayList<>();
@@ -77,7 +77,7 @@ abstract class JsonRecords extends Records {
     }
 
     /** JSON can spell half of a surrogate pair, which UTF-8 would turn into a question mark. */
-    private static boolean isUnicode(String text) {
+    static boolean isUnicode(String text) {
         for (int at = 0; at < text.length(); at++) {
             if (Character.isSurrogate(text.charAt(at))) {
                 return StandardCharsets.UTF_8.newEncoder().canEncode(text);
@@ -99,7 +99,7 @@ abstract class JsonRecords extends Records {
         used += bytes.length;
     }
 
-    private static String nested(JsonParser parser) throws IOException {
+    static String nested(JsonParser parser) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = JSON.createGenerator(text)) {
             int depth = 0;
@@ -117,7 +117,7 @@ abstract class JsonRecords extends Records {
         return text.toString();
     }
 
-    private static String invalid(JsonProcessingException failure) {
+    static String invalid(JsonProcessingException failure) {
         String reason =
                 failure.getOriginalMessage()
                         .replaceFirst("(?s)(\\n| \\((start marker|for )).*", "");
