@@ -57,11 +57,13 @@ final class Staging {
                             boolean staged = state.staged().remove(id) != null;
                             if (staged) {
                                 state.leaveGroups(id);
+                                // If this process ends here, the next sweep removes the files.
+                                state.doomed().add(id);
                             }
                             return staged;
                         });
-        if (discarded) {
-            warehouse.deleteFiles(id);
+        if (discarded && warehouse.deleteFiles(id)) {
+            catalog.update(state -> state.doomed().remove(id));
         }
     }
 }

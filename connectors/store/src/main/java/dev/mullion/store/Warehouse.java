@@ -25,6 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A directory of databases and tables, which any number of threads and processes may use at once.
@@ -48,7 +49,7 @@ public final class Warehouse {
     public Warehouse(Location root, Clock clock) {
         this.root = root;
         this.clock = clock;
-        catalog = new CatalogLog(root.resolve("catalog"));
+        catalog = new CatalogLog(root);
         settings = new Settings(root);
     }
 
@@ -78,7 +79,8 @@ public final class Warehouse {
         return warehouse;
     }
 
-    private static Location locate(String address, Map<String, String> options) {
+    /** Where a warehouse is. Nothing of it is read. */
+    public static Location locate(String address, Map<String, String> options) {
         if (address.matches("(?is)s3a?:.*")) {
             return S3Files.locate(address, options);
         }
@@ -322,6 +324,13 @@ public final class Warehouse {
         tables.remove(id);
         directory(id).deleteQuietly();
         return !directory(id).exists();
+    }
+
+    /** The ids of the tables that have files, whether or not the catalog knows them. */
+    static Stream<String> tableDirectories(Location root) {
+        return root.resolve("tables").list().stream()
+                .map(entry -> entry.getPath().getName())
+                .filter(name -> name.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"));
     }
 
     private Location directory(String id) {

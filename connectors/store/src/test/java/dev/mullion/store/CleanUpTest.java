@@ -14,6 +14,7 @@ import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.index.Indexes;
 import dev.mullion.store.index.Rebuild;
 import dev.mullion.store.io.DurableFileIO;
+import dev.mullion.store.io.Json;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.io.NumberedFiles;
 import dev.mullion.store.io.Storage;
@@ -147,18 +148,25 @@ class CleanUpTest {
                     public boolean rename(
                             org.apache.paimon.fs.Path draft, org.apache.paimon.fs.Path target)
                             throws IOException {
-                        assertThat(rival.publish(2, "rival") && rival.publish(3, "rival")).isTrue();
+                        assertThat(
+                                        rival.publish(2, Json.write(Map.of("by", "rival")))
+                                                && rival.publish(
+                                                        3, Json.write(Map.of("by", "rival"))))
+                                .isTrue();
                         rival.removeBefore(3);
                         return directory.files().rename(draft, target);
                     }
                 };
-        rival.publish(1, "first");
+        rival.publish(1, Json.write(Map.of("by", "first")));
 
         assertThat(
                         new NumberedFiles(new Location(paused, directory.path()), "v", "")
-                                .publish(2, "stale"))
+                                .publish(2, Json.write(Map.of("by", "stale"))))
                 .isFalse();
-        assertThat(rival.publish(2, "stale") || rival.publish(1, "stale")).isFalse();
+        assertThat(
+                        rival.publish(2, Json.write(Map.of("by", "stale")))
+                                || rival.publish(1, Json.write(Map.of("by", "stale"))))
+                .isFalse();
         assertThat(rival.list()).containsOnlyKeys(3L);
     }
 

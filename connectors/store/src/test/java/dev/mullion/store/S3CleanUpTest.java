@@ -53,7 +53,9 @@ class S3CleanUpTest {
         cleanAfter(Duration.ZERO);
 
         assertThat(s3.keys(DATA)).hasSize(1);
-        assertThat(s3.keys(".*/(snapshot|lease)/.*")).hasSize(1);
+        assertThat(s3.keys(".*/(snapshot|lease)/.*"))
+                .map(key -> key.replaceAll(".*/", ""))
+                .containsExactlyInAnyOrder("snapshot-3", ".newest-3");
     }
 
     @Test

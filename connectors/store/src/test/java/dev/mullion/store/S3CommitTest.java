@@ -55,7 +55,7 @@ class S3CommitTest {
 
         assertThat(LeaseScope.call(() -> Fixtures.rows(open())))
                 .containsExactlyInAnyOrder("1", "2", "3");
-        assertThat(s3.keys(".*/snapshot/.*")).hasSize(4);
+        assertThat(s3.keys(".*/snapshot-.*")).hasSize(4);
     }
 
     @Test
@@ -80,7 +80,7 @@ class S3CommitTest {
                 });
 
         assertThat(publish(1, "same")).isFalse();
-        assertThat(versions.read(1)).contains("same");
+        assertThat(versions.read(1)).contains("{\"by\":\"same\"}");
     }
 
     @Test
@@ -113,7 +113,7 @@ class S3CommitTest {
         assertThat(versions.newest(2)).isEqualTo(3);
         assertThat(versions.read(2)).isEmpty();
         versions.removeBefore(3);
-        assertThat(s3.keys(".*")).containsExactly("v/3");
+        assertThat(s3.keys(".*")).containsExactlyInAnyOrder("v/3", "v/.newest-3");
     }
 
     @Test
@@ -192,7 +192,7 @@ class S3CommitTest {
 
     private boolean publish(long number, String content) {
         try {
-            return versions.publish(number, content);
+            return versions.publish(number, "{\"by\":\"" + content + "\"}");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

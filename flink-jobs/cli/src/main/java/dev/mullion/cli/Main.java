@@ -53,6 +53,7 @@ public final class Main {
                 .addSubcommand(new SqlCommand(streams))
                 .addSubcommand(new LoadCommand(streams))
                 .addSubcommand(new ServerCommand(streams))
+                .addSubcommand(new CheckCommand(streams))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(streams.out(), true))

@@ -1,6 +1,7 @@
 package dev.mullion.store.io;
 
 import java.io.File;
+import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -76,8 +77,14 @@ public class DurableFileIO extends LocalFileIO implements Storage {
         } catch (FileAlreadyExistsException | NoSuchFileException lost) {
             return false;
         }
-        Files.deleteIfExists(toFile(draft).toPath());
-        sync(parent(target));
+        deleteQuietly(draft);
+        try {
+            sync(parent(target));
+        } catch (IOException e) {
+            throw new IOException(
+                    "%s was written, but the disk could not confirm it (%s). It is not known whether the change will last, so look before you run it again"
+                            .formatted(target, FileErrors.reason(e)));
+        }
         return true;
     }
 
@@ -85,20 +92,35 @@ public class DurableFileIO extends LocalFileIO implements Storage {
     @Override
     public void overwriteFileUtf8(Path path, String content) throws IOException {
         Path draft = path.createTempPath();
-        writeFile(draft, content, false);
-        Files.move(toFile(draft).toPath(), toFile(path).toPath(), StandardCopyOption.ATOMIC_MOVE);
+        try {
+            writeFile(draft, content, false);
+            Files.move(
+                    toFile(draft).toPath(), toFile(path).toPath(), StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            deleteQuietly(draft);
+        }
         sync(parent(toFile(path)));
     }
 
-    /** Replaces a file in one step. It is not synced, so it must hold nothing that is needed. */
+    /** For an empty file that tells by its name or its time. It is not synced. */
     @Override
     public void overwriteHintFile(Path path, String content) throws IOException {
-        java.nio.file.Path draft = toFile(path.createTempPath()).toPath();
-        Files.writeString(draft, content);
-        Files.move(draft, toFile(path).toPath(), StandardCopyOption.ATOMIC_MOVE);
+        Files.writeString(toFile(path).toPath(), content);
     }
 
-    private static void createDirectory(File directory) throws IOException {
+    /** Has the disk keep a file's bytes. */
+    protected void sync(File file, FileDescriptor written) throws IOException {
+        written.sync();
+    }
+
+    /** Has the disk keep a directory's names. */
+    protected void sync(File directory) throws IOException {
+        try (FileChannel channel = FileChannel.open(directory.toPath())) {
+            channel.force(true);
+        }
+    }
+
+    private void createDirectory(File directory) throws IOException {
         if (!directory.isDirectory()) {
             createDirectory(parent(directory));
             Files.createDirectories(directory.toPath());
@@ -110,13 +132,7 @@ public class DurableFileIO extends LocalFileIO implements Storage {
         return Objects.requireNonNull(file.getAbsoluteFile().getParentFile());
     }
 
-    private static void sync(File directory) throws IOException {
-        try (FileChannel channel = FileChannel.open(directory.toPath())) {
-            channel.force(true);
-        }
-    }
-
-    private static final class SyncedStream extends PositionOutputStream {
+    private final class SyncedStream extends PositionOutputStream {
         private final File file;
         private final FileOutputStream out;
         private long position;
@@ -155,7 +171,7 @@ public class DurableFileIO extends LocalFileIO implements Storage {
         public void close() throws IOException {
             if (out.getFD().valid()) {
                 try (out) {
-                    out.getFD().sync();
+                    sync(file, out.getFD());
                 }
                 sync(parent(file));
             }

@@ -9,6 +9,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Words for what went wrong with a file. */
 public final class FileErrors {
@@ -45,13 +46,24 @@ public final class FileErrors {
                 : new UserError(message, cause);
     }
 
+    /** A file of a warehouse could not be read or understood. */
     public static RuntimeException damaged(Object file, Exception cause) {
-        return unreachable(file, cause)
-                .orElseGet(
-                        () ->
-                                new UserError(
-                                        file + " is missing or damaged. Restore it from a backup.",
-                                        cause));
+        Throwable root = cause;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        String told = root instanceof IOException failure ? reason(failure) : root.toString();
+        // Java's own words for a missing file are its path, and then the reason in brackets.
+        String reason = told.replaceFirst(Pattern.quote(file.toString()) + " \\((.*)\\)", "$1");
+        return unreachable(file, cause).orElseGet(() -> new UserError(damage(file, reason), cause));
+    }
+
+    public static UserError damaged(Object file, String reason) {
+        return new UserError(damage(file, reason));
+    }
+
+    private static String damage(Object file, String reason) {
+        return "%s is missing or damaged (%s). Restore it from a backup.".formatted(file, reason);
     }
 
     /** Present if the fault is the object store's, and not the file's. */

@@ -34,14 +34,17 @@ public final class Json {
             JsonNode tree = MAPPER.readTree(text);
             int version = tree.required("formatVersion").asInt();
             if (version > FORMAT_VERSION) {
-                throw new UserError(
-                        ("%s is in stored format %d, and this release reads formats up to %d."
-                                        + " Use a newer release of Mullion.")
-                                .formatted(origin, version, FORMAT_VERSION));
+                throw new UserError(tooNew(origin, version));
             }
             return MAPPER.treeToValue(tree, type);
         } catch (IOException | IllegalArgumentException e) {
-            throw new UserError(origin + " is damaged. Restore it from a backup.", e);
+            throw FileErrors.damaged(origin, e);
         }
+    }
+
+    static String tooNew(Object file, int format) {
+        return ("%s is in stored format %d, and this release reads formats up to %d."
+                        + " Use a newer release of Mullion.")
+                .formatted(file, format, FORMAT_VERSION);
     }
 }

@@ -68,10 +68,25 @@ public record Location(Storage files, Path path) implements Serializable {
         }
     }
 
+    public byte[] bytes() throws IOException {
+        try (InputStream in = files.newInputStream(path)) {
+            return in.readAllBytes();
+        }
+    }
+
+    /** Reads a JSON object that must exist and match its {@link Seal}. */
+    public String readSealed() {
+        try {
+            return Seal.open(bytes(), this);
+        } catch (IOException e) {
+            throw FileErrors.damaged(this, e);
+        }
+    }
+
     /** Parses a text file that must exist. */
     public <T> T read(Function<String, T> parser) {
-        try (InputStream in = files.newInputStream(path)) {
-            return parser.apply(new String(in.readAllBytes(), StandardCharsets.UTF_8));
+        try {
+            return parser.apply(new String(bytes(), StandardCharsets.UTF_8));
         } catch (IOException | RuntimeException e) {
             throw FileErrors.damaged(this, e);
         }

@@ -1,5 +1,6 @@
 package dev.mullion.store.io;
 
+import dev.mullion.columnar.UserError;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,12 +15,17 @@ import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
 
 /**
- * A line of immutable versions, numbered from 1. Whoever creates the next file has made the next
- * change. Old versions can be removed, yet no number is ever published twice, however long a
+ * A line of immutable JSON objects, numbered from 1. Whoever creates the next file has made the
+ * next change. Old versions can be removed, yet no number is ever published twice, however long a
  * process pauses: a version is a draft before its number is checked, and removal shuts out the
  * drafts that could fill the gap.
+ *
+ * <p>Each version has a {@link Seal}. The newest also has a <i>witness</i>, an empty file that
+ * names it, so that its loss is noticed and the one before is not taken for it.
  */
 public final class NumberedFiles {
+    private static final String WITNESS_PREFIX = ".newest-";
+    private static final Pattern WITNESS = Pattern.compile("\\.newest-(\\d{1,18})");
     private static final Pattern DRAFT = Pattern.compile("\\.draft-(\\d{1,18})-.*");
 
     private final Location directory;
@@ -47,8 +53,10 @@ public final class NumberedFiles {
     public Optional<String> read(long number) {
         Location file = file(number);
         try {
-            String text = file.files().readFileUtf8(file.path());
-            return text.isEmpty() && !has(number) ? Optional.empty() : Optional.of(text);
+            byte[] bytes = file.bytes();
+            return bytes.length == 0 && !has(number)
+                    ? Optional.empty()
+                    : Optional.of(Seal.open(bytes, file));
         } catch (IOException e) {
             if (e instanceof ObjectStore.Failure || has(number)) {
                 throw FileErrors.unreadable(file, e);
@@ -57,22 +65,43 @@ public final class NumberedFiles {
         }
     }
 
-    /** The time in milliseconds at which each version was written, by its number. */
+    /** The text of a version that must exist. */
+    public String require(long number) {
+        return read(number).orElseThrow(() -> FileErrors.damaged(file(number), "It is not there"));
+    }
+
+    /**
+     * The time in milliseconds at which each version was written, by its number. Fails if the
+     * newest is lost.
+     */
     public NavigableMap<Long, Long> list() {
-        NavigableMap<Long, Long> versions = new TreeMap<>();
-        for (FileStatus file : directory.list()) {
-            Matcher name = version.matcher(file.getPath().getName());
-            if (name.matches() && directory.files().isFile(file)) {
-                versions.put(Long.parseLong(name.group(1)), file.getModificationTime());
+        long suspected = 0;
+        while (true) {
+            NavigableMap<Long, Long> versions = new TreeMap<>();
+            long witnessed = 0;
+            for (FileStatus file : directory.list()) {
+                long number = number(version, file);
+                if (number > 0 && directory.files().isFile(file)) {
+                    versions.put(number, file.getModificationTime());
+                }
+                witnessed = Math.max(witnessed, number(WITNESS, file));
             }
+            if (witnessed == 0 || versions.ceilingKey(witnessed) != null) {
+                return versions;
+            }
+            // One listing proves nothing: it may have passed the version's place before it came.
+            if (witnessed == suspected) {
+                throw lost(witnessed);
+            }
+            suspected = witnessed;
         }
-        return versions;
     }
 
     /** The highest number, or 0. It is found without a listing if it is still {@code known}. */
     public long newest(long known) {
-        // In this order: had the next been removed, the known one would have gone before it.
-        if (known > 0 && !has(known + 1) && has(known)) {
+        // In this order: had the next been removed, the known one would have gone before it. Had
+        // the next been lost, the witness would have moved on.
+        if (known > 0 && !has(known + 1) && has(known) && witness(known).exists()) {
             return known;
         }
         NavigableMap<Long, Long> versions = list();
@@ -80,32 +109,65 @@ public final class NumberedFiles {
     }
 
     /** Returns false unless the version before {@code number} was still the newest. */
-    public boolean publish(long number, String content) throws IOException {
+    public boolean publish(long number, String object) throws IOException {
+        Storage files = directory.files();
         Location draft = directory.resolve(".draft-" + number + "-" + UUID.randomUUID());
-        return directory
-                .files()
-                .publish(
-                        draft.path(),
-                        file(number).path(),
-                        content,
-                        () -> newest(number - 1) == number - 1);
+        if (!files.publish(
+                draft.path(),
+                file(number).path(),
+                Seal.close(object),
+                () -> newest(number - 1) == number - 1)) {
+            return false;
+        }
+        try {
+            files.overwriteHintFile(witness(number).path(), "");
+        } catch (IOException ignored) {
+            // The change is made. An older witness is true too, and only proves less.
+            return true;
+        }
+        files.deleteQuietly(witness(number - 1).path());
+        return true;
     }
 
     /** Removes the versions before {@code kept}, which must exist, the oldest first. */
     public void removeBefore(long kept) throws IOException {
         NavigableMap<Long, List<Path>> drafts = new TreeMap<>();
         for (FileStatus file : directory.list()) {
-            Matcher published = version.matcher(file.getPath().getName());
-            Matcher draft = DRAFT.matcher(file.getPath().getName());
-            if (published.matches()) {
-                drafts.putIfAbsent(Long.parseLong(published.group(1)), new ArrayList<>());
-            } else if (draft.matches()) {
-                drafts.computeIfAbsent(Long.parseLong(draft.group(1)), number -> new ArrayList<>())
-                        .add(file.getPath());
+            long published = number(version, file);
+            long drafted = number(DRAFT, file);
+            long witnessed = number(WITNESS, file);
+            if (published > 0) {
+                drafts.putIfAbsent(published, new ArrayList<>());
+            } else if (drafted > 0) {
+                drafts.computeIfAbsent(drafted, number -> new ArrayList<>()).add(file.getPath());
+            } else if (witnessed > 0 && witnessed < kept) {
+                directory.files().deleteQuietly(file.getPath());
             }
         }
         for (Map.Entry<Long, List<Path>> old : drafts.headMap(kept).entrySet()) {
             directory.files().retire(file(old.getKey()).path(), old.getValue());
         }
+    }
+
+    /** The versions that were begun, and are being published or never will be. */
+    public List<FileStatus> drafts() {
+        return directory.list().stream().filter(file -> number(DRAFT, file) > 0).toList();
+    }
+
+    private Location witness(long number) {
+        return directory.resolve(WITNESS_PREFIX + number);
+    }
+
+    private UserError lost(long number) {
+        return new UserError(
+                ("%s is missing, and it holds the newest change. Restore it from a backup. To go"
+                                + " on without that change, remove %s.")
+                        .formatted(file(number), witness(number)));
+    }
+
+    /** The number in a file's name, or 0 if it is another kind of name. */
+    private static long number(Pattern kind, FileStatus file) {
+        Matcher name = kind.matcher(file.getPath().getName());
+        return name.matches() ? Long.parseLong(name.group(1)) : 0;
     }
 }

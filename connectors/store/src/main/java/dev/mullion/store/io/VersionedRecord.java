@@ -31,6 +31,10 @@ public class VersionedRecord<S extends Record> {
         this.versionsKept = versionsKept;
     }
 
+    public NumberedFiles versions() {
+        return versions;
+    }
+
     /** The newest state, which the caller must not change. */
     public synchronized S read() {
         for (long newest = versions.newest(version);

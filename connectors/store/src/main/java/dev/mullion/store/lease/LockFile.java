@@ -13,6 +13,7 @@ import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.OverlappingFileLockException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.paimon.fs.local.LocalFileIO;
 
@@ -30,13 +31,18 @@ final class LockFile {
 
     private LockFile(File file) throws IOException {
         this.file = file;
+        // A copy of a table need not have its locks. A table that is gone gets none.
+        var unused = Objects.requireNonNull(file.getParentFile()).mkdir();
         channel =
                 new RandomAccessFile(file, file.exists() && !file.canWrite() ? "r" : "rw")
                         .getChannel();
     }
 
     static boolean writable(Location location) {
-        return LocalFileIO.INSTANCE.toFile(location.path()).canWrite();
+        File file = LocalFileIO.INSTANCE.toFile(location.path());
+        return file.exists()
+                ? file.canWrite()
+                : LocalFileIO.INSTANCE.toFile(location.path().getParent().getParent()).canWrite();
     }
 
     /** Empty if this process or another has a lock in the way. Never waits. */

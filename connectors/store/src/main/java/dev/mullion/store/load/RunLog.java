@@ -58,7 +58,7 @@ public final class RunLog {
         state =
                 version == 0
                         ? State.after(0, "")
-                        : file.read(text -> Json.read(text, State.class, file));
+                        : Json.read(versions.require(version), State.class, file);
     }
 
     /** Takes the run over. An earlier attempt that is still alive can load nothing more. */

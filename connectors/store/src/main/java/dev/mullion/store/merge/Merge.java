@@ -73,13 +73,14 @@ public record Merge(RunLayout layout, List<Run> runs) implements Split {
                         .toList());
     }
 
-    static ParquetScan.File file(DataFile file) {
+    public static ParquetScan.File file(DataFile file) {
         long rowsPerBlock = (long) ((double) file.rows() / file.bytes() * Blocks.MAX_BYTES) + 1;
         return new ParquetScan.File(
                 file.path(),
                 file.bytes(),
                 file.rows(),
-                rowsPerBlock < BlockReader.BLOCK_ROWS ? rowsPerBlock : ParquetWriter.GROUP_ROWS);
+                rowsPerBlock < BlockReader.BLOCK_ROWS ? rowsPerBlock : ParquetWriter.GROUP_ROWS,
+                true);
     }
 
     @Override

@@ -158,7 +158,7 @@ public record RunLayout(
     }
 
     /** Whether a file is sorted by this key, and not by a longer one that the index had before. */
-    boolean isRun(DataFile file) {
+    public boolean isRun(DataFile file) {
         return droppedKeys.stream().noneMatch(file.statistics()::containsKey);
     }
 

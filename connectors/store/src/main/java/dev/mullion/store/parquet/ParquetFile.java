@@ -36,6 +36,7 @@ public final class ParquetFile implements Closeable {
 
     private final Location location;
     private final long bytes;
+    private final boolean stored;
     private final SeekableInputStream in;
     private final Decompression decompression = new Decompression();
     private final List<RowGroup> groups;
@@ -44,9 +45,11 @@ public final class ParquetFile implements Closeable {
     /** Holds null for a column that cannot be read. */
     private final Map<String, @Nullable ParquetColumn> columns = new HashMap<>();
 
-    private ParquetFile(Location location, long bytes, SeekableInputStream in) throws IOException {
+    private ParquetFile(Location location, long bytes, boolean stored, SeekableInputStream in)
+            throws IOException {
         this.location = location;
         this.bytes = bytes;
+        this.stored = stored;
         this.in = in;
         FileMetaData footer = readFooter();
         groups = footer.getRow_groups();
@@ -60,16 +63,23 @@ public final class ParquetFile implements Closeable {
     }
 
     public static ParquetFile open(Location location, long bytes) {
+        return open(location, bytes, false);
+    }
+
+    /**
+     * @param stored whether it is a table's, and so must have all of our {@link Checksums}
+     */
+    public static ParquetFile open(Location location, long bytes, boolean stored) {
         try {
             SeekableInputStream in = location.open(bytes);
             try {
-                return new ParquetFile(location, bytes, in);
+                return new ParquetFile(location, bytes, stored, in);
             } catch (IOException | RuntimeException e) {
                 in.close();
                 throw e;
             }
         } catch (IOException | RuntimeException e) {
-            throw unreadable(location, e);
+            throw unreadable(location, stored, e);
         }
     }
 
@@ -78,6 +88,20 @@ public final class ParquetFile implements Closeable {
      */
     public List<ParquetField> fields() {
         return fields;
+    }
+
+    /** Checks what no read looks at: the first bytes, and that there are none after the last. */
+    public void checkEnds() {
+        try {
+            if (!Arrays.equals(readBefore(MAGIC.length, MAGIC.length), MAGIC)) {
+                throw new IOException("It does not start with PAR1");
+            }
+            if (location.files().getFileSize(location.path()) != bytes) {
+                throw new IOException("It is longer than it was written");
+            }
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
 
     public long rows() {
@@ -134,9 +158,16 @@ public final class ParquetFile implements Closeable {
                 decompression);
     }
 
-    static RuntimeException unreadable(Location location, Exception cause) {
-        return cause instanceof UserError error
-                ? error
+    RuntimeException unreadable(Exception cause) {
+        return unreadable(location, stored, cause);
+    }
+
+    private static RuntimeException unreadable(Location location, boolean stored, Exception cause) {
+        if (cause instanceof UserError error) {
+            return error;
+        }
+        return stored
+                ? FileErrors.damaged(location, cause)
                 : FileErrors.unreachable(location, cause)
                         .orElseGet(
                                 () ->
@@ -152,16 +183,24 @@ public final class ParquetFile implements Closeable {
             throw new IOException("It does not end with PAR1");
         }
         byte[] footer = readBefore(bytes - TAIL_BYTES, new PageInput(tail, 0).readInt());
+        if (stored) {
+            checkFooter(footer);
+        }
         FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer));
-        if (metadata.isSetKey_value_metadata()
+        if (!stored
+                && metadata.isSetKey_value_metadata()
                 && metadata.getKey_value_metadata().contains(Checksums.footerMark())) {
-            byte[] stored = readBefore(bytes - TAIL_BYTES - footer.length, Integer.BYTES);
-            if (ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN).getInt()
-                    != Checksums.of(footer, footer.length)) {
-                throw new IOException("Its footer does not match its checksum");
-            }
+            checkFooter(footer);
         }
         return metadata;
+    }
+
+    private void checkFooter(byte[] footer) throws IOException {
+        byte[] checksum = readBefore(bytes - TAIL_BYTES - footer.length, Integer.BYTES);
+        if (ByteBuffer.wrap(checksum).order(ByteOrder.LITTLE_ENDIAN).getInt()
+                != Checksums.of(footer, footer.length)) {
+            throw new IOException("Its footer does not match its checksum");
+        }
     }
 
     private byte[] readBefore(long end, int length) throws IOException {

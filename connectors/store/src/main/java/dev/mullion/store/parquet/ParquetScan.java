@@ -26,9 +26,14 @@ public record ParquetScan(
     /**
      * @param path relative to the directory, or absolute
      * @param groupRows the rows of a typical row group
+     * @param stored whether it is a table's
      */
-    public record File(String path, long bytes, long rows, long groupRows)
-            implements Serializable {}
+    public record File(String path, long bytes, long rows, long groupRows, boolean stored)
+            implements Serializable {
+        public File(String path, long bytes, long rows, long groupRows) {
+            this(path, bytes, rows, groupRows, false);
+        }
+    }
 
     @Override
     public long rows() {

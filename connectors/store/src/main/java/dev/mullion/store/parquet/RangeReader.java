@@ -3,7 +3,6 @@ package dev.mullion.store.parquet;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.LongColumn;
-import dev.mullion.store.io.Location;
 import dev.mullion.store.scan.BlockReader;
 import dev.mullion.store.scan.ColumnStatistics;
 import dev.mullion.store.scan.ScanRequest;
@@ -18,7 +17,7 @@ final class RangeReader implements BlockReader {
     private final ParquetScan.Range range;
     private final List<ParquetField> fields;
     private final ScanRequest request;
-    private final Location location;
+
     private final ParquetFile file;
 
     /** Holds null for a column that the file does not have, which reads as a constant. */
@@ -32,14 +31,22 @@ final class RangeReader implements BlockReader {
         this.range = range;
         fields = range.layout().fields();
         request = range.layout().request();
-        location = range.layout().directory().resolve(range.file().path());
-        file = ParquetFile.open(location, range.file().bytes());
+        file =
+                ParquetFile.open(
+                        range.layout().directory().resolve(range.file().path()),
+                        range.file().bytes(),
+                        range.file().stored());
         chunks = new ChunkReader[request.columns().size()];
     }
 
     @Override
     public @Nullable Block next() {
         try {
+            if (nextGroup == 0 && range.file().stored() && file.rows() != range.file().rows()) {
+                throw new IOException(
+                        "It has %d rows, and should have %d"
+                                .formatted(file.rows(), range.file().rows()));
+            }
             while (rowsLeftInGroup == 0) {
                 if (nextGroup == file.groups().size()) {
                     return null;
@@ -54,7 +61,7 @@ final class RangeReader implements BlockReader {
             rowsLeftInGroup -= rows;
             return new Block(rows, columns);
         } catch (IOException | RuntimeException e) {
-            throw ParquetFile.unreadable(location, e);
+            throw file.unreadable(e);
         }
     }
 

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import org.apache.paimon.Snapshot;
-import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.manifest.FileKind;
 
 /** Removes the snapshots of a table that nobody needs, and the files that only they refer to. */
@@ -23,8 +22,6 @@ public final class History {
 
     /** Longer than a job takes to recover, in which time no lease protects its new files. */
     private static final Duration ORPHAN_AGE = Duration.ofDays(1);
-
-    private static final Set<String> NEVER_SWEPT = Set.of("snapshot", "schema", "lease");
 
     private final Table table;
     private final Location directory;
@@ -61,13 +58,12 @@ public final class History {
 
     /** Whether a day has passed since {@link #removeOrphans} last ran. */
     public boolean orphansDue() {
-        Location last = sweepMark().exists() ? sweepMark() : directory.resolve("schema/schema-0");
+        Location last = sweepMark().exists() ? sweepMark() : table.schemas().file(0);
         return last.modifiedMillis() < orphanCutoff();
     }
 
     /** Removes the files that no snapshot refers to and that no running work can have written. */
     public void removeOrphans() throws IOException {
-        directory.files().overwriteHintFile(sweepMark().path(), "");
         NavigableMap<Long, Long> times = table.versions().list();
         long cutoff = orphanCutoff();
         if (table.leases().inUse()) {
@@ -79,20 +75,8 @@ public final class History {
         try (scope;
                 Lease lease = table.leases().take(times.firstKey()).orElse(null)) {
             if (lease != null && table.versions().has(times.firstKey())) {
-                TableSnapshot head = table.snapshot();
-                Set<String> used = usedNames(times.firstKey(), head);
-                Set<Integer> partitions = head.storedPartitionIds();
-                Set<Location> live = new HashSet<>();
-                for (int index : head.metadata().indexing().ids()) {
-                    partitions.forEach(partition -> live.add(partitionDirectory(index, partition)));
-                }
-                Orphans orphans = new Orphans(used, live, cutoff);
-                for (FileStatus child : directory.list()) {
-                    String name = child.getPath().getName();
-                    if (child.isDir() && !NEVER_SWEPT.contains(name)) {
-                        orphans.sweep(directory.resolve(name), false);
-                    }
-                }
+                directory.files().overwriteHintFile(sweepMark().path(), "");
+                new Orphans(times.firstKey(), table.snapshot()).removeOlderThan(cutoff);
             }
         }
     }
@@ -117,54 +101,11 @@ public final class History {
         manifests.delete(names);
     }
 
-    private Set<String> usedNames(long oldest, TableSnapshot head) {
-        Set<String> used = new HashSet<>();
-        head.listed()
-                .forEach(
-                        manifest ->
-                                manifest.entries()
-                                        .forEach(entry -> used.add(ManifestEntries.name(entry))));
-        for (long number = oldest; number <= head.id(); number++) {
-            Snapshot snapshot = table.stored(number);
-            head.manifests().names(snapshot).forEach(used::add);
-            head.manifests()
-                    .delta(snapshot, FileKind.DELETE)
-                    .forEach(file -> used.add(file.name()));
-        }
-        return used;
-    }
-
-    private Location partitionDirectory(int index, int partition) {
-        String file = PaimonLayout.path(new DataFile.Bucket(index, partition, 0, 1), "file");
-        return new Location(
-                directory.files(), directory.resolve(file).path().getParent().getParent());
-    }
-
     private Location sweepMark() {
         return directory.resolve("lease/swept");
     }
 
     private long orphanCutoff() {
         return table.clock().millis() - ORPHAN_AGE.toMillis();
-    }
-
-    /**
-     * @param live the directories of the partitions, which stay when empty since loads write there
-     */
-    private record Orphans(Set<String> used, Set<Location> live, long cutoff) {
-        void sweep(Location parent, boolean inLive) throws IOException {
-            for (FileStatus status : parent.list()) {
-                Location child = parent.resolve(status.getPath().getName());
-                boolean needed = used.contains(status.getPath().getName());
-                if (status.isDir()) {
-                    boolean isLive = inLive || live.contains(child);
-                    sweep(child, isLive);
-                    needed = isLive || !child.list().isEmpty();
-                }
-                if (!needed && status.getModificationTime() < cutoff) {
-                    child.delete();
-                }
-            }
-        }
     }
 }

@@ -2,6 +2,7 @@ package dev.mullion.store.table;
 
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Location;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -37,6 +38,7 @@ final class Manifests {
     private static final int MAX_UNSETTLED = 8;
 
     private final Location directory;
+    private final ManifestFiles files;
     private final TableSchema schema;
     private final ManifestList lists;
     private final ManifestFile manifests;
@@ -58,10 +60,11 @@ final class Manifests {
 
     Manifests(Location table, TableSchema schema) {
         directory = table.resolve("manifest");
+        files = new ManifestFiles(directory);
         this.schema = schema;
         FileStore<?> store =
                 FileStoreTableFactory.createWithoutFallbackBranch(
-                                table.files(),
+                                files,
                                 table.path(),
                                 schema,
                                 new Options(),
@@ -100,7 +103,7 @@ final class Manifests {
 
     /** The files that a snapshot's commit added, or removed. */
     List<DataFile> delta(Snapshot snapshot, FileKind kind) {
-        return list(snapshot.deltaManifestList(), snapshot.deltaManifestListSize())
+        return deltaList(snapshot)
                 .filter(
                         meta ->
                                 (kind == FileKind.ADD
@@ -113,12 +116,12 @@ final class Manifests {
                 .toList();
     }
 
-    Draft prepare(List<Manifest> parent, List<ManifestEntry> changes) {
+    Draft prepare(List<Manifest> parent, List<ManifestEntry> changes) throws IOException {
         List<Manifest> base = merged(parent);
         List<Manifest> delta = write(changes);
         List<Manifest> listed = Stream.concat(base.stream(), delta.stream()).toList();
-        Pair<String, Long> baseList = lists.write(base.stream().map(Manifest::meta).toList());
-        Pair<String, Long> deltaList = lists.write(delta.stream().map(Manifest::meta).toList());
+        Pair<String, Long> baseList = writeList(base);
+        Pair<String, Long> deltaList = writeList(delta);
         List<String> written = new ArrayList<>(List.of(baseList.getLeft(), deltaList.getLeft()));
         listed.stream()
                 .filter(manifest -> !parent.contains(manifest))
@@ -132,7 +135,7 @@ final class Manifests {
     }
 
     /** Rewrites the short manifests once they are many, and the long ones that they outdate. */
-    private List<Manifest> merged(List<Manifest> listed) {
+    private List<Manifest> merged(List<Manifest> listed) throws IOException {
         List<Manifest> unsettled = listed.stream().filter(manifest -> !settled(manifest)).toList();
         if (unsettled.size() <= MAX_UNSETTLED) {
             return listed;
@@ -168,31 +171,60 @@ final class Manifests {
                 && manifest.meta().numAddedFiles() >= MAX_ENTRIES / 2;
     }
 
-    private List<Manifest> write(List<ManifestEntry> unsorted) {
+    private List<Manifest> write(List<ManifestEntry> unsorted) throws IOException {
         List<ManifestEntry> sorted =
                 unsorted.stream().sorted(Comparator.comparingInt(Manifest::partition)).toList();
         List<Manifest> written = new ArrayList<>();
         long size = sorted.size();
         long parts = (size + MAX_ENTRIES - 1) / MAX_ENTRIES;
         for (int part = 0; part < parts; part++) {
-            manifests
-                    .write(
-                            sorted.subList(
-                                    (int) (size * part / parts), (int) (size * (part + 1) / parts)))
-                    .forEach(meta -> written.add(open(meta)));
+            List<ManifestEntry> some =
+                    sorted.subList((int) (size * part / parts), (int) (size * (part + 1) / parts));
+            for (ManifestFileMeta meta : manifests.write(some)) {
+                written.add(open(named(meta, files.store(meta.fileName()))));
+            }
         }
         return written;
     }
 
-    private Manifest open(ManifestFileMeta meta) {
+    private Pair<String, Long> writeList(List<Manifest> listed) throws IOException {
+        Pair<String, Long> written = lists.write(listed.stream().map(Manifest::meta).toList());
+        return Pair.of(files.store(written.getLeft()), written.getRight());
+    }
+
+    private static ManifestFileMeta named(ManifestFileMeta meta, String name) {
+        return new ManifestFileMeta(
+                name,
+                meta.fileSize(),
+                meta.numAddedFiles(),
+                meta.numDeletedFiles(),
+                meta.partitionStats(),
+                meta.schemaId(),
+                meta.minBucket(),
+                meta.maxBucket(),
+                meta.minLevel(),
+                meta.maxLevel(),
+                meta.minRowId(),
+                meta.maxRowId(),
+                meta.totalBuckets(),
+                meta.extraFiles());
+    }
+
+    Manifest open(ManifestFileMeta meta) {
         return new Manifest(
                 meta, () -> read(meta.fileName(), name -> manifests.read(name, meta.fileSize())));
     }
 
     private Stream<ManifestFileMeta> metas(Snapshot snapshot) {
-        return Stream.concat(
-                list(snapshot.baseManifestList(), snapshot.baseManifestListSize()),
-                list(snapshot.deltaManifestList(), snapshot.deltaManifestListSize()));
+        return Stream.concat(baseList(snapshot), deltaList(snapshot));
+    }
+
+    Stream<ManifestFileMeta> baseList(Snapshot snapshot) {
+        return list(snapshot.baseManifestList(), snapshot.baseManifestListSize());
+    }
+
+    Stream<ManifestFileMeta> deltaList(Snapshot snapshot) {
+        return list(snapshot.deltaManifestList(), snapshot.deltaManifestListSize());
     }
 
     private Stream<ManifestFileMeta> list(String file, @Nullable Long size) {

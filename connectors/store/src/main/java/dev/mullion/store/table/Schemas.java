@@ -1,6 +1,7 @@
 package dev.mullion.store.table;
 
 import dev.mullion.store.io.Location;
+import dev.mullion.store.io.Seal;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's Paimon schemas. Each has all the physical columns of the one before. */
 final class Schemas {
+    static final String PREFIX = "schema-";
+
     private final Location table;
     private final Map<Long, Manifests> manifests = new ConcurrentHashMap<>();
 
@@ -22,7 +25,7 @@ final class Schemas {
 
     Manifests manifests(long schemaId) {
         return manifests.computeIfAbsent(
-                schemaId, id -> new Manifests(table, file(id).read(TableSchema::fromJson)));
+                schemaId, id -> new Manifests(table, TableSchema.fromJson(file(id).readSealed())));
     }
 
     /** The id of a schema for {@code metadata}: the parent's if that serves, or else a new one. */
@@ -48,13 +51,13 @@ final class Schemas {
                             List.of(),
                             wanted.options(),
                             "");
-            if (table.files().tryToWriteAtomic(file(id).path(), schema.toString())) {
+            if (table.files().tryToWriteAtomic(file(id).path(), Seal.close(schema.toString()))) {
                 return id;
             }
         }
     }
 
-    private Location file(long id) {
-        return table.resolve("schema/schema-" + id);
+    Location file(long id) {
+        return table.resolve("schema/" + PREFIX + id);
     }
 }

@@ -127,8 +127,8 @@ public final class Table {
             long newest = versions.newest(known == null ? 0 : known.id());
             if (newest == 0) {
                 throw new UserError(
-                        "The table in %s has no snapshots: it was dropped, or its files were removed."
-                                .formatted(directory));
+                        "%s has no snapshots: the table was dropped, or its files were removed. If it was not dropped, restore them from a backup."
+                                .formatted(directory.resolve("snapshot")));
             }
             if (LeaseScope.covers(id) || lease(newest)) {
                 if (known == null || known.id() != newest) {
@@ -143,6 +143,11 @@ public final class Table {
     /** An earlier snapshot, which is not older than one that the caller has leased. */
     public TableSnapshot snapshot(long number) {
         return TableSnapshot.read(this, number);
+    }
+
+    /** Whether the snapshot with this number has been published, even if it is gone by now. */
+    public boolean hasSnapshot(long number) {
+        return versions.newest(number - 1) >= number;
     }
 
     /** Reads the metadata of an earlier snapshot, unless it has expired. */
@@ -264,7 +269,7 @@ public final class Table {
     }
 
     Snapshot stored(long number) {
-        return versions.file(number).read(Snapshot::fromJson);
+        return Snapshot.fromJson(versions.require(number));
     }
 
     /** Returns false if the snapshot expired first. */

@@ -1,7 +1,7 @@
 package dev.mullion.store.table;
 
-import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Json;
 import dev.mullion.store.io.Location;
 import java.util.Collection;
@@ -48,13 +48,12 @@ public final class TableSnapshot {
     static TableSnapshot read(Table table, long number) {
         Snapshot stored = table.stored(number);
         Location file = table.versions().file(number);
-        Map<String, String> properties = Objects.requireNonNullElse(stored.properties(), Map.of());
-        String metadata = properties.get(METADATA_PROPERTY);
-        String summary = properties.get(SUMMARY_PROPERTY);
-        if (metadata == null || summary == null) {
-            throw new UserError(
-                    file + " was written by another engine. Only Mullion may write to its tables.");
+        Map<String, String> properties = Objects.requireNonNull(stored.properties());
+        if (stored.id() != number) {
+            throw FileErrors.damaged(file, "It holds snapshot " + stored.id());
         }
+        String metadata = Objects.requireNonNull(properties.get(METADATA_PROPERTY));
+        String summary = Objects.requireNonNull(properties.get(SUMMARY_PROPERTY));
         return new TableSnapshot(
                 table,
                 stored,

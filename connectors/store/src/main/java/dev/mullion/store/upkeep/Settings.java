@@ -68,6 +68,7 @@ public final class Settings {
             file.files().mkdirs(warehouse.resolve("lease").path());
             Lease turn = new Turns(warehouse).awaitStatement();
             try (turn) {
+                removeDrafts();
                 List<String> lines = new ArrayList<>(lines());
                 lines.removeIf(
                         line ->
@@ -80,6 +81,15 @@ public final class Settings {
         } catch (IOException e) {
             throw new UserError("Cannot write %s: %s.".formatted(file, FileErrors.reason(e)), e);
         }
+    }
+
+    /** Those of killed processes, since it is nobody else's turn. */
+    private void removeDrafts() {
+        warehouse.deleteQuietly(
+                warehouse.list().stream()
+                        .map(entry -> entry.getPath().getName())
+                        .filter(name -> name.matches("\\.mullion\\.conf\\..*\\.tmp"))
+                        .toList());
     }
 
     private List<String> lines() {
