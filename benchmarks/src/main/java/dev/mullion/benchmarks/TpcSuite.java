@@ -1,5 +1,7 @@
 package dev.mullion.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +45,7 @@ record TpcSuite(Arena arena, String title, List<TpcTable> tables, Map<String, St
         }
         Report race = arena.report(title, true, "Mullion", "DuckDB");
         for (String name : timed) {
-            arena.race(race.tolerating(tolerance(name)), name, queries.get(name));
+            arena.race(race.tolerating(tolerance(name)), name, text(name));
         }
         race.addMean();
         race.target("Flink", 3);
@@ -57,7 +59,7 @@ record TpcSuite(Arena arena, String title, List<TpcTable> tables, Map<String, St
 
     private boolean isRead(TpcTable table, List<String> names) {
         return names.stream()
-                .map(queries::get)
+                .map(this::text)
                 .anyMatch(Pattern.compile("\\b" + table.name() + "\\b").asPredicate());
     }
 
@@ -71,13 +73,16 @@ record TpcSuite(Arena arena, String title, List<TpcTable> tables, Map<String, St
         }
     }
 
+    private String text(String name) {
+        return requireNonNull(queries.get(name));
+    }
+
     private double tolerance(String name) {
-        return queries.get(name).contains("avg(l_discount)") ? AVERAGE_DISCOUNT : QUOTIENTS;
+        return text(name).contains("avg(l_discount)") ? AVERAGE_DISCOUNT : QUOTIENTS;
     }
 
     private Timing once(Engine engine, String name) throws Exception {
         List<Checksum> answers = new ArrayList<>();
-        return new Timing(
-                Timing.seconds(() -> answers.add(engine.query(queries.get(name)))), answers);
+        return new Timing(Timing.seconds(() -> answers.add(engine.query(text(name)))), answers);
     }
 }
