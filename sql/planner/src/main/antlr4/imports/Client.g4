@@ -21,6 +21,11 @@ transactionMode
     | WITH word word
     ;
 
+outfile
+    : INTO OUTFILE file=STRING (FORMAT AS format=word)? characterSet?
+      ((FIELDS | COLUMNS) fieldOption+)? (LINES lineOption+)? properties?
+    ;
+
 fieldOption
     : (kind=TERMINATED | OPTIONALLY? kind=ENCLOSED | kind=ESCAPED) BY (STRING | HEX_STRING)
     ;

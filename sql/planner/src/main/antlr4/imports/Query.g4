@@ -31,7 +31,7 @@ quantifier
     ;
 
 select
-    : SELECT quantifier? selectItem (',' selectItem)*
+    : SELECT quantifier? selectItem (',' selectItem)* outfile?
       (FROM (DUAL | relation (',' relation)*))?
       (WHERE where=expression)?
       groupBy?

@@ -1,6 +1,7 @@
 package dev.mullion.connector;
 
 import dev.mullion.columnar.UserError;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,19 @@ public final class Arguments {
 
     public Optional<String> text(String key) {
         return Optional.ofNullable(values.get(key));
+    }
+
+    public Optional<Boolean> flag(String key) {
+        return choice(key, "true", "false").map(Boolean::valueOf);
+    }
+
+    /** The value in lower case, which must be one of these. */
+    public Optional<String> choice(String key, String... choices) {
+        Optional<String> value = text(key).map(text -> text.toLowerCase(Locale.ROOT));
+        if (value.isPresent() && !List.of(choices).contains(value.get())) {
+            throw invalid(key, "one of '" + String.join("', '", choices) + "'");
+        }
+        return value;
     }
 
     public OptionalLong integer(String key) {

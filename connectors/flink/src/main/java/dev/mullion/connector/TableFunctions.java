@@ -4,6 +4,7 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.connector.file.LocalFiles;
 import dev.mullion.connector.source.Numbers;
 import dev.mullion.connector.source.Scannable;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,14 @@ public final class TableFunctions {
             case "local" -> Optional.of(table(new LocalFiles(new Arguments("local()", options))));
             default -> Optional.empty();
         };
+    }
+
+    /** What the user should know of how a function's table is read. */
+    public static List<String> warnings(ResolvedCatalogTable table) {
+        return table.getOrigin() instanceof ProvidedTable provided
+                        && provided.source() instanceof LocalFiles files
+                ? files.warnings()
+                : List.of();
     }
 
     private static ResolvedCatalogTable table(Scannable rows) {

@@ -23,14 +23,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,8 +42,6 @@ import picocli.CommandLine.Parameters;
 final class LoadCommand implements Callable<Integer> {
     private static final long TERMINAL_PROGRESS_MILLIS = 200;
     private static final long LOG_PROGRESS_MILLIS = 2_000;
-    private static final Pattern TABLE_NAME =
-            Pattern.compile("(?:(`[^`]+`|[^`.]+)\\.)?(`[^`]+`|[^`.]+)");
 
     private final Streams streams;
 
@@ -70,6 +65,13 @@ final class LoadCommand implements Callable<Integer> {
             paramLabel = "COLUMN",
             description = "The columns to fill: by name, or in order if a CSV has no header.")
     List<String> columns = new ArrayList<>();
+
+    @Option(
+            names = "--label",
+            paramLabel = "NAME",
+            description =
+                    "A name for the load. The table takes no second load of that name for three days.")
+    @Nullable String label;
 
     @Option(names = "--overwrite", description = "Replace the table's rows.")
     boolean overwrite;
@@ -114,15 +116,15 @@ final class LoadCommand implements Callable<Integer> {
         if (format != null) {
             fileOptions.put("format", format);
         }
-        TableName name = tableName();
+        TableName name = TableArgument.parse(table);
         FileLoad input =
                 FileLoad.prepare(
                         store,
                         name,
                         paths(),
                         fileOptions,
-                        new LoadOptions(
-                                columns, overwrite, maxFilterRatio, ZoneId.systemDefault()));
+                        new LoadOptions(columns, overwrite, maxFilterRatio, ZoneId.systemDefault())
+                                .withLabel(label));
         try (Load load = input.load()) {
             streams.err()
                     .println(
@@ -145,19 +147,6 @@ final class LoadCommand implements Callable<Integer> {
                                     (System.nanoTime() - start) / 1e9))
                     .flush();
         }
-    }
-
-    private TableName tableName() {
-        Matcher name = TABLE_NAME.matcher(table);
-        if (!name.matches()) {
-            throw new UserError(
-                    "Write '%s' as table or database.table, with backticks around a name that has a dot."
-                            .formatted(table));
-        }
-        return new TableName(
-                Objects.requireNonNullElse(name.group(1), Warehouse.DEFAULT_DATABASE)
-                        .replace("`", ""),
-                name.group(2).replace("`", ""));
     }
 
     /** A text file is read twice, so standard input is saved first. */

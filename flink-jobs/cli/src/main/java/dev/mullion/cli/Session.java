@@ -11,6 +11,7 @@ import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.planner.MullionEnvironment;
 import dev.mullion.sql.statement.Answer;
+import dev.mullion.sql.statement.Warnings;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.account.Login;
 import dev.mullion.store.lease.LeaseScope;
@@ -207,7 +208,7 @@ public final class Session implements AutoCloseable {
         return new Cursor(
                 start,
                 columns,
-                Answer.OK,
+                new Answer.Done(0, Warnings.latest(tables.getCatalogManager())),
                 new Cursor.Source() {
                     @Override
                     public List<@Nullable Object[]> nextBatch() {

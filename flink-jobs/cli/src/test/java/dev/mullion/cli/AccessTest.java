@@ -324,7 +324,7 @@ class AccessTest {
                         ALTER USER ann IDENTIFIED BY 'a', root IDENTIFIED BY 'mine'
                         """);
         assertThatThrownBy(() -> ann.execute("SELECT 1 INTO OUTFILE '" + file + ".out'"))
-                .hasMessageContaining("Syntax error");
+                .hasMessageContaining("write files with INTO OUTFILE");
         assertThatThrownBy(() -> ann.execute("SHOW TABLES FORM shop"))
                 .hasMessageContaining("Did you mean FROM?");
         assertThat(rows(ann, "SHOW TABLES")).isEqualTo("costs, items");

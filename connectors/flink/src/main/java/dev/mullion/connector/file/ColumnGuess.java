@@ -8,13 +8,24 @@ import org.jspecify.annotations.Nullable;
 
 /** What all the values of one column of text have shown about its type and spelling. */
 final class ColumnGuess {
-    /** After so many misfits a reading is hopeless, and is spared the remaining values. */
-    private static final int MAX_MISFITS = 64;
-
-    private final Rivals numbers = new Rivals(Spelling.POINT, Spelling.COMMA);
-    private final Rivals dates = new Rivals(Spelling.DAY_FIRST, Spelling.MONTH_FIRST);
+    private final Rivals numbers;
+    private final Rivals dates;
     private boolean allBooleans = true;
     private boolean hasValues;
+
+    /** The first value that has no quotes, and a space at either end. */
+    private @Nullable String spaced;
+
+    /** The numbers that the JSON strings spell, with the first of them. */
+    private final Interpretation inStrings;
+
+    private @Nullable String firstString;
+
+    ColumnGuess(FileOptions options) {
+        numbers = new Rivals(Spelling.POINT, Spelling.COMMA, options);
+        dates = new Rivals(Spelling.DAY_FIRST, Spelling.MONTH_FIRST, options);
+        inStrings = new Interpretation(Spelling.POINT, options);
+    }
 
     /** Two readings that may both fit a column, and a value on which they differ. */
     static final class Rivals {
@@ -22,9 +33,9 @@ final class ColumnGuess {
         final Interpretation second;
         @Nullable String disputed;
 
-        Rivals(Spelling first, Spelling second) {
-            this.first = new Interpretation(first);
-            this.second = new Interpretation(second);
+        Rivals(Spelling first, Spelling second, FileOptions options) {
+            this.first = new Interpretation(first, options);
+            this.second = new Interpretation(second, options);
         }
 
         Interpretation of(Spelling spelling) {
@@ -47,10 +58,7 @@ final class ColumnGuess {
         }
 
         private static @Nullable String add(Interpretation reading, Records record, int field) {
-            if (reading.misfits() >= MAX_MISFITS) {
-                reading.addMisfit();
-                return null;
-            }
+
             return reading.add(record.data, record.starts[field], record.lengths[field]);
         }
 
@@ -65,7 +73,7 @@ final class ColumnGuess {
     static boolean looksLikeData(String cell) {
         byte[] text = cell.getBytes(StandardCharsets.UTF_8);
         return Arrays.stream(Spelling.values())
-                .map(Interpretation::new)
+                .map(spelling -> new Interpretation(spelling, FileOptions.NONE))
                 .anyMatch(
                         reading -> {
                             reading.add(text, 0, text.length);
@@ -84,10 +92,28 @@ final class ColumnGuess {
         if (string) {
             numbers.first.addMisfit();
             numbers.second.addMisfit();
+            firstString = firstString == null ? record.text(field) : firstString;
+            Rivals.add(inStrings, record, field);
         } else {
             numbers.add(record, field);
         }
         dates.add(record, field);
+        if (spaced == null && record.marks[field] == Records.Mark.BARE) {
+            int start = record.starts[field];
+            if (record.data[start] == ' '
+                    || record.data[start + record.lengths[field] - 1] == ' ') {
+                spaced = record.text(field);
+            }
+        }
+    }
+
+    @Nullable String spaced() {
+        return spaced;
+    }
+
+    /** A value of a column that has JSON strings, all of which spell numbers. */
+    @Nullable String quotedNumber() {
+        return inStrings.misfits() == 0 && !inStrings.type().holdsText() ? firstString : null;
     }
 
     void merge(ColumnGuess other) {
@@ -95,6 +121,9 @@ final class ColumnGuess {
         dates.merge(other.dates);
         allBooleans &= other.allBooleans;
         hasValues |= other.hasValues;
+        spaced = spaced == null ? other.spaced : spaced;
+        inStrings.merge(other.inStrings);
+        firstString = firstString == null ? other.firstString : firstString;
     }
 
     boolean hasValues() {

@@ -2,18 +2,20 @@ package dev.mullion.connector.file;
 
 import dev.mullion.columnar.UserError;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Works out a CSV file's separator and header from its first records. */
 final class CsvSniffer {
     private static final int SAMPLE_RECORDS = 100;
     private static final int MAX_TITLE_RECORDS = 20;
+    private static final int MAX_UNIT_LENGTH = 12;
+
     private static final List<Integer> SEPARATORS =
             List.of((int) '\t', (int) ';', (int) ',', (int) '|');
 
@@ -25,9 +27,34 @@ final class CsvSniffer {
 
     /** One record of the sample, and where the next one starts. */
     private record Row(
-            List<String> cells, boolean malformed, long line, long nextOffset, long nextLine) {
+            List<String> cells,
+            List<Records.Mark> marks,
+            boolean malformed,
+            long line,
+            long nextOffset,
+            long nextLine) {
         long filled() {
             return cells.stream().filter(cell -> !cell.isBlank()).count();
+        }
+
+        boolean startsFieldsWithSpaces() {
+            return IntStream.range(1, cells.size())
+                    .allMatch(
+                            at ->
+                                    marks.get(at) == Records.Mark.BARE
+                                            && cells.get(at).startsWith(" "));
+        }
+
+        boolean hasNeedlessQuotes() {
+            return IntStream.range(0, cells.size())
+                    .anyMatch(at -> marks.get(at) == Records.Mark.QUOTED && isPlain(cells.get(at)));
+        }
+
+        private static boolean isPlain(String cell) {
+            byte[] text = cell.getBytes(StandardCharsets.UTF_8);
+            return cell.matches("(?U)[\\w .-]+")
+                    && !SpreadsheetText.isDoubtful(text, 0, text.length)
+                    && !SpreadsheetText.needsGuard(text, 0, text.length);
         }
 
         boolean allLabels() {
@@ -73,20 +100,22 @@ final class CsvSniffer {
         if (!named || sample.rows.isEmpty()) {
             List<String> names =
                     IntStream.rangeClosed(1, sample.width()).mapToObj(at -> "c" + at).toList();
-            return sniffer.layout(sample.syntax, names, sniffer.start, sniffer.firstLine, false);
+            return sniffer.layout(sample, names, sniffer.start, sniffer.firstLine, false);
         }
         Row header = options.skipLines() == null ? findHeader(sample) : sample.rows.get(0);
+        Row last = sniffer.lastOfHeader(sample, header);
         return sniffer.layout(
-                sample.syntax,
+                sample,
                 sniffer.names(header),
-                header.nextOffset,
-                header.nextLine,
+                last.nextOffset,
+                last.nextLine,
                 !header.equals(sample.rows.get(0)));
     }
 
     private TextLayout layout(
-            CsvSyntax syntax, List<String> names, long from, long line, boolean titled)
+            Sample sample, List<String> names, long from, long line, boolean titled)
             throws IOException {
+        CsvSyntax syntax = sample.syntax;
         return new TextLayout(
                 file,
                 syntax,
@@ -95,6 +124,7 @@ final class CsvSniffer {
                 TotalRow.endOfData(file, syntax, from, options),
                 line,
                 titled,
+                sample.rows.stream().anyMatch(Row::hasNeedlessQuotes),
                 false);
     }
 
@@ -125,8 +155,7 @@ final class CsvSniffer {
                 best.rows.stream()
                         .filter(row -> row.cells.size() == best.width())
                         .limit(1)
-                        .flatMap(row -> row.cells.stream().skip(1))
-                        .allMatch(cell -> cell.startsWith(" "));
+                        .allMatch(Row::startsFieldsWithSpaces);
         CsvSyntax syntax = best.syntax;
         return padded
                 ? sample(new CsvSyntax(syntax.separator(), syntax.quote(), syntax.escape(), true))
@@ -140,6 +169,7 @@ final class CsvSniffer {
                 rows.add(
                         new Row(
                                 IntStream.range(0, records.count).mapToObj(records::text).toList(),
+                                List.of(Arrays.copyOf(records.marks, records.count)),
                                 records.problem != null,
                                 firstLine + records.line,
                                 records.offset(),
@@ -167,7 +197,59 @@ final class CsvSniffer {
                 candidate.allLabels()
                         && candidate.filled() > rows.get(0).filled()
                         && rows.stream().skip(at + 1L).anyMatch(row -> !row.allLabels());
-        return evident ? candidate : rows.get(0);
+        return evident || isBelowLoneTitle(rows, at, width) ? candidate : rows.get(0);
+    }
+
+    /** A first row with only its first cell, above a full row of labels or a gap, is no header. */
+    private static boolean isBelowLoneTitle(List<Row> rows, int at, int width) {
+        Row candidate = rows.get(at);
+        return at > 0
+                && rows.get(0).filled() == 1
+                && !rows.get(0).cells.get(0).isBlank()
+                && candidate.filled() == width
+                && (candidate.allLabels() || candidate.line > rows.get(at - 1).nextLine);
+    }
+
+    /** The header, or a row of units below it. */
+    private Row lastOfHeader(Sample sample, Row header) {
+        List<Row> below = sample.rows.subList(sample.rows.indexOf(header) + 1, sample.rows.size());
+        if (options.unitsRow() == null && looksLikeUnits(below)) {
+            throw new UserError(
+                    ("%s, line %d: the row looks like the units of the columns. Set the option 'units_row'"
+                                    + " to true to leave it out, or to false to keep it.")
+                            .formatted(file.path(), below.get(0).line));
+        }
+        return Boolean.TRUE.equals(options.unitsRow()) && !below.isEmpty() ? below.get(0) : header;
+    }
+
+    /** Whether the first row has only short words, each above a column of numbers or dates. */
+    private boolean looksLikeUnits(List<Row> rows) {
+        if (rows.size() < 3 || rows.get(0).cells.size() < 2 || !rows.get(0).allLabels()) {
+            return false;
+        }
+        List<String> cells = rows.get(0).cells;
+        List<Row> data = rows.subList(1, rows.size());
+        return !cells.stream().allMatch(this::isNoValue)
+                && IntStream.range(0, cells.size())
+                        .filter(at -> !isNoValue(cells.get(at)))
+                        .allMatch(
+                                at ->
+                                        cells.get(at).length() <= MAX_UNIT_LENGTH
+                                                && holdsData(data, at));
+    }
+
+    private boolean holdsData(List<Row> rows, int column) {
+        List<String> values =
+                rows.stream()
+                        .filter(row -> column < row.cells.size())
+                        .map(row -> row.cells.get(column))
+                        .filter(cell -> !isNoValue(cell))
+                        .toList();
+        return values.size() > 1 && values.stream().allMatch(ColumnGuess::looksLikeData);
+    }
+
+    private boolean isNoValue(String cell) {
+        return SpreadsheetText.looksMissing(cell) || cell.equals(options.nullValue());
     }
 
     private List<String> names(Row header) {
@@ -178,16 +260,7 @@ final class CsvSniffer {
                                     + " 'format', 'encoding' or 'skip_lines'.")
                             .formatted(file.path(), header.line, file.encoding()));
         }
-        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        List<String> names = new ArrayList<>();
-        for (String cell : header.cells) {
-            String label = cell.replace('\u00A0', ' ').strip();
-            String name = label;
-            for (int copy = 2; !label.isEmpty() && !taken.add(name); copy++) {
-                name = label + "_" + copy;
-            }
-            names.add(name);
-        }
-        return names;
+        return ColumnNames.distinct(
+                header.cells.stream().map(cell -> cell.replace('\u00A0', ' ').strip()).toList());
     }
 }

@@ -11,6 +11,7 @@ import dev.mullion.store.definition.TableName;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,6 +64,10 @@ public final class FileLoad {
         LoadInput input = files.forLoad(match.positions(), match.targets(), options.zone());
         LoadOptions named =
                 options.withColumns(match.targets().stream().map(ColumnDefinition::name).toList());
+        List<String> warnings =
+                new ArrayList<>(
+                        files.warnings(match.positions(), match.targets(), existing.isEmpty()));
+        warnings.addAll(match.warnings());
         return new FileLoad(
                 existing.isPresent()
                         ? Load.into(warehouse, name, named)
@@ -72,7 +77,7 @@ public final class FileLoad {
                                 TableDefinition.builder(match.targets()).build(),
                                 named),
                 input,
-                files.warnings(match.positions()));
+                warnings);
     }
 
     /** What the load leaves out of the files. */

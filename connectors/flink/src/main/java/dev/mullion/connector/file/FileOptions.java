@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param skipLines the lines above the header or the first row
  * @param totalRow whether the last row is a total, to be left out
  * @param keepEmptyRows whether a CSV row with only empty fields is a row of NULLs
+ * @param unitsRow whether the row below the header gives units, and is to be left out
+ * @param trimSpaces whether text without quotes loses the spaces around it
+ * @param dropUnits whether $5 and 5 kg are the number 5
+ * @param forSpreadsheet whether an apostrophe before a text only marks it as one
  * @param allText whether every column is read as a string
  */
 record FileOptions(
@@ -33,6 +38,10 @@ record FileOptions(
         @Nullable Spelling dates,
         @Nullable Boolean totalRow,
         boolean keepEmptyRows,
+        @Nullable Boolean unitsRow,
+        @Nullable Boolean trimSpaces,
+        boolean dropUnits,
+        boolean forSpreadsheet,
         boolean allText)
         implements Serializable {
 
@@ -52,6 +61,10 @@ record FileOptions(
                     "date_order",
                     "total_row",
                     "keep_empty_rows",
+                    "units_row",
+                    "trim_spaces",
+                    "drop_units",
+                    "for_spreadsheet",
                     "all_text");
 
     /** Doris needs these; here they change nothing, as the files themselves show the answer. */
@@ -64,6 +77,12 @@ record FileOptions(
                     "trim_double_quotes",
                     "read_json_by_line",
                     "strip_outer_array");
+
+    static final FileOptions NONE = of(new Arguments("", Map.of()));
+
+    static FileOptions only(String key, String value) {
+        return of(new Arguments("", Map.of(key, value)));
+    }
 
     /**
      * @param others further keys that the caller reads
@@ -80,7 +99,8 @@ record FileOptions(
             throw arguments.invalid("skip_lines", "0 or more");
         }
         return new FileOptions(
-                choice(arguments, "format", "csv", "csv_with_names", "json", "parquet")
+                arguments
+                        .choice("format", "csv", "csv_with_names", "json", "parquet")
                         .map(name -> FileFormat.valueOf(name.toUpperCase(Locale.ROOT)))
                         .orElse(null),
                 character(arguments, "column_separator").orElse(null),
@@ -89,31 +109,27 @@ record FileOptions(
                 arguments.text("skip_lines").isPresent() ? (int) skipLines : null,
                 encoding(arguments),
                 arguments.text("null_value").orElse(null),
-                choice(arguments, "decimal_separator", ".", ",")
+                arguments
+                        .choice("decimal_separator", ".", ",")
                         .map(mark -> mark.equals(".") ? Spelling.POINT : Spelling.COMMA)
                         .orElse(null),
-                choice(arguments, "date_order", "dmy", "mdy")
+                arguments
+                        .choice("date_order", "dmy", "mdy", "serial")
                         .map(
                                 order ->
-                                        order.equals("dmy")
-                                                ? Spelling.DAY_FIRST
-                                                : Spelling.MONTH_FIRST)
+                                        switch (order) {
+                                            case "dmy" -> Spelling.DAY_FIRST;
+                                            case "mdy" -> Spelling.MONTH_FIRST;
+                                            default -> Spelling.SERIAL;
+                                        })
                         .orElse(null),
-                flag(arguments, "total_row").orElse(null),
-                flag(arguments, "keep_empty_rows").orElse(false),
-                flag(arguments, "all_text").orElse(false));
-    }
-
-    private static Optional<Boolean> flag(Arguments arguments, String key) {
-        return choice(arguments, key, "true", "false").map(Boolean::valueOf);
-    }
-
-    private static Optional<String> choice(Arguments arguments, String key, String... choices) {
-        Optional<String> value = arguments.text(key).map(text -> text.toLowerCase(Locale.ROOT));
-        if (value.isPresent() && !List.of(choices).contains(value.get())) {
-            throw arguments.invalid(key, "one of '" + String.join("', '", choices) + "'");
-        }
-        return value;
+                arguments.flag("total_row").orElse(null),
+                arguments.flag("keep_empty_rows").orElse(false),
+                arguments.flag("units_row").orElse(null),
+                arguments.flag("trim_spaces").orElse(null),
+                arguments.flag("drop_units").orElse(false),
+                arguments.flag("for_spreadsheet").orElse(false),
+                arguments.flag("all_text").orElse(false));
     }
 
     private static Optional<Integer> character(Arguments arguments, String key) {

@@ -17,8 +17,14 @@ interface FileSet {
     /** The columns, each with the type that the files give it. */
     List<ColumnDefinition> columns();
 
-    /** What a load of these columns leaves out. */
-    List<String> warnings(List<Integer> positions);
+    /**
+     * What the user should know of a reading of some columns.
+     *
+     * @param targets the column that each is read as
+     * @param inferred whether these have the types that the files gave
+     */
+    List<String> warnings(
+            List<Integer> positions, List<ColumnDefinition> targets, boolean inferred);
 
     /** Reads for a query, which a bad record fails. */
     Scan scan(ScanRequest request);

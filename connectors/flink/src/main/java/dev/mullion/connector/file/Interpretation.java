@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One way to read a column's values, as numbers or dates, and how far it has held. */
 final class Interpretation {
+    /** After so many misfits a reading is hopeless, and is spared the remaining values. */
+    private static final int MAX_MISFITS = 64;
+
     private final Spelling spelling;
+    private final FileOptions options;
     private final NumberShape numbers = new NumberShape();
     private boolean hasTime;
     private int precision;
@@ -19,8 +23,35 @@ final class Interpretation {
     /** The values that only a spelling other than SQL's explains, or that this one changes. */
     private long respelled;
 
-    Interpretation(Spelling spelling) {
+    /** The values that were read and fit, apart from those with a sign as accountants write it. */
+    private long fits;
+
+    /** The first value that did not fit. */
+    private @Nullable String misfit;
+
+    Interpretation(Spelling spelling, FileOptions options) {
         this.spelling = spelling;
+        this.options = options;
+    }
+
+    @Nullable String misfit() {
+        return misfit;
+    }
+
+    /** The option that would make the first misfit fit. */
+    @Nullable String remedy() {
+        return misfit == null
+                ? null
+                : isNumeric() ? Spelling.numberRemedy(misfit) : Spelling.yearRemedy(misfit);
+    }
+
+    /** Whether it explains the column but for some values, or would with an option. */
+    boolean nearlyHolds() {
+        return !numbers.isCode() && (fits >= Math.min(misfits, MAX_MISFITS) || remedy() != null);
+    }
+
+    boolean mayCountDays() {
+        return numbers.mayCountDays();
     }
 
     Spelling spelling() {
@@ -37,17 +68,24 @@ final class Interpretation {
 
     /** Returns the value as SQL writes it, if it had to be respelled. */
     @Nullable String add(byte[] text, int start, int length) {
-        boolean foreignPoint = spelling == Spelling.COMMA && hasPoint(text, start, length);
-        if (!foreignPoint && addStandard(text, start, length)) {
-            return null;
-        }
-        String standard =
-                spelling.standardise(new String(text, start, length, StandardCharsets.UTF_8));
-        byte[] bytes = standard == null ? new byte[0] : standard.getBytes(StandardCharsets.UTF_8);
-        if (!addStandard(bytes, 0, bytes.length)) {
+        if (misfits >= MAX_MISFITS) {
             misfits++;
             return null;
         }
+        boolean foreignPoint = spelling == Spelling.COMMA && hasPoint(text, start, length);
+        if (!foreignPoint && addStandard(text, start, length)) {
+            fits++;
+            return null;
+        }
+        String written = new String(text, start, length, StandardCharsets.UTF_8);
+        String standard = spelling.standardise(written, options);
+        byte[] bytes = standard == null ? new byte[0] : standard.getBytes(StandardCharsets.UTF_8);
+        if (!addStandard(bytes, 0, bytes.length)) {
+            misfit = misfit == null ? written : misfit;
+            misfits++;
+            return null;
+        }
+        fits += written.endsWith(")") || written.endsWith("-") ? 0 : 1;
         respelled++;
         return standard;
     }
@@ -62,11 +100,14 @@ final class Interpretation {
         precision = Math.max(precision, other.precision);
         misfits += other.misfits;
         respelled += other.respelled;
+        fits += other.fits;
+        misfit = misfit == null ? other.misfit : misfit;
     }
 
     SqlType type() {
         if (isNumeric()) {
-            return numbers.type();
+            // With no plain number beside them, (1) and (2) are marks.
+            return fits == 0 ? SqlType.STRING : numbers.type();
         }
         return hasTime ? SqlType.datetime(precision) : SqlType.DATE;
     }

@@ -9,6 +9,7 @@ import dev.mullion.store.scan.Scan;
 import dev.mullion.store.scan.ScanRequest;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The table that {@code local("file_path" = ...)} stands for. */
 public final class LocalFiles implements Scannable {
@@ -34,6 +35,12 @@ public final class LocalFiles implements Scannable {
     @Override
     public List<ColumnDefinition> columns() {
         return files.columns();
+    }
+
+    /** What the user should know of how the files are read. */
+    public List<String> warnings() {
+        return files.warnings(
+                IntStream.range(0, columns().size()).boxed().toList(), columns(), true);
     }
 
     @Override

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches a column's numbers, to pick a type that holds each of them as it was written. */
 final class NumberShape {
+    private static final int DAY_COUNT_DIGITS = 5;
     private static final int LONG_DIGITS = 18;
     private static final int EXACT_DOUBLE_DIGITS = 15;
 
@@ -71,6 +72,15 @@ final class NumberShape {
         beyondLong |= other.beyondLong;
         scientific |= other.scientific;
         code |= other.code;
+    }
+
+    boolean isCode() {
+        return code;
+    }
+
+    /** The days from 1927 to 2173 have five digits in a spreadsheet. */
+    boolean mayCountDays() {
+        return wholeDigits == DAY_COUNT_DIGITS && !code && !scientific;
     }
 
     SqlType type() {

@@ -66,7 +66,8 @@ record ParquetFiles(
     }
 
     @Override
-    public List<String> warnings(List<Integer> positions) {
+    public List<String> warnings(
+            List<Integer> positions, List<ColumnDefinition> targets, boolean inferred) {
         return positions.stream()
                 .map(at -> fields.get(at).name())
                 .filter(inNanoseconds::contains)

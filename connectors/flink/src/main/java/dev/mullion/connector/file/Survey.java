@@ -34,6 +34,7 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
             long lines,
             long rows,
             long emptyRows,
+            boolean endsWithTotal,
             List<SurveyedColumn> columns) {}
 
     /**
@@ -50,11 +51,13 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
         long offset = 0;
         long line = 0;
         long emptyRows = 0;
+        boolean total = false;
         for (int index = 0; index < spans.size(); index++) {
             Span span = spans.get(index);
             if (span.start == span.layout.start()) {
                 offset = span.start;
                 line = span.layout.firstLine();
+                total = false;
             }
             long start = offset;
             Findings found =
@@ -63,6 +66,10 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
                             .orElseGet(() -> read(span, start, options));
             if (found.rows > 0) {
                 pieces.add(new Piece(span.layout, start, span.end, line, found.rows));
+                total = found.endsWithTotal;
+            }
+            if (total && span.end == Long.MAX_VALUE && options.totalRow() == null) {
+                throw TotalRow.question(span.layout.file());
             }
             found.columns.forEach(column -> merge(column, columns));
             offset = found.stop;
@@ -119,16 +126,18 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
         NullRule nulls = new NullRule(options);
         List<ColumnGuess> guesses = new ArrayList<>();
         long rows = 0;
+        boolean total = false;
         try (Records record = span.layout.open(start, span.end)) {
-            for (; record.nextRow(options); rows++) {
-                grow(guesses, record, span);
+            for (; span.layout.nextRow(record, options); rows++) {
+                grow(guesses, record, span, options);
+                total = TotalRow.isLabelled(record, span.layout);
                 for (int field = 0; record.problem == null && field < record.count; field++) {
                     if (!nulls.isMissing(record, field)) {
                         guesses.get(record.keys[field]).add(record, field);
                     }
                 }
             }
-            grow(guesses, record, span);
+            grow(guesses, record, span, options);
             List<SurveyedColumn> columns = new ArrayList<>();
             for (int key = 0; key < guesses.size(); key++) {
                 // A column with neither name nor values is a stray separator.
@@ -138,20 +147,21 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
                 }
             }
             return new Findings(
-                    start, record.offset(), record.lines(), rows, record.emptyRows, columns);
+                    start, record.offset(), record.lines(), rows, record.emptyRows, total, columns);
         } catch (IOException e) {
             throw FileErrors.unreadable(span.layout.file().path(), e);
         }
     }
 
-    private static void grow(List<ColumnGuess> guesses, Records record, Span span) {
+    private static void grow(
+            List<ColumnGuess> guesses, Records record, Span span, FileOptions options) {
         while (guesses.size() < record.names().size()) {
             if (guesses.size() == MAX_COLUMNS) {
                 throw new UserError(
                         "%s has more than %d columns."
                                 .formatted(span.layout.file().path(), MAX_COLUMNS));
             }
-            guesses.add(new ColumnGuess());
+            guesses.add(new ColumnGuess(options));
         }
     }
 }

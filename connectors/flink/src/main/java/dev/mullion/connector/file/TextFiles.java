@@ -79,7 +79,8 @@ final class TextFiles implements FileSet {
     }
 
     @Override
-    public List<String> warnings(List<Integer> positions) {
+    public List<String> warnings(
+            List<Integer> positions, List<ColumnDefinition> targets, boolean inferred) {
         List<String> warnings = new ArrayList<>();
         survey.pieces().stream()
                 .map(Survey.Piece::layout)
@@ -97,6 +98,14 @@ final class TextFiles implements FileSet {
                     ("Empty rows passed over: %d. To load them as rows of NULLs, set the option"
                                     + " 'keep_empty_rows' to true.")
                             .formatted(survey.emptyRows()));
+        }
+        for (int index = 0; index < positions.size(); index++) {
+            SurveyedColumn column = survey.columns().get(positions.get(index));
+            SqlType type = targets.get(index).type();
+            if (inferred) {
+                Surprises.ofType(column, type, options).ifPresent(warnings::add);
+            }
+            Surprises.ofValues(column, type, options).ifPresent(warnings::add);
         }
         return warnings;
     }
@@ -129,7 +138,10 @@ final class TextFiles implements FileSet {
         SqlType type =
                 guess.type(
                         spelling(guess.numbers(), options.numbers()),
-                        spelling(guess.dates(), options.dates()));
+                        spelling(guess.dates(), dateOrder(column)));
+        if (options.dates() == Spelling.SERIAL && Surprises.mayCountDays(column)) {
+            type = type.holdsIntegers() ? SqlType.DATE : SqlType.datetime(0);
+        }
         return ColumnDefinition.of(column.name(), options.allText() ? SqlType.STRING : type);
     }
 
@@ -142,10 +154,16 @@ final class TextFiles implements FileSet {
             }
             case DATE, DATETIME -> {
                 Rivals readings = column.guess().dates();
-                yield spelled(column, target, readings, options.dates(), dateDoubt(readings));
+                yield spelled(column, target, readings, dateOrder(column), dateDoubt(readings));
             }
             default -> new Field(column.name(), target, null, null);
         };
+    }
+
+    /** Only numbers can count days. */
+    private @Nullable Spelling dateOrder(SurveyedColumn column) {
+        boolean spelledOut = column.guess().dates().better().misfits() == 0;
+        return options.dates() == Spelling.SERIAL && spelledOut ? null : options.dates();
     }
 
     private Field spelled(

@@ -1,9 +1,11 @@
 package dev.mullion.connector.file;
 
+import dev.mullion.columnar.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param end no record starts at or after this offset
  * @param firstLine the line of the first record, from 1
  * @param titled whether rows above the header were taken for a title
+ * @param quotesFreely whether fields that need no quotes have them, so that quotes mean nothing
  * @param document whether JSON objects share lines or span them
  */
 record TextLayout(
@@ -26,6 +29,7 @@ record TextLayout(
         long end,
         long firstLine,
         boolean titled,
+        boolean quotesFreely,
         boolean document)
         implements Serializable {
 
@@ -41,12 +45,18 @@ record TextLayout(
                     Long.MAX_VALUE,
                     firstLine,
                     false,
+                    false,
                     isDocument(file, start));
         }
     }
 
     /** Opens the file as plain lines, after those that the user asked to skip. */
     static CsvRecords skipLines(TextFile file, FileOptions options) throws IOException {
+        if (head(file, 0).startsWith("```")) {
+            throw new UserError(
+                    "%s starts with a Markdown code fence. Remove that line, and the one that closes it."
+                            .formatted(file.path()));
+        }
         CsvRecords lines = new CsvRecords(file, CsvSyntax.LINES, List.of(), 0, Long.MAX_VALUE);
         int wanted = options.skipLines() == null ? 0 : options.skipLines();
         boolean more = true;
@@ -54,6 +64,21 @@ record TextLayout(
             more = lines.nextEvenIfBlank();
         }
         return lines;
+    }
+
+    /** Moves to the next record that is a row. One of empty strings, written with care, is. */
+    boolean nextRow(Records record, FileOptions options) throws IOException {
+        while (record.next()) {
+            if (!record.empty || options.keepEmptyRows() || (!quotesFreely && hasQuotes(record))) {
+                return true;
+            }
+            record.emptyRows++;
+        }
+        return false;
+    }
+
+    private static boolean hasQuotes(Records record) {
+        return Arrays.asList(record.marks).subList(0, record.count).contains(Records.Mark.QUOTED);
     }
 
     boolean splittable() {
@@ -68,9 +93,12 @@ record TextLayout(
     }
 
     private static boolean isDocument(TextFile file, long start) throws IOException {
+        return head(file, start).matches("(?s)\\s*(\\[|\\{([^\\r\\n]*[,{\\[])?[ \\t]*[\\r\\n]).*");
+    }
+
+    private static String head(TextFile file, long start) throws IOException {
         try (InputStream in = file.open(start)) {
-            String head = new String(in.readNBytes(256), StandardCharsets.UTF_8);
-            return head.matches("(?s)\\s*(\\[|\\{([^\\r\\n]*[,{\\[])?[ \\t]*[\\r\\n]).*");
+            return new String(in.readNBytes(256), StandardCharsets.UTF_8);
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.LongColumnBuilder;
 import dev.mullion.connector.file.TextScan.Field;
+import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.load.ColumnFiller;
 import dev.mullion.store.load.Defaults;
 import dev.mullion.store.load.RowProblems;
@@ -31,6 +32,7 @@ final class TextReader implements BlockReader {
     private final ColumnFiller[] fillers;
     private final @Nullable String[] defaults;
     private final NullRule nulls;
+    private final boolean trimsSpaces;
     private final Records record;
     private final LongColumnBuilder lines = new LongColumnBuilder();
 
@@ -56,6 +58,7 @@ final class TextReader implements BlockReader {
         }
         fieldOfColumn = new int[fields.length];
         nulls = new NullRule(reading.options());
+        trimsSpaces = Boolean.TRUE.equals(reading.options().trimSpaces());
         record = piece.layout().open(piece.start(), piece.end());
     }
 
@@ -65,7 +68,9 @@ final class TextReader implements BlockReader {
         String place = piece.layout().file().path() + ", line";
         int rows = 0;
         for (long bytes = 0;
-                rows < BLOCK_ROWS && bytes < BLOCK_BYTES && record.nextRow(reading.options());
+                rows < BLOCK_ROWS
+                        && bytes < BLOCK_BYTES
+                        && piece.layout().nextRow(record, reading.options());
                 rows++) {
             bytes += addRecord(rows, problems);
             lines.append(piece.firstLine() + record.line);
@@ -116,6 +121,9 @@ final class TextReader implements BlockReader {
                 fillers[column].addEmptySet();
                 continue;
             }
+            if (field >= 0 && holdsBytes[column]) {
+                unwrap(field);
+            }
             if (field < 0 || isNull(column, field)) {
                 fillers[column].addNull();
                 continue;
@@ -123,12 +131,53 @@ final class TextReader implements BlockReader {
             bytes += record.lengths[field];
             String reason = addValue(column, field);
             if (reason != null) {
-                String hint = reason.equals(ColumnFiller.NOT_UTF8) ? ENCODING_HINT : "";
+                String hint = hint(reason, record.text(field), fields[column].target().type());
                 problems.add(
                         row, fields[column].target().name(), record.text(field), reason + hint);
             }
         }
         return bytes;
+    }
+
+    private static String hint(String reason, String value, SqlType type) {
+        if (reason.equals(ColumnFiller.NOT_UTF8)) {
+            return ENCODING_HINT;
+        }
+        if (!type.holdsText() && SpreadsheetText.looksMissing(value)) {
+            return " (if it means NULL, name it in the option 'null_value')";
+        }
+        String remedy =
+                switch (type.kind()) {
+                    case DATE, DATETIME -> Spelling.dateRemedy(value);
+                    case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL ->
+                            reason.equals(ColumnFiller.NOT_A_NUMBER)
+                                    ? Spelling.numberRemedy(value)
+                                    : null;
+                    default -> null;
+                };
+        return remedy == null ? "" : " (" + remedy + ")";
+    }
+
+    /** Takes off a text what the options say is no part of it. */
+    private void unwrap(int field) {
+        byte[] data = record.data;
+        int start = record.starts[field];
+        int end = start + record.lengths[field];
+        if (trimsSpaces && record.marks[field] == Records.Mark.BARE) {
+            while (start < end && data[start] == ' ') {
+                start++;
+            }
+            while (start < end && data[end - 1] == ' ') {
+                end--;
+            }
+        }
+        if (reading.options().forSpreadsheet()
+                && start < end
+                && data[start] == SpreadsheetText.GUARD) {
+            start++;
+        }
+        record.starts[field] = start;
+        record.lengths[field] = end - start;
     }
 
     private void placeFields(int row, RowProblems problems) {
@@ -170,7 +219,10 @@ final class TextReader implements BlockReader {
             }
         }
         Spelling spelling = fields[column].spelling();
-        String standard = spelling == null ? null : spelling.standardise(record.text(field));
+        String standard =
+                spelling == null
+                        ? null
+                        : spelling.standardise(record.text(field), reading.options());
         return standard == null
                 ? fillers[column].addText(record.data, record.starts[field], record.lengths[field])
                 : fillers[column].addText(standard);

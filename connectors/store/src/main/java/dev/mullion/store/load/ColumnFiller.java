@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnFiller {
     public static final String NOT_UTF8 = "is not UTF-8 text";
 
-    private static final String NOT_A_NUMBER = "is not a number";
+    public static final String NOT_A_NUMBER = "is not a number";
 
     private final SqlType type;
     private final ZoneId zone;

@@ -14,14 +14,14 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one column of a load's input into a column of its table. */
-final class Conversion {
+public final class Conversion {
     private final SqlType from;
     private final SqlType to;
     private final ColumnDefinition target;
     private final LongRange range;
     private final ColumnFiller filler;
 
-    Conversion(SqlType from, ColumnDefinition target, ZoneId zone) {
+    public Conversion(SqlType from, ColumnDefinition target, ZoneId zone) {
         if (from.holdsSets() && !from.equals(target.type())) {
             throw cannotTake(target, from);
         }
@@ -32,7 +32,7 @@ final class Conversion {
         filler = new ColumnFiller(to, zone);
     }
 
-    Column convert(Column input, RowProblems problems) {
+    public Column convert(Column input, RowProblems problems) {
         if (!target.nullable() && input.nulls() != null) {
             String problem =
                     "column '%s' is NOT NULL, but its value is NULL".formatted(target.name());

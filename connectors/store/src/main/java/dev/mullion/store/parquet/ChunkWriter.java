@@ -19,6 +19,7 @@ import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.paimon.shade.org.apache.parquet.format.Encoding;
 import org.apache.paimon.shade.org.apache.parquet.format.SchemaElement;
 import org.apache.paimon.shade.org.apache.parquet.format.Statistics;
+import org.apache.paimon.shade.org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes one column of one row group, in pages that read back as whole blocks. */
@@ -28,6 +29,7 @@ final class ChunkWriter {
 
     private final Column column;
     private final ColumnType.Kind kind;
+    private final Type physical;
 
     /** The column without its NULLs. */
     private final Column values;
@@ -36,7 +38,8 @@ final class ChunkWriter {
     private final ColumnStatistics statistics;
     private final Encoding encoding;
 
-    ChunkWriter(Column column, SqlType declared) {
+    ChunkWriter(Column column, SqlType declared, Type physical) {
+        this.physical = physical;
         ColumnType type = declared.columnType();
         this.column = column;
         kind = type.kind();
@@ -64,7 +67,12 @@ final class ChunkWriter {
                 dictionary != null
                         ? Encoding.RLE_DICTIONARY
                         : switch (kind) {
-                            case INTEGER, DECIMAL, DATE, TIMESTAMP -> Encoding.DELTA_BINARY_PACKED;
+                            // The deltas of 32-bit integers could need 33 bits.
+                            case INTEGER ->
+                                    physical == Type.INT64
+                                            ? Encoding.DELTA_BINARY_PACKED
+                                            : Encoding.PLAIN;
+                            case DECIMAL, DATE, TIMESTAMP -> Encoding.DELTA_BINARY_PACKED;
                             case BYTES -> Encoding.DELTA_LENGTH_BYTE_ARRAY;
                             case DOUBLE, WIDE_DECIMAL, NANO_TIMESTAMP -> Encoding.PLAIN;
                         };
@@ -131,6 +139,8 @@ final class ChunkWriter {
         if (dictionary != null) {
             out.writeFixed(dictionary.idWidth(), 1);
             out.writePackedRun(dictionary.ids(), from, to, dictionary.idWidth());
+        } else if (physical == Type.BOOLEAN) {
+            writeBits(from, to, out);
         } else if (encoding == Encoding.PLAIN) {
             writePlain(values, from, to, out);
         } else if (values instanceof BytesColumn bytes) {
@@ -158,8 +168,27 @@ final class ChunkWriter {
         }
     }
 
+    private void writeBits(int from, int to, PageOutput out) {
+        long[] flags = ((LongColumn) values).values();
+        for (int start = from; start < to; start += Byte.SIZE) {
+            long bits = 0;
+            for (int at = start; at < Math.min(to, start + Byte.SIZE); at++) {
+                bits |= flags[at] << (at - start);
+            }
+            out.writeFixed(bits, 1);
+        }
+    }
+
     private void writeNumber(long value, PageOutput out) {
-        out.writeFixed(value, kind == ColumnType.Kind.DATE ? Integer.BYTES : Long.BYTES);
+        switch (physical) {
+            case BOOLEAN -> out.writeFixed(value, 1);
+            case INT32 -> out.writeFixed(value, Integer.BYTES);
+            case FLOAT ->
+                    out.writeFixed(
+                            Float.floatToRawIntBits((float) Double.longBitsToDouble(value)),
+                            Float.BYTES);
+            default -> out.writeFixed(value, Long.BYTES);
+        }
     }
 
     private void writeBytes(byte[] data, int start, int length, PageOutput out) {

@@ -81,6 +81,13 @@ final class PageWriter implements AutoCloseable {
                 worthIt ? compressed : page.data());
     }
 
+    /** Adds pages that are already framed. */
+    void copy(byte[] framed) throws IOException {
+        flush();
+        out.write(framed);
+        flushed += framed.length;
+    }
+
     /** Gives the checksums of the page headers since the last call. */
     KeyValue endChunk() {
         KeyValue checksums = Checksums.ofHeaders(headerChecksums);

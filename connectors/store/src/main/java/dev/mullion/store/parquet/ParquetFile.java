@@ -57,7 +57,7 @@ public final class ParquetFile implements Closeable {
         schema.next();
         for (int leaf = 0; schema.hasNext(); ) {
             SchemaElement element = schema.next();
-            addColumn(element, leaf);
+            addColumn(element, leaf, footer);
             leaf += countLeaves(element, schema);
         }
     }
@@ -210,12 +210,15 @@ public final class ParquetFile implements Closeable {
         return new FileRange(in, end - length, end, 0).readNBytes(length);
     }
 
-    private void addColumn(SchemaElement element, int leaf) {
+    private void addColumn(SchemaElement element, int leaf, FileMetaData footer) {
         boolean scalar =
                 element.getNum_children() == 0
                         && element.getRepetition_type() != FieldRepetitionType.REPEATED;
         Meaning meaning = scalar ? Meaning.of(element) : null;
         String name = element.getName();
+        if (meaning != null) {
+            meaning = ExactTypes.refine(meaning, name, footer);
+        }
         fields.add(new ParquetField(name, meaning == null ? SqlType.STRING : meaning.type()));
         columns.put(name, meaning == null ? null : new ParquetColumn(element, leaf, meaning));
     }

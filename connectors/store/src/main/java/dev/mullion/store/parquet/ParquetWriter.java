@@ -10,6 +10,7 @@ import dev.mullion.store.scan.Blocks;
 import dev.mullion.store.scan.ColumnStatistics;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,10 +18,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.paimon.shade.org.apache.parquet.format.ColumnChunk;
+import org.apache.paimon.shade.org.apache.parquet.format.ColumnMetaData;
 import org.apache.paimon.shade.org.apache.parquet.format.ColumnOrder;
 import org.apache.paimon.shade.org.apache.parquet.format.ConvertedType;
 import org.apache.paimon.shade.org.apache.parquet.format.FieldRepetitionType;
 import org.apache.paimon.shade.org.apache.parquet.format.FileMetaData;
+import org.apache.paimon.shade.org.apache.parquet.format.KeyValue;
 import org.apache.paimon.shade.org.apache.parquet.format.LogicalType;
 import org.apache.paimon.shade.org.apache.parquet.format.MicroSeconds;
 import org.apache.paimon.shade.org.apache.parquet.format.RowGroup;
@@ -38,7 +41,7 @@ public final class ParquetWriter implements Closeable {
     private static final int PARQUET_VERSION = 2;
 
     /** Readers distrust the statistics of a writer whose name is not in this form. */
-    private static final String CREATED_BY = "mullion version 1.0.0 (build 1)";
+    static final String CREATED_BY = "mullion version 1.0.0 (build 1)";
 
     /** Keeps the copies that encoding a row group takes small, when rows are wide. */
     private static final long GROUP_BYTES = 8 * Blocks.MAX_BYTES;
@@ -47,6 +50,7 @@ public final class ParquetWriter implements Closeable {
     private final List<SchemaElement> schema = new ArrayList<>();
     private final Map<String, ColumnStatistics> statistics = new HashMap<>();
     private final List<RowGroup> groups = new ArrayList<>();
+    private final List<KeyValue> notes = new ArrayList<>();
     private final OutputStream out;
     private final PageWriter pages;
     private long rows;
@@ -55,11 +59,55 @@ public final class ParquetWriter implements Closeable {
     public record Written(long bytes, long rows, Map<String, ColumnStatistics> statistics) {}
 
     public ParquetWriter(Location file, List<ParquetField> fields) throws IOException {
+        this(file.files().newOutputStream(file.path(), false), fields);
+    }
+
+    private ParquetWriter(OutputStream out, List<ParquetField> fields) {
         this.fields = fields;
+        this.out = out;
         schema.add(new SchemaElement("table").setNum_children(fields.size()));
         fields.forEach(field -> schema.add(element(field)));
-        out = file.files().newOutputStream(file.path(), false);
         pages = new PageWriter(out);
+    }
+
+    /** Writes a file that belongs to no table, so each column gets its own type. */
+    public static ParquetWriter exact(OutputStream out, List<ParquetField> fields) {
+        ParquetWriter writer = new ParquetWriter(out, fields);
+        for (int index = 0; index < fields.size(); index++) {
+            ExactTypes.narrow(writer.schema.get(index + 1), fields.get(index).type());
+        }
+        writer.notes.addAll(ExactTypes.notes(fields));
+        return writer;
+    }
+
+    /**
+     * Copies the row groups of a file from a writer like this. They add nothing to the statistics.
+     */
+    public void appendFile(Location file, long bytes) throws IOException {
+        try (ParquetFile part = ParquetFile.open(file, bytes);
+                InputStream in = file.open(bytes)) {
+            in.skipNBytes(ParquetFile.MAGIC.length);
+            long shift = pages.position() - ParquetFile.MAGIC.length;
+            for (RowGroup group : part.groups()) {
+                for (ColumnChunk chunk : group.getColumns()) {
+                    pages.copy(
+                            in.readNBytes(
+                                    Math.toIntExact(
+                                            chunk.getMeta_data().getTotal_compressed_size())));
+                    move(chunk, shift);
+                }
+                groups.add(group);
+            }
+            rows += part.rows();
+        }
+    }
+
+    private static void move(ColumnChunk chunk, long shift) {
+        ColumnMetaData pages = chunk.setFile_offset(chunk.getFile_offset() + shift).getMeta_data();
+        pages.setData_page_offset(pages.getData_page_offset() + shift);
+        if (pages.isSetDictionary_page_offset()) {
+            pages.setDictionary_page_offset(pages.getDictionary_page_offset() + shift);
+        }
     }
 
     /** Writes the rows that {@code order} lists, in that order, in row groups of their own. */
@@ -70,7 +118,10 @@ public final class ParquetWriter implements Closeable {
             for (int index = 0; index < fields.size(); index++) {
                 ParquetField field = fields.get(index);
                 ChunkWriter chunk =
-                        new ChunkWriter(block.column(index).gather(order, from, to), field.type());
+                        new ChunkWriter(
+                                block.column(index).gather(order, from, to),
+                                field.type(),
+                                schema.get(index + 1).getType());
                 chunks.add(chunk.write(schema.get(index + 1), pages));
                 statistics.merge(field.name(), chunk.statistics(), ColumnStatistics::merge);
             }
@@ -94,6 +145,7 @@ public final class ParquetWriter implements Closeable {
         pages.finish(
                 new FileMetaData(PARQUET_VERSION, schema, rows, groups)
                         .setCreated_by(CREATED_BY)
+                        .setKey_value_metadata(notes)
                         .setColumn_orders(Collections.nCopies(fields.size(), byType)));
         out.close();
         return new Written(pages.position(), rows, statistics);

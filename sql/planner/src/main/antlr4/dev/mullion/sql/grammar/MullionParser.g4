@@ -9,7 +9,7 @@ singleStatement
     ;
 
 statement
-    : query                                                                     # queryStatement
+    : query outfile?                                                            # queryStatement
     | insert                                                                    # insertStatement
     | (EXPLAIN | DESC | DESCRIBE) (ANALYZE | VERBOSE | EXTENDED | PLAN FOR)?
       (FORMAT '=' format=alias)? (query | insert | delete | update)             # explain
@@ -95,7 +95,7 @@ unsupportedStart
 
 insert
     : (INSERT IGNORE? (INTO TABLE? | OVERWRITE TABLE?)? | REPLACE INTO?) qualifiedName
-      (partitionChoice | PARTITION '(' '*' ')' | PARTITION bracketed)? (WITH LABEL label=identifier)?
+      (partitionChoice | PARTITION '(' '*' ')' | PARTITION bracketed)? (WITH LABEL label=alias)?
       (identifierList | '(' ')')?
       (query | VALUE valuesRow (',' valuesRow)* | SET columnValue (',' columnValue)*)
       (ON DUPLICATE KEY UPDATE rest)?

@@ -15,6 +15,7 @@ import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.Resolver;
 import dev.mullion.sql.parse.Suggestions;
 import dev.mullion.sql.statement.Variables;
+import dev.mullion.sql.statement.Warnings;
 import dev.mullion.store.account.Login;
 import dev.mullion.store.account.Privilege;
 import java.util.HashMap;
@@ -142,6 +143,7 @@ final class CatalogResolver implements Resolver {
                                                         + "'."
                                                         + Suggestions.didYouMean(
                                                                 name, TABLE_FUNCTIONS)));
+        Warnings.add(planner.catalogManager(), TableFunctions.warnings(table));
         return register(List.of(name), anonymous(name, table));
     }
 

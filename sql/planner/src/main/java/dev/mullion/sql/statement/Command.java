@@ -32,7 +32,8 @@ public interface Command extends ExecutableOperation {
         context.getResourceManager().addJarConfiguration(context.getTableConfig());
         Answer answer = LeaseScope.call(this::run);
         if (answer instanceof Answer.Done done) {
-            Warnings.remember(context.getCatalogManager(), done.warnings());
+            Warnings.add(context.getCatalogManager(), done.warnings());
+            return new Answer.Done(done.affected(), Warnings.latest(context.getCatalogManager()));
         }
         return answer;
     }

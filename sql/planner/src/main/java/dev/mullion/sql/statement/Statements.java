@@ -64,7 +64,9 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
             Warnings.remember(context.catalogs(), List.of());
         }
         Guard.check(statement, context);
-        return statement.accept(new Statements(context));
+        return Export.of(statement, context)
+                .<Operation>map(export -> export)
+                .orElseGet(() -> statement.accept(new Statements(context)));
     }
 
     @Override

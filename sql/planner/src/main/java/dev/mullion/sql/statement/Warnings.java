@@ -4,13 +4,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 import org.apache.flink.table.catalog.CatalogManager;
 
 /**
  * The warnings of each session's latest statement. They are filed under the session's catalog
  * manager, which is all that Flink's SQL gateway keeps from one statement to the next.
  */
-final class Warnings {
+public final class Warnings {
     private static final Map<CatalogManager, List<String>> LATEST =
             Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -20,7 +21,14 @@ final class Warnings {
         LATEST.put(session, warnings);
     }
 
-    static List<String> latest(CatalogManager session) {
+    /** Adds to those of the running statement. */
+    public static void add(CatalogManager session, List<String> warnings) {
+        remember(
+                session,
+                Stream.concat(latest(session).stream(), warnings.stream()).distinct().toList());
+    }
+
+    public static List<String> latest(CatalogManager session) {
         return LATEST.getOrDefault(session, List.of());
     }
 }

@@ -1,0 +1,136 @@
+package dev.mullion.connector.export;
+
+import dev.mullion.columnar.block.Block;
+import dev.mullion.store.io.FileErrors;
+import dev.mullion.udf.rows.RowCollector;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSink;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.ProviderContext;
+import org.apache.flink.table.connector.sink.DataStreamSinkProvider;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.RowType;
+
+/**
+ * Has each worker write its rows to a file of a directory. It runs in the task of the plan's last
+ * operator, so a sorted result, which comes from one worker, keeps its order.
+ */
+record OutfileSink(String directory, Encoding encoding, Encoding.Columns columns, RowType type)
+        implements DynamicTableSink, DataStreamSinkProvider, Sink<RowData> {
+    /** What the workers wrote. */
+    record Parts(List<Path> files, long rows) {}
+
+    /** Fails unless every worker has finished its part. */
+    Parts parts() throws IOException {
+        List<Path> files = new ArrayList<>();
+        long rows = 0;
+        for (int worker = 0, workers = 1; worker < workers; worker++) {
+            String[] counts = Files.readString(receipt(worker)).split(" ", -1);
+            workers = Integer.parseInt(counts[0]);
+            rows += Long.parseLong(counts[1]);
+            files.add(part(worker));
+        }
+        return new Parts(files, rows);
+    }
+
+    @Override
+    public ChangelogMode getChangelogMode(ChangelogMode requested) {
+        return ChangelogMode.insertOnly();
+    }
+
+    @Override
+    public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
+        return this;
+    }
+
+    @Override
+    public DataStreamSink<?> consumeDataStream(ProviderContext context, DataStream<RowData> rows) {
+        return rows.sinkTo(this).name(asSummaryString()).setParallelism(rows.getParallelism());
+    }
+
+    @Override
+    public DynamicTableSink copy() {
+        return this;
+    }
+
+    @Override
+    public String asSummaryString() {
+        return "Outfile";
+    }
+
+    @Override
+    public SinkWriter<RowData> createWriter(WriterInitContext context) {
+        int worker = context.getTaskInfo().getIndexOfThisSubtask();
+        try {
+            // An earlier attempt may still have its file open.
+            Files.deleteIfExists(part(worker));
+            return new Writer(
+                    encoding.open(part(worker), columns, worker == 0),
+                    receipt(worker),
+                    context.getTaskInfo().getNumberOfParallelSubtasks());
+        } catch (IOException e) {
+            throw FileErrors.cannot("write to a directory that every worker must reach", e);
+        }
+    }
+
+    private Path part(int worker) {
+        return Path.of(directory, worker + ".part");
+    }
+
+    private Path receipt(int worker) {
+        return Path.of(directory, worker + ".done");
+    }
+
+    private final class Writer implements SinkWriter<RowData> {
+        private final RowCollector collected = new RowCollector(type);
+        private final Encoding.Part part;
+        private final Path receipt;
+        private final int workers;
+        private long rows;
+
+        Writer(Encoding.Part part, Path receipt, int workers) {
+            this.part = part;
+            this.receipt = receipt;
+            this.workers = workers;
+        }
+
+        @Override
+        public void write(RowData row, SinkWriter.Context context) {
+            collected.add(row);
+            if (collected.isFull()) {
+                flush(false);
+            }
+        }
+
+        @Override
+        public void flush(boolean endOfInput) {
+            try {
+                if (!collected.isEmpty()) {
+                    Block block = collected.build();
+                    rows += block.rows();
+                    part.write(block);
+                }
+                if (endOfInput) {
+                    part.finish();
+                    Files.writeString(receipt, workers + " " + rows);
+                }
+            } catch (IOException e) {
+                throw FileErrors.cannot("write to " + directory, e);
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            part.close();
+        }
+    }
+}
