@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import dev.mullion.sql.parse.Tokens;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StatementReader {
     private static final int END = -1;
+    private static final int KEPT_CHARACTERS = Tokens.MAX_CHARACTERS + 1;
     private static final char BYTE_ORDER_MARK = '\uFEFF';
 
     /** Flink's statement set holds semicolons of its own, up to its END. */
@@ -95,7 +97,9 @@ public final class StatementReader {
                     firstLine = atLine;
                     firstColumn = atColumn;
                 }
-                sinceSemicolon.append((char) c);
+                if (sinceSemicolon.length() <= "END".length()) {
+                    sinceSemicolon.append((char) c);
+                }
                 if (c == '\'' || c == '"' || c == '`') {
                     skipQuoted(c);
                 }
@@ -182,7 +186,8 @@ public final class StatementReader {
         } else if (!Character.isLowSurrogate((char) c)) {
             column++;
         }
-        if (c != END) {
+        // Of a statement that is too long, enough is kept for the parser to refuse it.
+        if (c != END && text.length() < KEPT_CHARACTERS) {
             text.append((char) c);
         }
         return c;

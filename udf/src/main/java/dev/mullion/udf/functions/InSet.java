@@ -35,7 +35,7 @@ public final class InSet extends ScalarFunction {
     }
 
     /** A serialisable form that is equal just when SQL's values are. Adding 0 turns -0 into 0. */
-    private static Object key(Object value) {
+    static Object key(Object value) {
         if (value instanceof Double || value instanceof Float) {
             return ((Number) value).doubleValue() + 0.0;
         }

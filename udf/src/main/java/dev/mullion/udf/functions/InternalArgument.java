@@ -22,9 +22,9 @@ import org.apache.flink.table.types.utils.DataTypeUtils;
  * Takes an argument in Flink's internal form. Length and precision may differ from those planned,
  * because the optimizer replaces a column by the constant that a filter pins it to.
  */
-record InternalArgument(LogicalType planned) implements ArgumentTypeStrategy {
+public record InternalArgument(LogicalType planned) implements ArgumentTypeStrategy {
     /** The signature of a function whose types the planner has settled. */
-    static TypeInference inference(List<LogicalType> arguments, LogicalType result) {
+    public static TypeInference inference(List<LogicalType> arguments, LogicalType result) {
         return TypeInference.newBuilder()
                 .inputTypeStrategy(sequence(arguments))
                 .outputTypeStrategy(

@@ -10,7 +10,7 @@ import java.util.TreeSet;
 
 /** The rules that every table definition must keep. */
 final class DefinitionCheck {
-    private static final int MAX_COLUMNS = 4096;
+
     private static final String RESERVED_PREFIX = "__doris_";
 
     private DefinitionCheck() {}
@@ -42,14 +42,15 @@ final class DefinitionCheck {
     }
 
     private static void checkColumns(List<ColumnDefinition> columns) {
-        if (columns.isEmpty() || columns.size() > MAX_COLUMNS) {
+        if (columns.isEmpty() || columns.size() > TableDefinition.MAX_COLUMNS) {
             throw new UserError(
                     "A table must have from 1 to %d columns, not %d."
-                            .formatted(MAX_COLUMNS, columns.size()));
+                            .formatted(TableDefinition.MAX_COLUMNS, columns.size()));
         }
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (ColumnDefinition column : columns) {
             String name = column.name();
+            TableName.checkLength(name);
             if (name.isBlank() || name.toLowerCase(Locale.ROOT).startsWith(RESERVED_PREFIX)) {
                 throw new UserError(
                         "A column cannot be named '%s': the name is blank or reserved."

@@ -35,6 +35,8 @@ public record TableDefinition(
     /** The hidden column that {@code function_column.sequence_type} adds. */
     public static final String SEQUENCE = "__DORIS_SEQUENCE_COL__";
 
+    public static final int MAX_COLUMNS = 4096;
+
     private static final int MAX_SHORT_KEY_COLUMNS = 3;
 
     public TableDefinition {

@@ -9,17 +9,48 @@ import dev.mullion.store.definition.SqlType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the constants of an INSERT ... VALUES. */
 final class LiteralRows {
+    private static final int CELLS_AT_ONCE = 1 << 15;
+
     private LiteralRows() {}
 
-    static LoadPart write(LoadPlan plan, List<? extends List<? extends @Nullable Object>> rows) {
+    static LoadPart write(
+            LoadPlan plan,
+            Iterable<? extends List<? extends @Nullable Object>> rows,
+            ObjLongConsumer<List<?>> check) {
+        List<SqlType> types = plan.targetColumns().stream().map(ColumnDefinition::type).toList();
+        try (LoadWriter writer = new LoadWriter(plan, types, 0, LoadWriter.defaultMemory(1))) {
+            List<List<? extends @Nullable Object>> some = new ArrayList<>();
+            long before = 0;
+            for (var rest = rows.iterator(); rest.hasNext(); ) {
+                var next = rest.next();
+                some.add(next);
+                check.accept(next, before + some.size());
+                if (some.size() * types.size() >= CELLS_AT_ONCE || !rest.hasNext()) {
+                    RowProblems problems = new RowProblems(some.size());
+                    long first = before + 1;
+                    writer.write(
+                            block(plan, some, problems), problems, row -> "Row " + (first + row));
+                    before += some.size();
+                    some.clear();
+                }
+            }
+            return writer.finishPart();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Block block(
+            LoadPlan plan, List<List<? extends @Nullable Object>> rows, RowProblems problems) {
         List<ColumnDefinition> targets = plan.targetColumns();
-        RowProblems problems = new RowProblems(rows.size());
         Column[] columns = new Column[targets.size()];
         for (int index = 0; index < columns.length; index++) {
             ColumnDefinition target = targets.get(index);
@@ -40,17 +71,7 @@ final class LiteralRows {
             }
             columns[index] = filler.build();
         }
-        try (LoadWriter writer =
-                new LoadWriter(
-                        plan,
-                        targets.stream().map(ColumnDefinition::type).toList(),
-                        0,
-                        LoadWriter.defaultMemory(1))) {
-            writer.write(new Block(rows.size(), columns), problems, row -> "Row " + (row + 1));
-            return writer.finishPart();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new Block(rows.size(), columns);
     }
 
     private static @Nullable Object encoded(@Nullable Object value, ColumnDefinition column) {

@@ -118,11 +118,10 @@ public final class Load implements AutoCloseable {
      * Writes and commits rows here and now. A value is null, a String, Number, Boolean or byte[], a
      * Bitmap64 or Hll, or {@link #DEFAULT}.
      */
-    public LoadResult insert(List<? extends List<? extends @Nullable Object>> rows) {
-        for (int row = 0; row < rows.size(); row++) {
-            checkWidth(rows.get(row).size(), "row " + (row + 1));
-        }
-        LoadPart part = LiteralRows.write(plan, rows);
+    public LoadResult insert(Iterable<? extends List<? extends @Nullable Object>> rows) {
+        LoadPart part =
+                LiteralRows.write(
+                        plan, rows, (row, number) -> checkWidth(row.size(), "row " + number));
         LoadCommit.commit(warehouse, plan, 1, List.of(part));
         return result();
     }

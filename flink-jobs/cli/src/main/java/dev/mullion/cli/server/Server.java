@@ -2,7 +2,7 @@ package dev.mullion.cli.server;
 
 import dev.mullion.cli.Session;
 import dev.mullion.cli.cluster.Cluster;
-import dev.mullion.cli.server.wire.ErrorCode;
+import dev.mullion.sql.parse.Tokens;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.account.Accounts;
 import java.time.Duration;
@@ -55,15 +55,11 @@ final class Server {
 
     /** Long statements take turns, so that together they fit the heap. */
     <T> T parse(String sql, Supplier<T> work) {
-        long bytes =
-                BYTES_PER_CHARACTER * sql.length()
-                        + BYTES_PER_LIST_ITEM * sql.chars().filter(c -> c == ',').count();
-        int kilobytes = (int) (bytes / 1024);
+        long items = Math.min(Tokens.MAX_TOKENS / 2, sql.chars().filter(c -> c == ',').count());
+        long bytes = BYTES_PER_CHARACTER * sql.length() + BYTES_PER_LIST_ITEM * items;
+        int kilobytes = (int) Math.min(PARSED_KILOBYTES, bytes / 1024);
         if (kilobytes < SMALL_KILOBYTES) {
             return work.get();
-        } else if (kilobytes > PARSED_KILOBYTES) {
-            throw ErrorCode.OUT_OF_MEMORY.refuse(
-                    "The statement is too long for the server's memory. Split it, use LOAD DATA LOCAL, or raise MULLION_MEMORY.");
         }
         parsing.acquireUninterruptibly(kilobytes);
         try {

@@ -2,8 +2,7 @@ package dev.mullion.sql.access;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.grammar.MullionLexer;
-import dev.mullion.sql.parse.SqlText;
-import java.util.List;
+import dev.mullion.sql.parse.Tokens;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
@@ -44,21 +43,16 @@ public final class Secrets {
         if (!SUSPECT.matcher(sql).find()) {
             return OptionalInt.empty();
         }
-        List<Token> tokens =
-                SqlText.tokens(
-                                EXECUTABLE
-                                        .matcher(sql)
-                                        .replaceAll(mark -> " ".repeat(mark.group().length())))
-                        .getTokens()
-                        .stream()
-                        .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
-                        .toList();
-        for (int at = 1; at < tokens.size(); at++) {
-            int before = tokens.get(at - 1).getType();
-            boolean opensStatement =
-                    at == 1 || tokens.get(at - 2).getType() == MullionLexer.SEMICOLON;
+        String plain =
+                EXECUTABLE.matcher(sql).replaceAll(mark -> " ".repeat(mark.group().length()));
+        int before = MullionLexer.SEMICOLON;
+        boolean opensStatement = false;
+        for (Token token : Tokens.each(plain)) {
+            if (token.getChannel() != Token.DEFAULT_CHANNEL) {
+                continue;
+            }
             boolean found =
-                    switch (tokens.get(at).getType()) {
+                    switch (token.getType()) {
                         case MullionLexer.USER ->
                                 before == MullionLexer.CREATE || before == MullionLexer.ALTER;
                         case MullionLexer.PASSWORD ->
@@ -68,8 +62,10 @@ public final class Secrets {
                         default -> false;
                     };
             if (found) {
-                return OptionalInt.of(tokens.get(at).getStopIndex());
+                return OptionalInt.of(token.getStopIndex());
             }
+            opensStatement = before == MullionLexer.SEMICOLON;
+            before = token.getType();
         }
         return OptionalInt.empty();
     }

@@ -30,7 +30,13 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 record Expressions(List<String> columns, RexBuilder builder) {
     private static final String COLLATION_KEY = "$collation_key";
     private static final Set<String> KEY_FORMS =
-            Set.of("$undecoded", "$float_key", "$float_of_key", "$sortable", COLLATION_KEY);
+            Set.of(
+                    "$undecoded",
+                    "$float_key",
+                    "$float_of_key",
+                    "$sortable",
+                    "$once",
+                    COLLATION_KEY);
     private static final Set<String> GUARDS = Set.of("$sum_overflow", "$too_many_rows");
     private static final Map<String, SqlOperator> OPERATORS =
             Map.of(

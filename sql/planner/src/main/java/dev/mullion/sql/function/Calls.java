@@ -1,8 +1,11 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.udf.functions.Once;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.UUID;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
@@ -17,6 +20,7 @@ import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.functions.FunctionIdentifier;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.planner.calcite.FlinkContext;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.functions.bridging.BridgingSqlAggFunction;
 import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
@@ -140,6 +144,23 @@ final class Calls {
     RexNode function(
             String name, ScalarFunction function, RelDataType result, List<RexNode> operands) {
         return builder.makeCall(types.nullable(result, true), operator(name, function), operands);
+    }
+
+    /** The value, in a call that the optimizer neither copies nor takes for one of another name. */
+    RexNode once(RexNode value, String name) {
+        Once once = new Once(FlinkTypeFactory.toLogicalType(value.getType()));
+        return builder.makeCall(
+                value.getType(), operator("once", once), List.of(value, text(name)));
+    }
+
+    /**
+     * Calcite tells calls apart by name, so a name must hold this of whatever else the function
+     * depends on.
+     */
+    static String fingerprint(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8))
+                .toString()
+                .replace("-", "");
     }
 
     /** The $ keeps Flink's push-down from taking this for its own function of that name. */

@@ -1,18 +1,35 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.sql.job.RowValues;
+import dev.mullion.udf.functions.BoundKernel;
+import dev.mullion.udf.functions.ConstantKernel;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.functions.bridging.BridgingSqlFunction;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes VALUES lists while they are parsed, which spares Calcite's work on each of their cells.
  */
 public final class ConstantFolder {
+    /** A plain Java value, as in a query's result. */
+    public record Value(@Nullable Object value, LogicalType type) {}
+
     private final Calls calls;
 
     ConstantFolder(Calls calls) {
@@ -61,16 +78,65 @@ public final class ConstantFolder {
                                                                 .map(BigDecimal::new)));
     }
 
+    /** The value of literals and our own functions of them; empty for any other expression. */
+    public Optional<Value> value(SqlNode node) {
+        return expand(node, ConstantFolder::isComputable)
+                .map(
+                        constant -> {
+                            LogicalType type = FlinkTypeFactory.toLogicalType(constant.getType());
+                            RowValues values =
+                                    new RowValues(
+                                            RowType.of(type),
+                                            calls.session().getTableConfig().getLocalTimeZone(),
+                                            false);
+                            values.open(calls.session().getClassLoader());
+                            return new Value(
+                                    values.of(GenericRowData.of(new Object[] {compute(constant)}))[
+                                            0],
+                                    type);
+                        });
+    }
+
+    private static boolean isComputable(RexNode node) {
+        return node instanceof RexCall call
+                ? (call.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR) || kernel(call) != null)
+                        && call.getOperands().stream().allMatch(ConstantFolder::isComputable)
+                : node instanceof RexLiteral;
+    }
+
+    private static @Nullable Object compute(RexNode node) {
+        if (!(node instanceof RexCall call)) {
+            return Constants.value((RexLiteral) node);
+        }
+        Object[] operands = call.getOperands().stream().map(ConstantFolder::compute).toArray();
+        Function<Object[], @Nullable Object> kernel = kernel(call);
+        return kernel == null ? new GenericArrayData(operands) : kernel.apply(operands);
+    }
+
+    private static @Nullable Function<Object[], @Nullable Object> kernel(RexCall call) {
+        Object function =
+                call.getOperator() instanceof BridgingSqlFunction bridge
+                        ? bridge.getDefinition()
+                        : null;
+        if (function instanceof ConstantKernel constant) {
+            return constant::eval;
+        }
+        return function instanceof BoundKernel bound ? bound::eval : null;
+    }
+
     private Optional<RexNode> fold(SqlNode node) {
+        return expand(node, RexLiteral.class::isInstance);
+    }
+
+    private Optional<RexNode> expand(SqlNode node, Predicate<RexNode> wanted) {
         if (node instanceof SqlCall call
                 && call.getOperator() instanceof DialectOperator operator) {
             List<RexNode> operands =
                     call.getOperandList().stream()
-                            .flatMap(operand -> fold(operand).stream())
+                            .flatMap(operand -> expand(operand, wanted).stream())
                             .toList();
             return operands.size() == call.operandCount()
-                    ? Optional.of(operator.expand(call, operands))
-                            .filter(RexLiteral.class::isInstance)
+                    ? Optional.of(operator.expand(call, operands)).filter(wanted)
                     : Optional.empty();
         }
         return Constants.literal(calls.builder, node);

@@ -28,7 +28,7 @@ final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
     /**
      * Some expansions, such as NULLIF, name an operand twice, so nesting them doubles their size.
      */
-    private static final int MAX_NODES = 20_000;
+    private static final int MAX_NODES = 200_000;
 
     private final Calls calls;
     private final FunctionTable.Entry entry;

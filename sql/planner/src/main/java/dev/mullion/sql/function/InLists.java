@@ -2,8 +2,8 @@ package dev.mullion.sql.function;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mullion.udf.functions.InRows;
 import dev.mullion.udf.functions.InSet;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +15,8 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.functions.ScalarFunction;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /** {@code x IN (a, b, ...)}. The constants that meet x in one type become one set. */
 public final class InLists {
@@ -70,7 +71,7 @@ public final class InLists {
     }
 
     private static RexNode contains(Calls calls, RexNode value, List<RexLiteral> constants) {
-        if (constants.size() <= calls.session().getTableConfig().get(LONGEST_UNFOLDED)) {
+        if (!isLong(calls, constants.size())) {
             return RexUtil.composeDisjunction(
                     calls.builder,
                     constants.stream()
@@ -80,20 +81,39 @@ public final class InLists {
                                                     SqlStdOperatorTable.EQUALS, value, constant))
                             .toList());
         }
-        InSet set =
-                new InSet(
-                        FlinkTypeFactory.toLogicalType(value.getType()),
-                        constants.stream()
-                                .map(constant -> requireNonNull(Constants.value(constant)))
-                                .toList());
-        // Calcite tells calls apart by name, so the name must differ when the constants do.
-        String name =
-                "in_"
-                        + constants.size()
-                        + "_values_"
-                        + java.util.UUID.nameUUIDFromBytes(
-                                constants.toString().getBytes(StandardCharsets.UTF_8));
+        return lookUp(calls, List.of(value), constants.stream().map(List::of).toList());
+    }
+
+    static boolean isLong(Calls calls, int items) {
+        return items > calls.session().getTableConfig().get(LONGEST_UNFOLDED);
+    }
+
+    /**
+     * Whether the values equal one of the rows, whose constants have their types and are not NULL.
+     */
+    static RexNode lookUp(Calls calls, List<RexNode> values, List<List<RexLiteral>> rows) {
+        List<LogicalType> types = Kernels.logicalTypes(values);
+        List<List<Object>> constants =
+                rows.stream()
+                        .map(
+                                row ->
+                                        row.stream()
+                                                .map(
+                                                        constant ->
+                                                                requireNonNull(
+                                                                        Constants.value(constant)))
+                                                .toList())
+                        .toList();
+        ScalarFunction set =
+                values.size() == 1
+                        ? new InSet(
+                                types.get(0), constants.stream().map(row -> row.get(0)).toList())
+                        : new InRows(types, constants);
+
         return calls.function(
-                name.replace("-", ""), set, calls.types.of(SqlTypeName.BOOLEAN), List.of(value));
+                "in_" + rows.size() + "_values_" + Calls.fingerprint(rows.toString()),
+                set,
+                calls.types.of(SqlTypeName.BOOLEAN),
+                values);
     }
 }

@@ -56,6 +56,9 @@ final class Scalars {
                 0,
                 0,
                 (calls, none) -> calls.constant(Math.E, calls.types.of(SqlTypeName.DOUBLE)));
+        table.binary(
+                "$once",
+                (calls, value, name) -> calls.once(value, Constants.text(name).orElseThrow()));
         table.add(
                 "rand random",
                 0,

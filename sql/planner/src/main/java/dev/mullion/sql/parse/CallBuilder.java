@@ -6,11 +6,14 @@ import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
 import dev.mullion.sql.grammar.MullionParser.IntervalContext;
 import dev.mullion.sql.grammar.MullionParser.PlainContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
+import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import dev.mullion.sql.grammar.MullionParser.QueryTermContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -113,7 +116,21 @@ final class CallBuilder {
                     name
                             + "() is not an aggregate, so it takes no *, DISTINCT, ORDER BY or FILTER.");
         }
-        return scalar(operator);
+        return SelectNames.RANDOM_FUNCTIONS.contains(name)
+                ? drawnHere(scalar(operator))
+                : scalar(operator);
+    }
+
+    /** Flink computes equal subqueries once, so a random value bears the place of its SELECT. */
+    private SqlNode drawnHere(SqlNode random) {
+        ParserRuleContext query = call;
+        while (query.getParent() != null
+                && !(query instanceof QueryTermContext || query instanceof QueryContext)) {
+            query = query.getParent();
+        }
+        SqlParserPos place =
+                Positions.of(query instanceof QueryContext whole ? whole.queryTerm() : query);
+        return builder.call("$once", call, random, Literals.node(place.toString(), position));
     }
 
     SqlCall aggregate() {

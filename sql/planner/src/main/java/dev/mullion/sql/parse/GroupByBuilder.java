@@ -15,12 +15,32 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds a GROUP BY clause. */
 record GroupByBuilder(SelectList list, ExpressionBuilder expressions, SelectNames names) {
+    private static final int MAX_SETS = 4096;
+
     SqlNodeList build(GroupByContext groupBy) {
+        if (countSets(groupBy) > MAX_SETS) {
+            throw Positions.error(
+                    groupBy,
+                    "This GROUP BY has more than %d grouping sets. List those that you need in GROUPING SETS."
+                            .formatted(MAX_SETS));
+        }
         SqlParserPos position = Positions.of(groupBy);
         List<SqlNode> elements = groupBy.groupingElement().stream().map(this::element).toList();
         return groupBy.ROLLUP() == null
                 ? new SqlNodeList(elements, position)
                 : SqlNodeList.of(SqlStdOperatorTable.ROLLUP.createCall(position, elements));
+    }
+
+    private static double countSets(GroupByContext groupBy) {
+        double sets = groupBy.ROLLUP() == null ? 1 : groupBy.groupingElement().size() + 1;
+        for (GroupingElementContext element : groupBy.groupingElement()) {
+            int listed = element.groupingSet().size();
+            sets *=
+                    element.CUBE() != null
+                            ? Math.pow(2, listed)
+                            : element.ROLLUP() != null ? listed + 1 : listed;
+        }
+        return sets;
     }
 
     private SqlNode element(GroupingElementContext element) {

@@ -19,7 +19,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Shorthand for Calcite's nodes. */
 final class Nodes {
+    /** The most operands in a chain of AND, OR or UNION, and the most branches of a CASE. */
+    private static final int MAX_TERMS = 10_000;
+
     private Nodes() {}
+
+    static void checkTerms(int terms, ParserRuleContext chain) {
+        if (terms > MAX_TERMS) {
+            throw Positions.error(
+                    chain,
+                    "This chain has %d terms, and the most is %d. Use IN, or join a table of the values."
+                            .formatted(terms, MAX_TERMS));
+        }
+    }
 
     static SqlNode as(SqlNode node, String name) {
         SqlParserPos position = node.getParserPosition();
@@ -95,6 +107,7 @@ final class Nodes {
             rest = rest.getRuleContext(operand, 0);
         }
         operands.addFirst(rest);
+        checkTerms(operands.size(), last);
         return List.copyOf(operands);
     }
 }

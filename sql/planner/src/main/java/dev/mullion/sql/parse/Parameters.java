@@ -26,13 +26,16 @@ public final class Parameters {
         int count = 0;
         int offset = 0;
         int codePoint = 0;
-        for (Token token : SqlText.tokens(sql).getTokens()) {
-            if (token.getType() == MullionLexer.PARAMETER) {
-                int start = sql.offsetByCodePoints(offset, token.getStartIndex() - codePoint);
-                text.append(sql, offset, start).append('?').append(++count);
-                offset = start + token.getText().length();
-                codePoint = token.getStopIndex() + 1;
-            }
+        List<Token> markers =
+                Tokens.of(sql)
+                        .filter(token -> token.getType() == MullionLexer.PARAMETER)
+                        .limit(Tokens.MAX_TOKENS)
+                        .toList();
+        for (Token token : markers) {
+            int start = sql.offsetByCodePoints(offset, token.getStartIndex() - codePoint);
+            text.append(sql, offset, start).append('?').append(++count);
+            offset = start + token.getText().length();
+            codePoint = token.getStopIndex() + 1;
         }
         return new Numbered(text.append(sql, offset, sql.length()).toString(), count);
     }

@@ -1,5 +1,6 @@
 package dev.mullion.sql.parse;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.sql.function.SetOperator;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.CommonTableContext;
@@ -22,12 +23,14 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.calcite.shaded.com.google.common.collect.Iterables;
 import org.apache.flink.table.types.logical.TinyIntType;
 import org.apache.flink.table.types.logical.VarCharType;
 
@@ -37,7 +40,10 @@ import org.apache.flink.table.types.logical.VarCharType;
  */
 public final class QueryBuilder {
     /** Each use of a common table is a copy, so a short text can stand for a huge query. */
-    private static final int MAX_TABLES = 2_000;
+    public static final int MAX_TABLES = 2_000;
+
+    /** A shorter UNION ALL of constants is planned as it is written. */
+    private static final int LEAST_ROWS_AS_DATA = 65;
 
     private final Resolver resolver;
     private final Map<String, Integer> aliasUses = new HashMap<>();
@@ -54,6 +60,11 @@ public final class QueryBuilder {
 
     public BoundQuery values(List<List<ExpressionContext>> rows) {
         return result(values(rows, Scope.EMPTY));
+    }
+
+    /** An expression that stands outside any query. */
+    public SqlNode expression(ExpressionContext expression) {
+        return new ExpressionBuilder(this, Scope.EMPTY).expression(expression);
     }
 
     /** A NULL string can be loaded into a column of any type. */
@@ -76,12 +87,15 @@ public final class QueryBuilder {
     private void countTables(int more, SqlParserPos position) {
         tables += more;
         if (tables > MAX_TABLES) {
-            throw Positions.error(
-                    position,
-                    "The query has more than "
-                            + MAX_TABLES
-                            + " tables, subqueries and computed rows of VALUES. Store some of its parts in tables.");
+            throw Positions.place(position, tooManyTables());
         }
+    }
+
+    public static UserError tooManyTables() {
+        return new UserError(
+                "The query has more than "
+                        + MAX_TABLES
+                        + " tables, subqueries and computed rows, counting each use of a view or a WITH query. Store some of its parts in tables.");
     }
 
     /** Builds one level of the tree, within the limit on nesting. */
@@ -159,7 +173,7 @@ public final class QueryBuilder {
                     }
                     if (term instanceof ValuesTermContext values) {
                         return values(
-                                values.valuesRow().stream().map(QueryBuilder::cells).toList(),
+                                ValuesRows.all(values).stream().map(QueryBuilder::cells).toList(),
                                 scope);
                     }
                     if (term instanceof TableTermContext table) {
@@ -196,13 +210,10 @@ public final class QueryBuilder {
         SqlParserPos position = Positions.of(rows.get(0).get(0));
         List<String> names = IntStream.range(0, width).mapToObj(i -> "column_" + i).toList();
         List<List<SqlNode>> cells = rows.stream().map(expressions::expressions).toList();
-        Optional<List<List<RexLiteral>>> constants =
-                rows.size() == 1 ? Optional.empty() : resolver.functions().folder().rows(cells);
+        Optional<BoundQuery> constants =
+                rows.size() == 1 ? Optional.empty() : constantRows(cells, names, scope, position);
         if (constants.isPresent()) {
-            Relation table =
-                    new FromBuilder(this, scope)
-                            .table(resolver.constants(names, constants.get()), null, position);
-            return SelectBuilder.allOf(this, table, scope, position).build(null, null);
+            return constants.get();
         }
         countTables(rows.size(), position);
         List<SqlNode> selects =
@@ -219,6 +230,32 @@ public final class QueryBuilder {
                 Nodes.balanced(new SetOperator(SqlStdOperatorTable.UNION_ALL), selects),
                 names,
                 names);
+    }
+
+    private Optional<BoundQuery> constantRows(
+            List<List<SqlNode>> cells, List<String> names, Scope scope, SqlParserPos position) {
+        return resolver.functions()
+                .folder()
+                .rows(cells)
+                .map(
+                        rows ->
+                                new FromBuilder(this, scope)
+                                        .table(resolver.constants(names, rows), null, position))
+                .map(table -> SelectBuilder.allOf(this, table, scope, position).build(null, null));
+    }
+
+    /** Whether it is SELECT and a list of values, with no other clause. */
+    private static boolean isOneRow(QueryTermContext term) {
+        return term instanceof SelectTermContext select
+                && select.select().getStop()
+                        == Iterables.getLast(select.select().selectItem()).getStop();
+    }
+
+    private static List<SqlNode> items(BoundQuery row) {
+        return ((SqlSelect) row.node())
+                .getSelectList().stream()
+                        .map(item -> ((SqlCall) item).<SqlNode>operand(0))
+                        .toList();
     }
 
     private BoundQuery setOperation(SetOperationContext operation, Scope scope) {
@@ -249,8 +286,26 @@ public final class QueryBuilder {
                                 + ".");
             }
         }
+        long rows = terms.stream().filter(QueryBuilder::isOneRow).count();
+        Optional<BoundQuery> constants =
+                rows == terms.size()
+                                && rows >= LEAST_ROWS_AS_DATA
+                                && operator.equals(new SetOperator(SqlStdOperatorTable.UNION_ALL))
+                        ? constantRows(
+                                inputs.stream().map(QueryBuilder::items).toList(),
+                                first.fields(),
+                                scope,
+                                Positions.of(operation))
+                        : Optional.empty();
+        countTables(constants.isPresent() ? 0 : (int) rows, Positions.of(operation));
         return new BoundQuery(
-                Nodes.balanced(operator, inputs.stream().map(BoundQuery::node).toList()),
+                constants
+                        .map(BoundQuery::node)
+                        .orElseGet(
+                                () ->
+                                        Nodes.balanced(
+                                                operator,
+                                                inputs.stream().map(BoundQuery::node).toList())),
                 first.labels(),
                 first.fields());
     }

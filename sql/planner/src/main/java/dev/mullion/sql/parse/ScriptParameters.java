@@ -32,7 +32,7 @@ public final class ScriptParameters {
         int position = 0;
         int copied = 0;
         int codePoints = 0;
-        for (Token token : SqlText.tokens(statement).getTokens()) {
+        for (Token token : Tokens.each(statement)) {
             boolean comment = token.getChannel() == Token.HIDDEN_CHANNEL;
             if (comment
                     || token.getType() == MullionLexer.STRING

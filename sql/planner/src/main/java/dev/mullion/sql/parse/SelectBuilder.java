@@ -4,6 +4,7 @@ import dev.mullion.sql.grammar.MullionParser.LimitClauseContext;
 import dev.mullion.sql.grammar.MullionParser.OrderByContext;
 import dev.mullion.sql.grammar.MullionParser.SelectContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
+import dev.mullion.store.definition.TableDefinition;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,12 @@ final class SelectBuilder {
                                         list, expressions(SelectNames.Aliases.AFTER_COLUMNS), names)
                                 .build(clauses.groupBy());
         List<String> labels = list.labels();
+        if (labels.size() > TableDefinition.MAX_COLUMNS) {
+            throw Positions.error(
+                    position,
+                    "This query has %d columns, and the most is %d. Select fewer."
+                            .formatted(labels.size(), TableDefinition.MAX_COLUMNS));
+        }
         List<String> fields = BoundQuery.fieldsFor(labels);
         List<SqlNode> items =
                 IntStream.range(0, labels.size()).mapToObj(i -> list.build(i, position)).toList();

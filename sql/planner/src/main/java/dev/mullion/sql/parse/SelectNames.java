@@ -30,8 +30,7 @@ final class SelectNames {
         BEFORE_UNGROUPED_COLUMNS
     }
 
-    private static final Set<String> RANDOM_FUNCTIONS =
-            Set.of("rand", "random", "rand_integer", "uuid");
+    static final Set<String> RANDOM_FUNCTIONS = Set.of("rand", "random", "rand_integer", "uuid");
 
     private final Scope scope;
     private final SelectList list;

@@ -6,10 +6,10 @@ import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.StatementContext;
 import java.util.List;
 import java.util.function.Function;
-import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
@@ -31,8 +31,14 @@ public final class SqlText {
 
     /** Parses with any rule of the grammar; the rule should end in EOF. */
     public static <T> T parse(String sql, Function<MullionParser, T> rule) {
-        CommonTokenStream tokens = tokens(sql);
-        checkNesting(tokens.getTokens());
+        return parse(Tokens.toParse(sql), rule);
+    }
+
+    static <T> T parse(List<Token> all, Function<MullionParser, T> rule) {
+        checkNesting(all);
+        all.forEach(Tokens::checkName);
+        CommonTokenStream tokens = new CommonTokenStream(new ListTokenSource(all));
+        tokens.fill();
         try {
             return rule.apply(parser(tokens, PredictionMode.SLL));
         } catch (ParseCancellationException quickParseFailed) {
@@ -71,11 +77,7 @@ public final class SqlText {
 
     static MullionParser parser(TokenStream tokens, PredictionMode mode) {
         tokens.seek(0);
-        MullionParser parser = new MullionParser(tokens);
-        parser.removeErrorListeners();
-        parser.setErrorHandler(new BailErrorStrategy());
-        parser.getInterpreter().setPredictionMode(mode);
-        return parser;
+        return new BoundedParser(tokens, mode);
     }
 
     static UserError tooDeep(Token token) {
@@ -86,16 +88,18 @@ public final class SqlText {
                         + " levels deep. Split it with views or WITH.");
     }
 
-    /** Bounds the parser's recursion: by brackets, by CASE, and by runs of prefix operators. */
+    /** Spares the parser from looking ahead through brackets, CASEs and prefix operators. */
     private static void checkNesting(List<Token> tokens) {
         int open = 0;
+        int cases = 0;
         int prefixes = 0;
         for (Token token : tokens) {
             switch (token.getType()) {
-                case MullionLexer.LEFT_PAREN, MullionLexer.LEFT_BRACKET, MullionLexer.CASE ->
-                        open++;
-                case MullionLexer.RIGHT_PAREN, MullionLexer.RIGHT_BRACKET, MullionLexer.END ->
+                case MullionLexer.LEFT_PAREN, MullionLexer.LEFT_BRACKET -> open++;
+                case MullionLexer.RIGHT_PAREN, MullionLexer.RIGHT_BRACKET ->
                         open = Math.max(0, open - 1);
+                case MullionLexer.CASE -> cases++;
+                case MullionLexer.END -> cases = Math.max(0, cases - 1);
                 case MullionLexer.NOT,
                         MullionLexer.BANG,
                         MullionLexer.DASH,
@@ -105,7 +109,7 @@ public final class SqlText {
                         prefixes++;
                 default -> prefixes = 0;
             }
-            if (open + prefixes > MAX_DEPTH) {
+            if (open + cases + prefixes > MAX_DEPTH) {
                 throw tooDeep(token);
             }
         }

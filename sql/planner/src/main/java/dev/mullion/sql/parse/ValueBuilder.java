@@ -71,6 +71,7 @@ final class ValueBuilder extends MullionParserBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitCaseValue(CaseValueContext value) {
+        Nodes.checkTerms(value.whenClause().size(), value);
         List<SqlNode> operands = new ArrayList<>();
         if (value.subject != null) {
             operands.add(builder.expression(value.subject));

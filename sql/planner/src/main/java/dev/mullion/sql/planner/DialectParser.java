@@ -4,6 +4,7 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.sql.access.Access;
 import dev.mullion.sql.access.Secrets;
 import dev.mullion.sql.grammar.MullionParser.StatementContext;
+import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.statement.Statements;
 import java.util.List;
@@ -74,6 +75,9 @@ final class DialectParser implements Parser {
         try {
             statement = SqlText.parse(sql);
         } catch (UserError notOurs) {
+            if (!Positions.unplaced(notOurs).startsWith("Syntax error")) {
+                throw notOurs;
+            }
             if (Secrets.occurIn(sql)) {
                 throw Secrets.syntaxError();
             }

@@ -3,7 +3,7 @@ package dev.mullion.sql.planner;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.access.Access;
 import dev.mullion.sql.grammar.MullionLexer;
-import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.parse.Tokens;
 import dev.mullion.sql.window.FlinkWindowCalls;
 import dev.mullion.store.account.Login;
 import java.util.List;
@@ -30,7 +30,7 @@ final class FlinkStatements {
 
     private static final Pattern QUERY =
             Pattern.compile(
-                    " (EXPLAIN |DESC |DESCRIBE )?(\\( )*(SELECT|WITH|VALUES|INSERT) .*| CREATE (OR REPLACE )?VIEW .*");
+                    " (EXPLAIN |DESC |DESCRIBE )?(\\( )*+(SELECT|WITH|VALUES|INSERT) .*| CREATE (OR REPLACE )?VIEW .*");
 
     /** Statements that are surely meant for Flink, whose syntax errors Flink words better. */
     private static final Pattern FLINK_STATEMENT =
@@ -84,7 +84,8 @@ final class FlinkStatements {
 
     /** The statement in upper case, with a space around each token and no quoted text. */
     private static String words(String sql) {
-        return SqlText.tokens(sql).getTokens().stream()
+        return Tokens.of(sql)
+                .limit(Tokens.MAX_TOKENS)
                 .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
                 .map(
                         token ->

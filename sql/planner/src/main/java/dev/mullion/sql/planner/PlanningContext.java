@@ -1,10 +1,13 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.sql.access.Access;
+import dev.mullion.sql.function.ConstantFolder;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.TableConfig;
@@ -65,6 +68,11 @@ public final class PlanningContext {
     /** Plans rows of expressions without FROM, all of one width, as VALUES does. */
     public DialectQuery values(List<List<ExpressionContext>> rows) {
         return new QueryPlanner(planner).plan(rows);
+    }
+
+    /** Computes the expressions that need no plan. All of them see the same clock. */
+    public Function<ExpressionContext, Optional<ConstantFolder.Value>> folder() {
+        return new QueryPlanner(planner)::constant;
     }
 
     public boolean isAggregate(String function) {

@@ -2,7 +2,10 @@ package dev.mullion.sql.planner;
 
 import dev.mullion.connector.SnapshotPins;
 import dev.mullion.sql.access.Access;
+import dev.mullion.sql.function.ConstantFolder;
 import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.function.LongExpressions;
+import dev.mullion.sql.function.StackedExpressions;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.index.IndexHints;
@@ -12,6 +15,7 @@ import dev.mullion.sql.parse.BoundQuery;
 import dev.mullion.sql.parse.QueryBuilder;
 import dev.mullion.sql.parse.SqlText;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -71,6 +75,10 @@ final class QueryPlanner {
                 () -> SqlText.of(query));
     }
 
+    Optional<ConstantFolder.Value> constant(ExpressionContext expression) {
+        return functions.folder().value(new QueryBuilder(resolver).expression(expression));
+    }
+
     boolean isAggregate(String function) {
         return functions
                 .find(List.of(function), SqlParserPos.ZERO)
@@ -106,9 +114,11 @@ final class QueryPlanner {
                             finished.plan()
                                     .accept(new LongLimits())
                                     .accept(new JoinHints())
-                                    .accept(new RandomConditions()));
+                                    .accept(new RandomConditions())
+                                    .accept(new LongUnions())
+                                    .accept(new LongExpressions(cluster)));
             return new DialectQuery(
-                    named(plan, BoundQuery.fieldsFor(query.labels())),
+                    named(StackedExpressions.apply(plan), BoundQuery.fieldsFor(query.labels())),
                     query.labels(),
                     finished.collations(),
                     functions.readSession(),
@@ -124,7 +134,7 @@ final class QueryPlanner {
         SqlNode valid = validator.validate(query);
         // ORDER BY may have added columns of its own.
         return named(
-                functions.finish(new Converter(validator, reader).convert(valid)),
+                functions.finish(PlanSize.checked(new Converter(validator, reader).convert(valid))),
                 validator.getValidatedNodeType(valid).getFieldNames());
     }
 

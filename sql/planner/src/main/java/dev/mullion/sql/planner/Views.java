@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * an administrator's view gets that first word, which lets it read whatever it names.
  */
 final class Views {
+    private static final int MAX_DEPTH = 64;
     private static final String HEADER = "MULLION ";
 
     private final PlannerBase planner;
@@ -70,6 +71,11 @@ final class Views {
     }
 
     DialectQuery plan(String text) {
+        if (beingPlanned.size() >= MAX_DEPTH) {
+            throw new UserError(
+                    "Views are nested more than %d deep. Store one of them in a table."
+                            .formatted(MAX_DEPTH));
+        }
         if (!beingPlanned.add(text)) {
             throw new UserError("It refers to itself. Create it again.");
         }

@@ -74,6 +74,7 @@ import dev.mullion.sql.grammar.MullionParser.UserNameContext;
 import dev.mullion.sql.grammar.MullionParser.WordContext;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.parse.Tokens;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.store.account.Login;
 import dev.mullion.store.account.Privilege;
@@ -131,7 +132,7 @@ final class Guard {
             throw user.onlyAdministrator("run this statement");
         }
         String previous = "";
-        for (Token token : SqlText.tokens(SqlText.of(statement.getParent())).getTokens()) {
+        for (Token token : Tokens.each(SqlText.of(statement.getParent()))) {
             if (token.getChannel() == Token.DEFAULT_CHANNEL) {
                 if (token.getType() == MullionLexer.LEFT_PAREN
                         && previous.equalsIgnoreCase("object_of")) {

@@ -12,6 +12,7 @@ import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.parse.Suggestions;
+import dev.mullion.sql.parse.ValuesRows;
 import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.store.definition.ColumnDefinition;
@@ -22,16 +23,19 @@ import dev.mullion.store.load.LoadOptions;
 import dev.mullion.store.load.LoadResult;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableSnapshot;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.commons.lang3.mutable.MutableInt;
+import org.apache.flink.calcite.shaded.com.google.common.collect.Iterables;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
+import org.jspecify.annotations.Nullable;
 
 /** INSERT and INSERT OVERWRITE. Rows that the statement spells out are stored with no job. */
 final class Insert {
@@ -74,12 +78,13 @@ final class Insert {
                 columns(definition.storedColumns().stream().map(ColumnDefinition::name).toList());
         checkModel(definition, columns);
         int width = columns.isEmpty() ? definition.columns().size() : columns.size();
-        List<List<ExpressionContext>> rows = rows(width);
+
         LoadOptions options = inPartitions(Loads.options(context.config(), columns, overwrite()));
         Supplier<Load> begin = () -> Load.into(target.warehouse(), target.name(), options);
-        if (!rows.isEmpty()) {
+        if (statement.query() == null || valuesTerm() != null) {
             return command(
-                    begin, load -> load.insert(new InsertValues(context).cells(rows, width)));
+                    begin,
+                    load -> load.insert(new InsertValues(context).cells(rows(width), width)));
         }
         try (SnapshotPins pins = SnapshotPins.open()) {
             QueryOperation query = query();
@@ -135,7 +140,12 @@ final class Insert {
     DialectQuery query() {
         return statement.query() != null
                 ? context.query(statement.query())
-                : context.values(rows(-1));
+                : context.values(
+                        statement.SET() != null
+                                ? List.of(assigned())
+                                : ValuesRows.all(statement).stream()
+                                        .map(ValuesRowContext::expression)
+                                        .toList());
     }
 
     String tableName() {
@@ -178,33 +188,38 @@ final class Insert {
         return List.copyOf(columns);
     }
 
-    /**
-     * The rows of VALUES or SET; none if the rows come from a query.
-     *
-     * @param width the values that each row must have, or -1 to leave that to the planner
-     */
-    private List<List<ExpressionContext>> rows(int width) {
-        if (statement.SET() != null) {
-            return List.of(
-                    statement.columnValue().stream().map(ColumnValueContext::expression).toList());
-        }
+    /** The statement's query, if that is nothing but VALUES. */
+    private @Nullable ValuesTermContext valuesTerm() {
         QueryContext query = statement.query();
-        List<ValuesRowContext> written =
-                query != null
-                                && query.getChildCount() == 1
-                                && query.queryTerm() instanceof ValuesTermContext values
-                        ? values.valuesRow()
-                        : statement.valuesRow();
-        List<List<ExpressionContext>> rows = new ArrayList<>();
-        for (ValuesRowContext row : written) {
-            List<ExpressionContext> cells = row.expression();
-            rows.add(cells);
-            boolean allDefaults = cells.isEmpty() && statement.identifierList() == null;
-            if (width >= 0 && !allDefaults) {
-                checkWidth(cells.size(), width, "Row " + rows.size(), row);
-            }
+        return query != null
+                        && query.getChildCount() == 1
+                        && query.queryTerm() instanceof ValuesTermContext values
+                ? values
+                : null;
+    }
+
+    private List<ExpressionContext> assigned() {
+        return statement.columnValue().stream().map(ColumnValueContext::expression).toList();
+    }
+
+    /** The rows of VALUES or SET, to be read once. Each must have so many values. */
+    private Iterable<List<ExpressionContext>> rows(int width) {
+        if (statement.SET() != null) {
+            return List.of(assigned());
         }
-        return rows;
+        MutableInt number = new MutableInt();
+        return Iterables.transform(
+                ValuesRows.of(
+                        Objects.<ParserRuleContext>requireNonNullElse(valuesTerm(), statement)),
+                row -> {
+                    List<ExpressionContext> cells = row.expression();
+                    number.increment();
+                    boolean allDefaults = cells.isEmpty() && statement.identifierList() == null;
+                    if (!allDefaults) {
+                        checkWidth(cells.size(), width, "Row " + number, row);
+                    }
+                    return cells;
+                });
     }
 
     static void checkWidth(int values, int columns, String what, ParserRuleContext place) {

@@ -1,8 +1,12 @@
 package dev.mullion.sql.statement;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.text.NumberText;
+import dev.mullion.sql.function.ConstantFolder;
+import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.CallContext;
 import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
@@ -15,6 +19,7 @@ import dev.mullion.sql.job.ResultText;
 import dev.mullion.sql.parse.Literals;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.parse.SplicedQuery;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
@@ -27,35 +32,56 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.tree.Trees;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.commons.lang3.mutable.MutableBoolean;
+import org.apache.flink.calcite.shaded.com.google.common.base.Suppliers;
+import org.apache.flink.calcite.shaded.com.google.common.collect.FluentIterable;
+import org.apache.flink.calcite.shaded.com.google.common.collect.Iterables;
+import org.apache.flink.calcite.shaded.com.google.common.collect.Lists;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out the cells of INSERT ... VALUES, each with its own type. Literals never reach the
- * planner; other expressions go there many at a time, and one that is repeated goes once.
+ * Works out the cells of INSERT ... VALUES, each with its own type, some thousands at a time.
+ * Literals and our own functions of them are computed here. Other expressions go to the planner
+ * many at a time, and one that is repeated goes once.
  */
 final class InsertValues {
+    private static final int CELLS_AT_ONCE = 1 << 15;
     private static final int EXPRESSIONS_PER_PLAN = 200;
 
-    private record Cell(List<@Nullable Object> row, int column, ExpressionContext expression) {}
+    private record Cell(List<@Nullable Object> row, int column, ExpressionContext expression) {
+        void set(@Nullable Object value, LogicalType type) {
+            row.set(column, storable(value, type, this));
+        }
+    }
 
     private final PlanningContext context;
-    private final boolean setsInPlace;
+    private final boolean inPlace;
+    private final Supplier<Function<ExpressionContext, Optional<ConstantFolder.Value>>> folder;
 
     InsertValues(PlanningContext context) {
         this.context = context;
-        this.setsInPlace = context.config().get(JobPlan.CONSTANTS_IN_PLACE);
+        this.inPlace = context.config().get(JobPlan.CONSTANTS_IN_PLACE);
+        this.folder = Suppliers.memoize(context::folder);
     }
 
-    List<List<@Nullable Object>> cells(List<List<ExpressionContext>> written, int width) {
+    Iterable<List<@Nullable Object>> cells(Iterable<List<ExpressionContext>> written, int width) {
+        return FluentIterable.from(Iterables.partition(written, 1 + CELLS_AT_ONCE / width))
+                .transformAndConcat(some -> compute(some, width));
+    }
+
+    private List<List<@Nullable Object>> compute(List<List<ExpressionContext>> written, int width) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         Map<String, List<Cell>> computed = new LinkedHashMap<>();
         for (List<ExpressionContext> expressions : written) {
@@ -70,8 +96,15 @@ final class InsertValues {
             }
             rows.add(row);
         }
-        compute(List.copyOf(computed.values()));
+        plan(computed.values().stream().filter(cells -> !fillIfConstant(cells)).toList());
         return rows;
+    }
+
+    private boolean fillIfConstant(List<Cell> cells) {
+        Optional<ConstantFolder.Value> constant =
+                inPlace ? folder.get().apply(cells.get(0).expression()) : Optional.empty();
+        constant.ifPresent(value -> cells.forEach(cell -> cell.set(value.value(), value.type())));
+        return constant.isPresent();
     }
 
     private boolean fillIfPlain(Cell cell) {
@@ -81,7 +114,7 @@ final class InsertValues {
             return true;
         }
         Optional<Literals.Constant> literal =
-                value instanceof CallContext call && setsInPlace
+                value instanceof CallContext call && inPlace
                         ? SetLiterals.constant(call.functionCall())
                         : Literals.constant(cell.expression());
         literal.ifPresent(constant -> cell.row().set(cell.column(), spelled(constant.value())));
@@ -94,10 +127,8 @@ final class InsertValues {
     }
 
     /** Each group holds the cells with one text. */
-    private void compute(List<List<Cell>> groups) {
-        for (int start = 0; start < groups.size(); start += EXPRESSIONS_PER_PLAN) {
-            List<List<Cell>> part =
-                    groups.subList(start, Math.min(groups.size(), start + EXPRESSIONS_PER_PLAN));
+    private void plan(List<List<Cell>> groups) {
+        for (List<List<Cell>> part : Lists.partition(groups, EXPRESSIONS_PER_PLAN)) {
             DialectQuery query =
                     context.values(
                             List.of(
@@ -106,15 +137,47 @@ final class InsertValues {
                                             .toList()));
             if (part.stream().anyMatch(cells -> cells.size() > 1)
                     && variesByRow(query.getCalciteTree())) {
-                compute(part.stream().flatMap(List::stream).map(List::of).toList());
+                Map<Boolean, List<List<Cell>>> repeated =
+                        part.stream()
+                                .collect(Collectors.partitioningBy(InsertValues::isOftenRepeated));
+                requireNonNull(repeated.get(true)).forEach(this::drawForEach);
+                plan(
+                        requireNonNull(repeated.get(false)).stream()
+                                .flatMap(List::stream)
+                                .map(List::of)
+                                .toList());
                 continue;
             }
             @Nullable Object[] values = JobPlan.collect(context.planner(), query, 1).get(0);
             List<ResultColumn> columns = ResultColumn.of(query);
             for (int i = 0; i < values.length; i++) {
-                Object value = storable(values[i], columns.get(i).type(), part.get(i).get(0));
-                part.get(i).forEach(cell -> cell.row().set(cell.column(), value));
+                for (Cell cell : part.get(i)) {
+                    cell.set(values[i], columns.get(i).type());
+                }
             }
+        }
+    }
+
+    /** A subquery would be run once for all the rows. */
+    private static boolean isOftenRepeated(List<Cell> cells) {
+        return cells.size() > EXPRESSIONS_PER_PLAN
+                && Trees.findAllRuleNodes(cells.get(0).expression(), MullionParser.RULE_query)
+                        .isEmpty();
+    }
+
+    private void drawForEach(List<Cell> cells) {
+        ExpressionContext expression = cells.get(0).expression();
+        DialectQuery query =
+                context.query(
+                        new SplicedQuery(expression)
+                                .sql("SELECT")
+                                .copy(expression)
+                                .sql("FROM numbers('number' = " + cells.size() + ")")
+                                .parse());
+        List<@Nullable Object[]> values = JobPlan.collect(context.planner(), query, cells.size());
+        LogicalType type = ResultColumn.of(query).get(0).type();
+        for (int i = 0; i < cells.size(); i++) {
+            cells.get(i).set(values.get(i)[0], type);
         }
     }
 

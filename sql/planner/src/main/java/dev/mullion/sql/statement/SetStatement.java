@@ -9,6 +9,7 @@ import dev.mullion.runtime.window.WindowOptions;
 import dev.mullion.sql.access.Secrets;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.InLists;
+import dev.mullion.sql.function.LongExpressions;
 import dev.mullion.sql.grammar.MullionParser.AssignmentContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnContext;
 import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
@@ -79,6 +80,7 @@ final class SetStatement {
                     JobPlan.class,
                     DialectFunctions.class,
                     InLists.class,
+                    LongExpressions.class,
                     IndexRewrite.class,
                     Rebuilds.class,
                     LoadSink.class,

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.parse.Names;
-import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.parse.Tokens;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;
@@ -44,7 +44,7 @@ public final class Utf8 {
         StringBuilder result = new StringBuilder();
         int copied = 0;
         Token previous = null;
-        for (Token token : SqlText.tokens(sql).getTokens()) {
+        for (Token token : Tokens.each(sql)) {
             if (token.getType() == MullionLexer.STRING
                     && decode(token.getText().getBytes(ISO_8859_1)).isEmpty()) {
                 Token first =
