@@ -19,6 +19,11 @@ public interface Accumulator {
     /** Adds each row of the arguments to slot {@code slots[row]}, and holds on to neither. */
     void add(int[] slots, Block arguments);
 
+    /** Adds every row to slot 0, as for an aggregation without keys. */
+    default void addToFirst(Block arguments) {
+        add(new int[arguments.rows()], arguments);
+    }
+
     /** Starts again with one slot for each row in the range. It may hold on to the arguments. */
     default void load(Block arguments, int from, int to) {
         reset(to - from);

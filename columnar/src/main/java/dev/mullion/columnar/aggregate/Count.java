@@ -20,6 +20,11 @@ final class Count extends LongSlots {
     }
 
     @Override
+    public void addToFirst(Block arguments) {
+        state[0] += countOf(NullRows.of(arguments), 0, arguments.rows());
+    }
+
+    @Override
     public void load(Block arguments, int from, int to) {
         resize(to - from);
         boolean[] nulls = NullRows.of(arguments);

@@ -32,6 +32,22 @@ final class DoubleSum extends LongSlots {
     }
 
     @Override
+    public void addToFirst(Block arguments) {
+        if (arguments.width() > 1) {
+            add(new int[arguments.rows()], arguments);
+            return;
+        }
+        long[] values = ((LongColumn) arguments.column(0)).values();
+        boolean[] nulls = arguments.column(0).nulls();
+        double sum = doubleAt(1);
+        for (int row = 0; row < values.length; row++) {
+            sum += longBitsToDouble(values[row] & -countOf(nulls, row));
+        }
+        state[0] += countOf(nulls, 0, values.length);
+        state[1] = doubleToRawLongBits(sum);
+    }
+
+    @Override
     public void load(Block arguments, int from, int to) {
         Column input = arguments.column(0);
         resize(to - from);

@@ -1,6 +1,7 @@
 package dev.mullion.columnar.aggregate;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.columnar.block.Bits;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.BytesColumnBuilder;
@@ -13,6 +14,8 @@ import dev.mullion.columnar.block.LongColumn;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * SUM and AVG of integers and decimals. A slot is the count and a 128-bit sum, so a partial sum may
@@ -22,6 +25,8 @@ final class ExactSum extends LongSlots {
     private static final int WIDTH = 3;
     private static final int LOW = 1;
     private static final int HIGH = 2;
+
+    private static final int ROWS_PER_TALLY = 4;
 
     private final AggregateKind kind;
     private final ColumnType input;
@@ -42,11 +47,62 @@ final class ExactSum extends LongSlots {
         long[] into = state;
         long[] values = ((LongColumn) arguments.column(0)).values();
         boolean[] nulls = arguments.column(0).nulls();
+        if (slots <= values.length / ROWS_PER_TALLY && fitTallies(values)) {
+            addByTallies(targets, values, nulls);
+            return;
+        }
         for (int row = 0; row < values.length; row++) {
             long count = countOf(nulls, row);
             long value = values[row] & -count;
             // No count of 64-bit values overflows 128 bits.
             addTo(into, targets[row] * WIDTH, count, value >> 63, value);
+        }
+    }
+
+    @Override
+    public void addToFirst(Block arguments) {
+        if (arguments.width() > 1 || !(arguments.column(0) instanceof LongColumn column)) {
+            add(new int[arguments.rows()], arguments);
+            return;
+        }
+        long[] values = column.values();
+        boolean[] nulls = column.nulls();
+        // Neither half of the values can overflow its sum.
+        long uppers = 0;
+        long lowers = 0;
+        for (int row = 0; row < values.length; row++) {
+            long value = values[row] & -countOf(nulls, row);
+            uppers += value >> Integer.SIZE;
+            lowers += value & 0xFFFF_FFFFL;
+        }
+        addTo(
+                state,
+                0,
+                countOf(nulls, 0, values.length),
+                uppers >> Integer.SIZE,
+                uppers << Integer.SIZE);
+        addTo(state, 0, 0, 0, lowers);
+    }
+
+    /** Whether the sum and the count of any of these values fit one long together. */
+    private static boolean fitTallies(long[] values) {
+        long magnitudes = 0;
+        for (long value : values) {
+            magnitudes |= value ^ (value >> 63);
+        }
+        return Bits.needed(magnitudes) + 2 * Bits.needed(values.length) < Long.SIZE;
+    }
+
+    /** With few slots, one addition for each row and a wide one for each slot are quicker. */
+    private void addByTallies(int[] targets, long[] values, boolean @Nullable [] nulls) {
+        int countBits = Bits.needed(values.length);
+        long[] tallies = new long[slots];
+        for (int row = 0; row < values.length; row++) {
+            tallies[targets[row]] += (values[row] << countBits | 1) & -countOf(nulls, row);
+        }
+        for (int slot = 0; slot < tallies.length; slot++) {
+            long sum = tallies[slot] >> countBits;
+            addTo(state, slot * WIDTH, tallies[slot] - (sum << countBits), sum >> 63, sum);
         }
     }
 
@@ -124,7 +180,7 @@ final class ExactSum extends LongSlots {
 
     @Override
     public Column finish() {
-        if (kind == AggregateKind.WIDE_SUM) {
+        if (kind == AggregateKind.WIDE_SUM || isShortDecimalSum()) {
             return wideSums();
         }
         if (input.kind() != ColumnType.Kind.INTEGER && kind != AggregateKind.NARROW_SUM) {
@@ -132,6 +188,13 @@ final class ExactSum extends LongSlots {
         }
         long[] values = kind == AggregateKind.AVG ? integerAverages() : integerSums();
         return new LongColumn(values, slotsWithFewerThan(1));
+    }
+
+    /** Sums of decimals that are far from their limit need no check. */
+    private boolean isShortDecimalSum() {
+        return kind == AggregateKind.SUM
+                && input.kind() != ColumnType.Kind.INTEGER
+                && IntStream.range(0, slots).allMatch(this::fitsLong);
     }
 
     private Column wideSums() {

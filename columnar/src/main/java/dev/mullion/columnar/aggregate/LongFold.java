@@ -46,6 +46,22 @@ final class LongFold extends LongSlots {
         }
     }
 
+    @Override
+    public void addToFirst(Block arguments) {
+        long[] values = ((LongColumn) arguments.column(0)).values();
+        boolean[] nulls = arguments.column(0).nulls();
+        long folded = state[1];
+        for (int row = 0; row < values.length; row++) {
+            long value = encode(values[row]) & -countOf(nulls, row);
+            // A new extreme is rare, so this branch is cheaper than the fold.
+            if (!isExtreme || Long.compareUnsigned(value, folded) > 0) {
+                folded = fold(folded, value);
+            }
+        }
+        state[0] += countOf(nulls, 0, values.length);
+        state[1] = folded;
+    }
+
     private long encode(long value) {
         return (isDouble ? Doubles.toOrdered(value) : value) ^ identity;
     }

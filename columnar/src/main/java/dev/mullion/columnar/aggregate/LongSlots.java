@@ -109,6 +109,15 @@ abstract class LongSlots implements Accumulator {
         return longBitsToDouble(((LongColumn) column).values()[row]);
     }
 
+    /** How many of the rows in a range are not NULL. */
+    static long countOf(boolean @Nullable [] nulls, int from, int to) {
+        int missing = 0;
+        for (int row = from; nulls != null && row < to; row++) {
+            missing += nulls[row] ? 1 : 0;
+        }
+        return (long) to - from - missing;
+    }
+
     static long countOf(boolean @Nullable [] nulls, int row) {
         return nulls != null && nulls[row] ? 0 : 1;
     }

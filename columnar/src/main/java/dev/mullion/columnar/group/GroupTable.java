@@ -44,6 +44,10 @@ final class GroupTable {
     }
 
     void addRows(Feed feed, Block rows) {
+        if (grouping.keys().isEmpty()) {
+            addToOnlyGroup(feed, rows);
+            return;
+        }
         int[] groups = keys.idsOf(rows);
         for (int index : feed.calls()) {
             GroupCall call = grouping.calls().get(index);
@@ -51,13 +55,25 @@ final class GroupTable {
             if (call.filter() < 0) {
                 accumulator(index).add(groups, arguments);
             } else {
-                int[] passed =
-                        trueRows((LongColumn) rows.column(feed.columns().indexOf(call.filter())));
+                int[] passed = passedRows(feed, call, rows);
                 accumulator(index)
                         .add(
                                 Arrays.stream(passed).map(row -> groups[row]).toArray(),
                                 arguments.gather(passed));
             }
+        }
+    }
+
+    private void addToOnlyGroup(Feed feed, Block rows) {
+        keys.idsOf(new Block(1));
+        for (int index : feed.calls()) {
+            GroupCall call = grouping.calls().get(index);
+            Block arguments = rows.project(feed.positionsOf(call.arguments()));
+            accumulator(index)
+                    .addToFirst(
+                            call.filter() < 0
+                                    ? arguments
+                                    : arguments.gather(passedRows(feed, call, rows)));
         }
     }
 
@@ -151,7 +167,8 @@ final class GroupTable {
         return new LongColumn(values, null);
     }
 
-    private static int[] trueRows(LongColumn flags) {
+    private static int[] passedRows(Feed feed, GroupCall call, Block block) {
+        LongColumn flags = (LongColumn) block.column(feed.columns().indexOf(call.filter()));
         long[] values = flags.values();
         int[] rows = new int[values.length];
         int count = 0;

@@ -44,6 +44,9 @@ final class BytesTable {
         int[] known = latestCodes;
         int leastKnown = add ? 2 : 1;
         long[] codes = new long[ids.length];
+        if (again && known != null && copyKnown(known, leastKnown, ids, codes)) {
+            return new LongColumn(codes, nulls);
+        }
         for (int row = 0; row < ids.length; row++) {
             int id = ids[row];
             if (known != null && known[id] >= leastKnown) {
@@ -57,6 +60,17 @@ final class BytesTable {
             }
         }
         return new LongColumn(codes, nulls);
+    }
+
+    /** Has no branch, for the usual case that every row's entry was looked up before. */
+    private static boolean copyKnown(int[] known, int leastKnown, int[] ids, long[] codes) {
+        int unknown = 0;
+        for (int row = 0; row < ids.length; row++) {
+            int code = known[ids[row]];
+            unknown |= code - leastKnown;
+            codes[row] = code - 2L;
+        }
+        return unknown >= 0;
     }
 
     BytesColumn stringsOf(LongColumn codes) {

@@ -4,7 +4,6 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Location;
-import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -22,7 +21,6 @@ import org.apache.paimon.shade.org.apache.parquet.format.FieldRepetitionType;
 import org.apache.paimon.shade.org.apache.parquet.format.FileMetaData;
 import org.apache.paimon.shade.org.apache.parquet.format.RowGroup;
 import org.apache.paimon.shade.org.apache.parquet.format.SchemaElement;
-import org.apache.paimon.shade.org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** An open Parquet file, from any writer, and what its footer says. */
@@ -186,7 +184,7 @@ public final class ParquetFile implements Closeable {
         if (stored) {
             checkFooter(footer);
         }
-        FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer));
+        FileMetaData metadata = Footers.parse(footer);
         if (!stored
                 && metadata.isSetKey_value_metadata()
                 && metadata.getKey_value_metadata().contains(Checksums.footerMark())) {
