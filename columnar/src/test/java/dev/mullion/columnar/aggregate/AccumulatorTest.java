@@ -8,10 +8,13 @@ import static org.assertj.core.api.Assertions.within;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BlockCodec;
+import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Columns;
+import dev.mullion.columnar.block.Int128;
 import dev.mullion.columnar.block.LongColumn;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -62,6 +65,38 @@ class AccumulatorTest {
         assertThat(results.get(GROUPS - 1))
                 .isEqualTo(example.aggregation().equals(AggregateKind.COUNT) ? "0" : "NULL");
         assertThat(merged.byteSize()).isPositive();
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.mullion.columnar.aggregate.AggregateCase#all")
+    void addingToTheFirstSlotIsAdding(AggregateCase example) {
+        Accumulator direct = example.accumulator();
+        Accumulator general = example.accumulator();
+        direct.reset(1);
+        general.reset(1);
+        for (int size : new int[] {0, 1, 300, 7}) {
+            Block rows = example.rows(random, size);
+            direct.addToFirst(rows);
+            general.add(new int[size], rows);
+            assertThat(example.text(direct.finish())).isEqualTo(example.text(general.finish()));
+        }
+    }
+
+    @Test
+    void sumsAreExactAtEveryMagnitude() {
+        for (int bits = 0; bits < Long.SIZE; bits++) {
+            for (long value : new long[] {(1L << bits) - 1, -1L << bits}) {
+                long[] values = new long[1023];
+                Arrays.fill(values, value);
+                Block rows = new Block(values.length, longs(values));
+                Accumulator sum = AggregateKind.WIDE_SUM.accumulator(List.of(ColumnType.INTEGER));
+                sum.reset(1);
+                sum.add(new int[values.length], rows);
+                sum.addToFirst(rows);
+                assertThat(Int128.read(((BytesColumn) sum.finish()).data(), 0))
+                        .isEqualTo(BigInteger.valueOf(value).multiply(BigInteger.valueOf(2046)));
+            }
+        }
     }
 
     @Test
