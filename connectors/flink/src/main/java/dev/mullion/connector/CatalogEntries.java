@@ -50,7 +50,7 @@ final class CatalogEntries {
                             schema,
                             snapshot.definition().comment(),
                             rows,
-                            new StoredTableSink(warehouse, name, type))
+                            new StoredTableSink(warehouse, name, snapshot.definition(), type))
                     .resolved();
         }
         if (entry instanceof CatalogEntry.View view) {

@@ -1,77 +1,77 @@
 package dev.mullion.connector;
 
-import dev.mullion.connector.sink.RowFeed;
+import dev.mullion.columnar.UserError;
+import dev.mullion.connector.sink.RowSink;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
-import java.time.ZoneId;
+import dev.mullion.store.load.LoadPlan;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.TableConfig;
-import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.abilities.SupportsOverwrite;
 import org.apache.flink.table.types.logical.RowType;
 
 /** Serves Flink's own INSERT, whose rows arrive already cast to the table's types. */
-final class StoredTableSink implements DynamicTableSink, SupportsOverwrite {
+final class StoredTableSink extends RowSink implements SupportsOverwrite {
     private final Warehouse warehouse;
-    private final TableName name;
-    private final RowType type;
-    private LoadOptions options;
+    private boolean overwrite;
 
-    StoredTableSink(Warehouse warehouse, TableName name, RowType type) {
-        this(warehouse, name, type, LoadOptions.strict(ZoneId.systemDefault()));
+    StoredTableSink(Warehouse warehouse, TableName name, TableDefinition table, RowType type) {
+        this(warehouse, name, table, type, new Configuration());
     }
 
     private StoredTableSink(
-            Warehouse warehouse, TableName name, RowType type, LoadOptions options) {
+            Warehouse warehouse,
+            TableName name,
+            TableDefinition table,
+            RowType type,
+            ReadableConfig settings) {
+        super(name, table, type, settings);
         this.warehouse = warehouse;
-        this.name = name;
-        this.type = type;
-        this.options = options;
     }
 
-    /** A sink of its own for one statement, in that session's time zone. */
+    /** A sink of its own for one statement of a session. */
     StoredTableSink configured(ReadableConfig session) {
-        TableConfig config = TableConfig.getDefault();
-        config.setRootConfiguration(session);
-        return new StoredTableSink(
-                warehouse, name, type, LoadOptions.strict(config.getLocalTimeZone()));
+        return new StoredTableSink(warehouse, name, table, type, session);
     }
 
     @Override
-    public void applyOverwrite(boolean overwrite) {
-        options = overwrite ? options.overwriting() : options;
-    }
-
-    @Override
-    public ChangelogMode getChangelogMode(ChangelogMode requested) {
-        return ChangelogMode.insertOnly();
+    public void applyOverwrite(boolean wanted) {
+        overwrite = wanted;
     }
 
     @Override
     @SuppressWarnings("deprecation") // Its successor is an ability with the same content.
-    public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
+    protected Load begin(Context context) {
+        if (overwrite && !context.isBounded()) {
+            throw new UserError(
+                    "A stream cannot overwrite a table. SET 'execution.runtime-mode' = 'batch' for this statement.");
+        }
         // Flink pads the columns that an INSERT leaves out with NULL, where we want their defaults.
         List<String> listed =
                 Arrays.stream(context.getTargetColumns().orElse(new int[0][]))
                         .map(path -> type.getFieldNames().get(path[0]))
                         .toList();
-        try (Load load = Load.into(warehouse, name, options.withColumns(listed))) {
-            return new RowFeed(type, load.plan().targets()).provider(load.plan());
-        }
+        TableConfig config = TableConfig.getDefault();
+        config.setRootConfiguration(settings);
+        LoadOptions options = new LoadOptions(listed, overwrite, 0, config.getLocalTimeZone());
+        return Load.into(warehouse, name, context.isBounded() ? options : options.streaming());
     }
 
     @Override
-    public DynamicTableSink copy() {
-        return new StoredTableSink(warehouse, name, type, options);
+    protected List<Integer> fields(LoadPlan plan) {
+        return plan.targets();
     }
 
     @Override
-    public String asSummaryString() {
-        return name.toString();
+    protected RowSink twin() {
+        StoredTableSink twin = configured(settings);
+        twin.overwrite = overwrite;
+        return twin;
     }
 }

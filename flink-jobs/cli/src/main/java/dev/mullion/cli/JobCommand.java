@@ -8,6 +8,7 @@ import dev.mullion.cli.remote.HostCluster;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.parse.ScriptParameters;
 import dev.mullion.sql.planner.FlinkRelease;
+import dev.mullion.sql.statement.Writes;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.load.RunLog;
@@ -113,6 +114,13 @@ public final class JobCommand {
         RunLog log = id == null ? null : RunLog.open(store, id);
         try (Session session = new Session(store, cluster)) {
             script.run(session, new ScriptRunner(session, format, streams, false), log, streams);
+        } catch (UserError failure) {
+            // It is how a stream is upgraded, so the job ends well, and the run stays open.
+            if (String.valueOf(failure.getMessage()).endsWith(Writes.STOPPED)) {
+                streams.warn(Writes.STOPPED + " The rest of the script is not run.");
+                return;
+            }
+            throw failure;
         }
         if (log != null && runId == null) {
             log.forget();

@@ -1,12 +1,11 @@
 package dev.mullion.cli;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.sql.explain.Meters;
-import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.planner.MullionEnvironment;
 import dev.mullion.sql.statement.Answer;
 import dev.mullion.sql.statement.Command;
+import dev.mullion.sql.statement.Writes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -59,8 +58,7 @@ final class Operations {
         if (parts.stream().allMatch(Operations::isInsert)) {
             shipJars();
             var inserts = parts.stream().map(ModifyOperation.class::cast).toList();
-            long rows = Meters.runCountingWrites(JobPlan.of(tables.getPlanner(), inserts));
-            return new Answer.Done(rows, List.of());
+            return Writes.run(tables.getPlanner(), inserts);
         }
         return answer(tables.executeInternal(operation));
     }

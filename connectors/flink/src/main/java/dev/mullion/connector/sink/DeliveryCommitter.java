@@ -24,7 +24,7 @@ final class DeliveryCommitter implements Committer<Delivery> {
     private final LoadPlan plan;
     private final Warehouse warehouse;
     private final OptionalLong restored;
-    private final boolean mayRepeat;
+    private final Start start;
 
     /**
      * A statement keeps the snapshots in which a replayed delivery would be recognised. A stream
@@ -34,12 +34,15 @@ final class DeliveryCommitter implements Committer<Delivery> {
 
     /**
      * @param restored the checkpoint that the job goes on from
-     * @param mayRepeat whether that may be older than rows which the table has
      */
-    DeliveryCommitter(LoadPlan plan, OptionalLong restored, boolean mayRepeat) {
+    DeliveryCommitter(LoadPlan plan, OptionalLong restored, Start start) {
+        if (start == Start.AT_NEWEST_STATE && restored.isEmpty()) {
+            throw new SuppressRestartsException(
+                    repeats(plan, "by an earlier attempt at this statement"));
+        }
         this.plan = plan;
         this.restored = restored;
-        this.mayRepeat = mayRepeat;
+        this.start = start;
         warehouse = new Warehouse(plan.warehouse(), Clock.systemUTC());
         lease = plan.options().stream() ? Caretaker.start(warehouse) : plan.claim().hold();
     }
@@ -79,12 +82,15 @@ final class DeliveryCommitter implements Committer<Delivery> {
                 StreamLog.resume(
                         warehouse.table(plan.tableId()), last.load(), last.checkpoint(), plan.id());
         // The same load would take its new checkpoints for those that it has committed.
-        if (!exact && (!mayRepeat || last.load().equals(plan.id()))) {
-            throw new UserError(
-                    ("Table '%s' has rows that were loaded after the state which this job restores,"
-                                    + " and they would be loaded again. Restore the newest checkpoint or the"
-                                    + " savepoint that the job stopped with, or SET '%s' = 'true'.")
-                            .formatted(plan.name(), LoadSink.REPEAT_ON_RESTORE.key()));
+        if (!exact && (start != Start.ANYWHERE || last.load().equals(plan.id()))) {
+            throw repeats(plan, "after the state which this job restores");
         }
+    }
+
+    private static UserError repeats(LoadPlan plan, String when) {
+        return new UserError(
+                ("Table '%s' has rows that were loaded %s, and they would be loaded again. Set 'execution.state-recovery.path'"
+                                + " to the stream's newest checkpoint or to the savepoint that it stopped with, or SET '%s' = 'true'.")
+                        .formatted(plan.name(), when, LoadSink.REPEAT_ON_RESTORE.key()));
     }
 }

@@ -27,6 +27,8 @@ public interface Feed<T> extends Serializable {
         default @Nullable Advance advance() throws IOException {
             return null;
         }
+
+        default void close() throws IOException {}
     }
 
     /** The types of the columns in the blocks. */

@@ -63,6 +63,8 @@ final class FeedWriter<T> implements CommittingSinkWriter<T, Delivery> {
 
     @Override
     public void close() throws IOException {
-        writer.close();
+        try (writer) {
+            input.close();
+        }
     }
 }

@@ -32,19 +32,16 @@ public final class LoadSink<T>
 
     private final LoadPlan plan;
     private final Feed<T> feed;
-    private final boolean mayRepeat;
+    private final Start start;
 
     public LoadSink(LoadPlan plan, Feed<T> feed) {
-        this(plan, feed, false);
+        this(plan, feed, Start.ANEW_OR_AT_NEWEST_STATE);
     }
 
-    /**
-     * @param mayRepeat see {@link #REPEAT_ON_RESTORE}
-     */
-    public LoadSink(LoadPlan plan, Feed<T> feed, boolean mayRepeat) {
+    LoadSink(LoadPlan plan, Feed<T> feed, Start start) {
         this.plan = plan;
         this.feed = feed;
-        this.mayRepeat = mayRepeat;
+        this.start = start;
     }
 
     @Override
@@ -63,7 +60,7 @@ public final class LoadSink<T>
 
     @Override
     public Committer<Delivery> createCommitter(CommitterInitContext context) {
-        return new DeliveryCommitter(plan, context.getRestoredCheckpointId(), mayRepeat);
+        return new DeliveryCommitter(plan, context.getRestoredCheckpointId(), start);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.Int128;
 import dev.mullion.columnar.block.LongColumn;
+import dev.mullion.columnar.block.LongColumnBuilder;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.connector.FlinkTypes;
 import dev.mullion.store.definition.SqlType;
@@ -17,27 +18,33 @@ import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.flink.table.connector.sink.SinkV2Provider;
+import java.util.stream.Stream;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.types.RowKind;
 
 /** Feeds a load with some of the fields of Flink's rows. */
-public final class RowFeed implements Feed<RowData> {
+final class RowFeed implements Feed<RowData> {
     private final RowType type;
     private final List<Integer> fields;
+    private final boolean signed;
     private final List<SqlType> types;
 
-    public RowFeed(RowType type, List<Integer> fields) {
+    /**
+     * @param signed whether to add a column that tells whether a row is a delete
+     */
+    RowFeed(RowType type, List<Integer> fields, boolean signed) {
         this.type = type;
         this.fields = fields;
-        types = fields.stream().map(type::getTypeAt).map(FlinkTypes::toSql).toList();
-    }
-
-    public SinkV2Provider provider(LoadPlan plan) {
-        return SinkV2Provider.of(new LoadSink<>(plan, this));
+        this.signed = signed;
+        types =
+                Stream.concat(
+                                fields.stream().map(type::getTypeAt).map(FlinkTypes::toSql),
+                                Stream.ofNullable(signed ? SqlType.BOOLEAN : null))
+                        .toList();
     }
 
     @Override
@@ -48,10 +55,14 @@ public final class RowFeed implements Feed<RowData> {
     @Override
     public Input<RowData> open(LoadPlan plan, LoadWriter writer) {
         RowCollector rows = new RowCollector(type);
+        LongColumnBuilder signs = new LongColumnBuilder();
         return new Input<>() {
             @Override
             public void add(RowData row) throws IOException {
                 rows.add(row);
+                if (signed) {
+                    signs.append(row.getRowKind() == RowKind.DELETE ? 1 : 0);
+                }
                 if (rows.isFull()) {
                     flush();
                 }
@@ -60,15 +71,18 @@ public final class RowFeed implements Feed<RowData> {
             @Override
             public void flush() throws IOException {
                 if (!rows.isEmpty()) {
-                    writer.write(input(rows.build(), plan.options().zone()));
+                    writer.write(input(rows.build(), signs, plan.options().zone()));
                 }
             }
         };
     }
 
-    private Block input(Block block, ZoneId zone) {
-        Column[] columns = new Column[fields.size()];
-        for (int index = 0; index < columns.length; index++) {
+    private Block input(Block block, LongColumnBuilder signs, ZoneId zone) {
+        Column[] columns = new Column[types.size()];
+        if (signed) {
+            columns[fields.size()] = signs.build();
+        }
+        for (int index = 0; index < fields.size(); index++) {
             Column column = block.column(fields.get(index));
             LogicalType field = type.getTypeAt(fields.get(index));
             if (field.is(LogicalTypeFamily.TIMESTAMP) && column instanceof BytesColumn nanos) {

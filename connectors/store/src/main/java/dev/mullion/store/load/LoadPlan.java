@@ -2,6 +2,7 @@ package dev.mullion.store.load;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.ColumnDefinition;
+import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.index.Derivation;
 import dev.mullion.store.io.Location;
@@ -69,6 +70,13 @@ public record LoadPlan(
     /** What keeps the history that the commit needs. */
     public Claim claim() {
         return new Claim(tableDirectory, snapshot);
+    }
+
+    /** The same load into a UNIQUE table, with one more column: whether a row deletes its key. */
+    public LoadPlan withDeleteSign() {
+        List<Integer> more = new ArrayList<>(targets);
+        more.add(table.definition().storedPosition(TableDefinition.DELETE_SIGN));
+        return with(table, derivations, more, options);
     }
 
     /** The same load, if it may skip this share of its rows. */

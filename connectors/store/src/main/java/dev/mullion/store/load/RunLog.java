@@ -8,12 +8,14 @@ import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Json;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.io.NumberedFiles;
+import dev.mullion.store.table.Intake;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata.LoadRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +48,12 @@ public final class RunLog {
      * @param fingerprint of the statements up to the load's own
      */
     record Begun(
-            String id, String table, long snapshot, boolean createsTable, String fingerprint) {}
+            String id,
+            String table,
+            long snapshot,
+            boolean createsTable,
+            boolean stream,
+            String fingerprint) {}
 
     private RunLog(Warehouse warehouse, String id) {
         this.warehouse = warehouse;
@@ -61,12 +68,16 @@ public final class RunLog {
                         : Json.read(versions.require(version), State.class, file);
     }
 
-    /** Takes the run over. An earlier attempt that is still alive can load nothing more. */
+    /**
+     * Takes the run over. An earlier attempt that is still alive can load nothing more, unless it
+     * is a stream.
+     */
     public static RunLog open(Warehouse warehouse, String id) {
         RunLog log = new RunLog(warehouse, id);
         log.write(log.state);
         for (Begun load : log.state.loads()) {
-            if (log.settle(load)) {
+            // That a stream has stored rows does not mean that it is done.
+            if (!load.stream() && log.settle(load)) {
                 log.write(State.after(log.done() + 1, load.fingerprint()));
                 break;
             }
@@ -107,6 +118,27 @@ public final class RunLog {
         directory.deleteQuietly();
     }
 
+    /** The number of the statement that this thread runs under a log, from 1. */
+    public static OptionalInt statementUnderWay() {
+        RunLog log = RECORDING.get();
+        return log == null ? OptionalInt.empty() : OptionalInt.of(log.done() + 1);
+    }
+
+    /**
+     * Whether an earlier attempt at this thread's statement has streamed rows into the plan's
+     * table.
+     */
+    public static boolean hasLoadedPartOf(LoadPlan plan) {
+        RunLog log = RECORDING.get();
+        if (log == null) {
+            return false;
+        }
+        Intake intake = plan.table().intake();
+        return log.state.loads().stream()
+                .flatMap(load -> intake.findStream(load.id()).stream())
+                .anyMatch(stream -> stream.load().rows() > 0);
+    }
+
     static void note(LoadPlan plan) {
         RunLog log = RECORDING.get();
         if (log != null) {
@@ -117,6 +149,7 @@ public final class RunLog {
                             plan.tableId(),
                             plan.snapshot(),
                             plan.createsTable(),
+                            plan.options().stream(),
                             log.fingerprintUnderWay));
             log.write(new State(Json.FORMAT_VERSION, log.done(), log.state.fingerprint(), loads));
         }

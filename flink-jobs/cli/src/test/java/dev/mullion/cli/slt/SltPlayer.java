@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 /** Plays records against one warehouse, and says where the answers differ. */
 final class SltPlayer implements AutoCloseable {
     private static final String ERROR = "statement error";
+    private static final String COUNT = "statement count ";
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
     private static final Pattern INTEGER = Pattern.compile("-?\\d+");
 
@@ -26,6 +27,8 @@ final class SltPlayer implements AutoCloseable {
 
     /** Whether the latest result was a stream, whose rows have no order. */
     private boolean folded;
+
+    private long affected;
 
     /**
      * @param asStreams whether to play a file for batch mode in streaming mode
@@ -50,7 +53,7 @@ final class SltPlayer implements AutoCloseable {
             session = open();
             return Optional.empty();
         }
-        if (!record.head().matches("statement (ok|error.*)|query.*")) {
+        if (!record.head().matches("statement (ok|count \\d+|error.*)|query.*")) {
             return Optional.of("unknown record: " + record.head());
         }
         boolean shouldFail = record.head().startsWith(ERROR);
@@ -58,6 +61,9 @@ final class SltPlayer implements AutoCloseable {
             List<List<String>> rows = rows(record.sql());
             if (shouldFail) {
                 return Optional.of("no error");
+            }
+            if (record.head().startsWith(COUNT) && !record.head().equals(COUNT + affected)) {
+                return Optional.of("rows affected: " + affected);
             }
             return record.head().startsWith("query") ? difference(record, rows) : Optional.empty();
         } catch (UserError error) {
@@ -87,6 +93,7 @@ final class SltPlayer implements AutoCloseable {
                 rows.add(cells);
             }
             folded = cursor.isStream();
+            affected = cursor.affected();
             return folded ? Changes.fold(rows) : rows;
         }
     }

@@ -19,12 +19,13 @@ import org.apache.flink.table.planner.plan.nodes.exec.InputProperty;
 import org.apache.flink.table.planner.plan.nodes.exec.batch.BatchExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.utils.ExecNodeUtil;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalRel;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.RowType;
 
 /** Puts a {@link RowMeter} after its input. */
-final class MeterNode extends SingleRel implements BatchPhysicalRel {
+final class MeterNode extends SingleRel implements BatchPhysicalRel, StreamPhysicalRel {
     private final String step;
     private final boolean shuffled;
 
@@ -37,6 +38,11 @@ final class MeterNode extends SingleRel implements BatchPhysicalRel {
     @Override
     public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
         return new MeterNode(sole(inputs), step, shuffled);
+    }
+
+    @Override
+    public boolean requireWatermark() {
+        return false;
     }
 
     @Override

@@ -14,15 +14,15 @@ public final class Meters {
 
     private Meters() {}
 
-    /** Runs INSERTs whose sinks tell nothing, and returns the rows that reached them. */
-    public static long runCountingWrites(JobPlan plan) {
+    /** Puts a counter before each sink, which {@link #total} reads. */
+    public static void addBeforeSinks(JobPlan plan) {
         for (RelNode sink : plan.sinks()) {
             sink.replaceInput(0, new MeterNode(sink.getInput(0), step(sink), false));
         }
-        Map<String, Object> figures = plan.run();
-        return plan.sinks().stream()
-                .mapToLong(sink -> Figure.ROWS.total(figures, step(sink)).orElse(0))
-                .sum();
+    }
+
+    public static long total(Figure figure, Map<String, Object> accumulators, RelNode sink) {
+        return figure.total(accumulators, step(sink)).orElse(0);
     }
 
     /** Puts a counter after each node, which reports under that node's {@link #step}. */

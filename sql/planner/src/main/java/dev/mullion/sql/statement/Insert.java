@@ -93,6 +93,13 @@ final class Insert {
                     width,
                     "The query",
                     statement.query());
+            if (!context.planner().getFlinkContext().isBatchMode()) {
+                refuse(
+                        statement.label != null,
+                        "A stream commits many times, so it takes no label. Its checkpoints keep it from loading a row twice.");
+                begin = () -> Load.into(target.warehouse(), target.name(), options.streaming());
+                return Loads.write(target.name(), definition, begin, query, context);
+            }
             Optional<TableSnapshot> read = pins.pinned(table.get());
             if (overwrite() && read.isPresent()) {
                 begin =

@@ -3,13 +3,19 @@ package dev.mullion.sql.statement;
 import dev.mullion.connector.LoadTables;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.store.definition.TableDefinition;
+import dev.mullion.store.definition.TableName;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
+import dev.mullion.store.load.LoadPlan;
 import dev.mullion.store.load.LoadResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.operations.SinkModifyOperation;
 
@@ -56,9 +62,21 @@ public final class Loads {
     }
 
     static LoadResult fill(Load load, QueryOperation query, PlanningContext context) {
-        var sink = ContextResolvedTable.anonymous(LoadTables.sink(load, query.getResolvedSchema()));
-        return outcome(
-                load,
-                JobPlan.of(context.planner(), List.of(new SinkModifyOperation(sink, query)))::run);
+        LoadPlan plan = load.plan();
+        ModifyOperation write =
+                write(plan.name(), plan.table().definition(), () -> load, query, context);
+        return outcome(load, JobPlan.of(context.planner(), List.of(write))::run);
+    }
+
+    /** The query's rows into a load, for whoever runs the job. */
+    static ModifyOperation write(
+            TableName name,
+            TableDefinition table,
+            Supplier<Load> load,
+            QueryOperation query,
+            PlanningContext context) {
+        ResolvedCatalogTable sink =
+                LoadTables.sink(name, table, load, query.getResolvedSchema(), context.config());
+        return new SinkModifyOperation(ContextResolvedTable.anonymous(name.name(), sink), query);
     }
 }

@@ -15,7 +15,9 @@ public enum Figure {
     /** The time that the step worked, without waiting. */
     BUSY_NANOS,
     SHUFFLED_BYTES,
-    SPILLED_BYTES;
+    SPILLED_BYTES,
+    /** The workers that did not see the end of their input. */
+    UNFINISHED;
 
     /** The counter of this figure for a step of the plan; get it once, in {@code open}. */
     public LongCounter counter(RuntimeContext context, String step) {

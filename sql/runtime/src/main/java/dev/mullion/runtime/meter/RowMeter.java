@@ -39,6 +39,7 @@ public final class RowMeter extends AbstractStreamOperator<RowData>
     @Override
     public void open() {
         spills = SpillGauges.watch();
+        Figure.UNFINISHED.counter(getRuntimeContext(), step).add(1);
     }
 
     @Override
@@ -52,6 +53,7 @@ public final class RowMeter extends AbstractStreamOperator<RowData>
 
     @Override
     public void finish() {
+        Figure.UNFINISHED.counter(getRuntimeContext(), step).add(-1);
         Figure.ROWS.counter(getRuntimeContext(), step).add(rows);
         if (shuffled != null) {
             Figure.SHUFFLED_BYTES.counter(getRuntimeContext(), step).add(bytes);
