@@ -79,7 +79,9 @@ final class PlanTree {
             addInput(join, Side.LEFT, depth + 1);
             addInput(join, Side.RIGHT, depth + 1);
         } else if (!shared || added == 0) {
-            node.getInputs().forEach(input -> add(input, depth + added));
+            node.getInputs().stream()
+                    .limit(node instanceof SelfExplaining ? 1 : Long.MAX_VALUE)
+                    .forEach(input -> add(input, depth + added));
         }
     }
 

@@ -4,7 +4,7 @@ import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexLiteral;
 
-/** A physical node with at most one input that writes its own lines of EXPLAIN. */
+/** A physical node that writes its own lines of EXPLAIN, which only its first input follows. */
 public interface SelfExplaining {
     /** The node's lines from the top down. Each is printed beneath the one before it. */
     List<Step> steps(Surroundings surroundings);

@@ -4,6 +4,7 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.connector.sink.LoadSink;
 import dev.mullion.connector.source.ScanTable;
 import dev.mullion.runtime.block.BlockOptions;
+import dev.mullion.runtime.calc.CalcOptions;
 import dev.mullion.runtime.group.GroupOptions;
 import dev.mullion.runtime.window.WindowOptions;
 import dev.mullion.sql.access.Secrets;
@@ -66,6 +67,7 @@ final class SetStatement {
                     ThetaOnlyNestedLoopRule.class,
                     CoreOptions.class,
                     BlockOptions.class,
+                    CalcOptions.class,
                     GroupOptions.class,
                     WindowOptions.class,
                     WindowAggregates.class,
