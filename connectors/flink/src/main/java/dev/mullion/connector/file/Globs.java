@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,8 @@ import java.util.regex.PatternSyntaxException;
 
 /** Finds the files that paths and patterns name. */
 final class Globs {
+    private static final String ANY_DEPTH = "**";
+
     private Globs() {}
 
     /**
@@ -38,14 +41,20 @@ final class Globs {
 
     private static List<Path> expand(Path pattern) throws IOException {
         List<Path> found = List.of(pattern.getRoot());
-        for (Path part : Files.isDirectory(pattern) ? pattern.resolve("*") : pattern) {
+        for (Path part :
+                Files.isDirectory(pattern) || pattern.endsWith(ANY_DEPTH)
+                        ? pattern.resolve("*")
+                        : pattern) {
             List<Path> deeper = new ArrayList<>();
             for (Path directory : found) {
-                deeper.addAll(children(directory, part.toString()));
+                deeper.addAll(
+                        part.toString().equals(ANY_DEPTH)
+                                ? tree(directory)
+                                : children(directory, part.toString()));
             }
             found = deeper;
         }
-        List<Path> files = found.stream().filter(Files::isRegularFile).sorted().toList();
+        List<Path> files = found.stream().filter(Files::isRegularFile).distinct().sorted().toList();
         if (files.isEmpty()) {
             throw new UserError(
                     Files.exists(pattern) && !Files.isDirectory(pattern)
@@ -53,6 +62,17 @@ final class Globs {
                             : "No file matches %s. Check the path.".formatted(pattern));
         }
         return files;
+    }
+
+    /** A directory and all below it. Links are not followed, since they may form a circle. */
+    private static List<Path> tree(Path directory) throws IOException {
+        List<Path> all = new ArrayList<>(List.of(directory));
+        for (Path child : children(directory, "*")) {
+            if (Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS)) {
+                all.addAll(tree(child));
+            }
+        }
+        return all;
     }
 
     private static List<Path> children(Path directory, String glob) throws IOException {

@@ -14,8 +14,10 @@ import java.util.Optional;
 /**
  * One pass over text files, on all cores. It sees every value, so that no late one can break a
  * guess, and finds where workers may start to read.
+ *
+ * @param allQuoted whether the files quote fields that need no quotes, and leave none without
  */
-record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) {
+record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows, boolean allQuoted) {
     static final long PIECE_BYTES = 4 << 20;
 
     private static final int MAX_COLUMNS = 4096;
@@ -35,6 +37,7 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
             long rows,
             long emptyRows,
             boolean endsWithTotal,
+            boolean allQuoted,
             List<SurveyedColumn> columns) {}
 
     /**
@@ -52,6 +55,7 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
         long line = 0;
         long emptyRows = 0;
         boolean total = false;
+        boolean allQuoted = true;
         for (int index = 0; index < spans.size(); index++) {
             Span span = spans.get(index);
             if (span.start == span.layout.start()) {
@@ -75,8 +79,9 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
             offset = found.stop;
             line += found.lines;
             emptyRows += found.emptyRows;
+            allQuoted &= found.allQuoted;
         }
-        return new Survey(pieces, List.copyOf(columns.values()), emptyRows);
+        return new Survey(pieces, List.copyOf(columns.values()), emptyRows, allQuoted);
     }
 
     /** The name of a record's field. One with no name is named by its place, as in Doris. */
@@ -127,10 +132,12 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
         List<ColumnGuess> guesses = new ArrayList<>();
         long rows = 0;
         boolean total = false;
+        boolean allQuoted = span.layout.quotesFreely();
         try (Records record = span.layout.open(start, span.end)) {
             for (; span.layout.nextRow(record, options); rows++) {
                 grow(guesses, record, span, options);
                 total = TotalRow.isLabelled(record, span.layout);
+                allQuoted = allQuoted && !TextLayout.has(record, Records.Mark.BARE);
                 for (int field = 0; record.problem == null && field < record.count; field++) {
                     if (!nulls.isMissing(record, field)) {
                         guesses.get(record.keys[field]).add(record, field);
@@ -147,7 +154,14 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows) 
                 }
             }
             return new Findings(
-                    start, record.offset(), record.lines(), rows, record.emptyRows, total, columns);
+                    start,
+                    record.offset(),
+                    record.lines(),
+                    rows,
+                    record.emptyRows,
+                    total,
+                    allQuoted,
+                    columns);
         } catch (IOException e) {
             throw FileErrors.unreadable(span.layout.file().path(), e);
         }

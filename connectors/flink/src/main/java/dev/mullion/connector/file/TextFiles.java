@@ -25,12 +25,16 @@ final class TextFiles implements FileSet {
     private final FileOptions options;
     private final boolean commaSeparated;
 
+    /** A program that quotes the header and every field has no other way to write NULL than "". */
+    private final boolean quotedEmptyIsNull;
+
     /** Whether some column can only be read with a decimal comma, which casts doubt on 1.234. */
     private final boolean hasDecimalCommas;
 
     private final List<ColumnDefinition> columns;
 
-    private TextFiles(Survey survey, FileOptions options, boolean commaSeparated) {
+    private TextFiles(Survey survey, FileOptions options, boolean named, boolean commaSeparated) {
+        quotedEmptyIsNull = named && survey.allQuoted() && options.nullValue() == null;
         this.survey = survey;
         this.options = options;
         this.commaSeparated = commaSeparated;
@@ -70,6 +74,7 @@ final class TextFiles implements FileSet {
         return new TextFiles(
                 Survey.of(layouts, options, pieceBytes),
                 options,
+                format == FileFormat.CSV_WITH_NAMES,
                 csv != null && csv.separator() == ',');
     }
 
@@ -116,7 +121,8 @@ final class TextFiles implements FileSet {
                 request.columns().stream().map(at -> field(at, columns.get(at))).toList();
         return new TextScan(
                 survey.pieces(),
-                new TextScan.Reading(fields, options, Instant.EPOCH, ZoneOffset.UTC, false));
+                new TextScan.Reading(
+                        fields, options, quotedEmptyIsNull, Instant.EPOCH, ZoneOffset.UTC, false));
     }
 
     @Override
@@ -129,7 +135,8 @@ final class TextFiles implements FileSet {
         return new LoadInput(
                 new TextScan(
                         survey.pieces(),
-                        new TextScan.Reading(fields, options, Instant.now(), zone, true)),
+                        new TextScan.Reading(
+                                fields, options, quotedEmptyIsNull, Instant.now(), zone, true)),
                 targets.stream().map(ColumnDefinition::type).toList());
     }
 

@@ -69,7 +69,9 @@ record TextLayout(
     /** Moves to the next record that is a row. One of empty strings, written with care, is. */
     boolean nextRow(Records record, FileOptions options) throws IOException {
         while (record.next()) {
-            if (!record.empty || options.keepEmptyRows() || (!quotesFreely && hasQuotes(record))) {
+            if (!record.empty
+                    || options.keepEmptyRows()
+                    || (!quotesFreely && has(record, Records.Mark.QUOTED))) {
                 return true;
             }
             record.emptyRows++;
@@ -77,8 +79,8 @@ record TextLayout(
         return false;
     }
 
-    private static boolean hasQuotes(Records record) {
-        return Arrays.asList(record.marks).subList(0, record.count).contains(Records.Mark.QUOTED);
+    static boolean has(Records record, Records.Mark mark) {
+        return Arrays.asList(record.marks).subList(0, record.count).contains(mark);
     }
 
     boolean splittable() {

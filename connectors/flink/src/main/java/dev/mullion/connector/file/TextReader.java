@@ -205,7 +205,10 @@ final class TextReader implements BlockReader {
         if (!holdsBytes[column]) {
             return nulls.isMissing(record, field);
         }
-        boolean omitted = record.lengths[field] == 0 && record.marks[field] == Records.Mark.BARE;
+        boolean omitted =
+                record.lengths[field] == 0
+                        && (record.marks[field] == Records.Mark.BARE
+                                || reading.quotedEmptyIsNull());
         return (omitted && fields[column].target().nullable()) || nulls.isMarker(record, field);
     }
 

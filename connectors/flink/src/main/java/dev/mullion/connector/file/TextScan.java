@@ -39,7 +39,12 @@ record TextScan(List<Survey.Piece> pieces, Reading reading) implements Scan {
      * @param withOrigins whether to pass bad records on with their {@link Origins}, or to fail
      */
     record Reading(
-            List<Field> fields, FileOptions options, Instant now, ZoneId zone, boolean withOrigins)
+            List<Field> fields,
+            FileOptions options,
+            boolean quotedEmptyIsNull,
+            Instant now,
+            ZoneId zone,
+            boolean withOrigins)
             implements Serializable {}
 
     @Override
