@@ -110,8 +110,12 @@ public final class TimeText {
     }
 
     private static StringBuilder pad(StringBuilder text, long value, int width) {
-        String digits = Long.toString(value);
-        return text.append("0".repeat(Math.max(0, width - digits.length()))).append(digits);
+        for (int digits = width - 1;
+                digits > 0 && value < UNITS[MAX_PRECISION - digits];
+                digits--) {
+            text.append('0');
+        }
+        return text.append(value);
     }
 
     private static long readDate(Cursor cursor) {

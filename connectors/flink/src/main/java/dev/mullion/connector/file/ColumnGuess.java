@@ -33,9 +33,13 @@ final class ColumnGuess {
         final Interpretation second;
         @Nullable String disputed;
 
+        /** The values that both read as SQL does, which are read only once. */
+        private final Interpretation agreed;
+
         Rivals(Spelling first, Spelling second, FileOptions options) {
             this.first = new Interpretation(first, options);
             this.second = new Interpretation(second, options);
+            agreed = new Interpretation(second, options);
         }
 
         Interpretation of(Spelling spelling) {
@@ -47,6 +51,11 @@ final class ColumnGuess {
         }
 
         private void add(Records record, int field) {
+            if (!second.isHopeless()
+                    && agreed.addIfStandard(
+                            record.data, record.starts[field], record.lengths[field])) {
+                return;
+            }
             long misfits = first.misfits() + second.misfits();
             String one = add(first, record, field);
             String other = add(second, record, field);
@@ -60,6 +69,11 @@ final class ColumnGuess {
         private static @Nullable String add(Interpretation reading, Records record, int field) {
 
             return reading.add(record.data, record.starts[field], record.lengths[field]);
+        }
+
+        private void finish() {
+            first.merge(agreed);
+            second.merge(agreed);
         }
 
         private void merge(Rivals other) {
@@ -114,6 +128,12 @@ final class ColumnGuess {
     /** A value of a column that has JSON strings, all of which spell numbers. */
     @Nullable String quotedNumber() {
         return inStrings.misfits() == 0 && !inStrings.type().holdsText() ? firstString : null;
+    }
+
+    /** Must follow the last value. */
+    void finish() {
+        numbers.finish();
+        dates.finish();
     }
 
     void merge(ColumnGuess other) {

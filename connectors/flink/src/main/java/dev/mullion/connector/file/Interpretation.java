@@ -68,13 +68,11 @@ final class Interpretation {
 
     /** Returns the value as SQL writes it, if it had to be respelled. */
     @Nullable String add(byte[] text, int start, int length) {
-        if (misfits >= MAX_MISFITS) {
+        if (isHopeless()) {
             misfits++;
             return null;
         }
-        boolean foreignPoint = spelling == Spelling.COMMA && hasPoint(text, start, length);
-        if (!foreignPoint && addStandard(text, start, length)) {
-            fits++;
+        if (addIfStandard(text, start, length)) {
             return null;
         }
         String written = new String(text, start, length, StandardCharsets.UTF_8);
@@ -88,6 +86,18 @@ final class Interpretation {
         fits += written.endsWith(")") || written.endsWith("-") ? 0 : 1;
         respelled++;
         return standard;
+    }
+
+    /** Adds a value if it means the same in this spelling as in SQL's. */
+    boolean addIfStandard(byte[] text, int start, int length) {
+        boolean foreignPoint = spelling == Spelling.COMMA && hasPoint(text, start, length);
+        boolean added = !foreignPoint && addStandard(text, start, length);
+        fits += added ? 1 : 0;
+        return added;
+    }
+
+    boolean isHopeless() {
+        return misfits >= MAX_MISFITS;
     }
 
     void addMisfit() {

@@ -145,6 +145,7 @@ record Survey(List<Piece> pieces, List<SurveyedColumn> columns, long emptyRows, 
                 }
             }
             grow(guesses, record, span, options);
+            guesses.forEach(ColumnGuess::finish);
             List<SurveyedColumn> columns = new ArrayList<>();
             for (int key = 0; key < guesses.size(); key++) {
                 // A column with neither name nor values is a stray separator.

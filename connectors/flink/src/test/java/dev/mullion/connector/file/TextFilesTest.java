@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -36,7 +37,8 @@ class TextFilesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "id,name,price,day\n1,Zoë,1234.5,2031-02-03\n2,b,,2031-12-25",
+                "id,name,price,day\n\uFF11,Zoë,1.2345E+03,\"Monday, February 3rd, 2031\"\n2,b,,2031\u5E7412\u670825\u65E5\n",
+                "id, name, price, day\n1,Zoë,1234.5,2031-02-03\n2,b,,2031-12-25",
                 "\uFEFFid,name,price,day\r\n1,Zoë,1234.5,2031-02-03\r\n2,b,\\N,2031-12-25\r\n\r\n",
                 "id\tname\tprice\tday\r1\tZoë\t1234.5\t2031/2/3\r2\tb\tNULL\t2031/12/25\r",
                 "id;name;price;day\n1;Zoë;1.234,5;03.02.2031\n2;b;;25.12.2031\n",
@@ -79,6 +81,10 @@ class TextFilesTest {
                 "TRUE false | boolean",
                 "2031-02-03 2031-02-03T04:05:06.5 | datetime(3)",
                 "2031-02-03 2031-02-30 | string",
+                "5 (7.25) 3- | double",
+                "(1) (2) | string",
+                "$5 $7 | string",
+                "2/3/31 | string",
                 "20310203 | bigint"
             })
     void aColumnGetsATypeThatKeepsEveryValue(String values, String type) throws IOException {
@@ -109,6 +115,71 @@ class TextFilesTest {
         assertThat(read(totals, "total_row", "true"))
                 .containsExactly("id bigint|n bigint", "1|2", "2|3");
         assertThat(read(totals, "total_row", "false")).contains("Total|5");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "drop_units | true | $1,200.50~($5)~7 kg~15% | 1200.5~-5~7~15 | double",
+                "decimal_separator | , | 1 234,5~1,5E+03 | 1234.5~1500 | double",
+                "date_order | mdy | 2/3/31~03-Feb-70 | 2031-02-03~1970-02-03 | date",
+                "date_order | serial | 47882~47882.5869097222 | 2031-02-03 00:00:00~2031-02-03 14:05:09 | datetime",
+                "null_value | n/a | 1~n/a~2 | 1~null~2 | bigint",
+                "trim_spaces | true | a ~b | a~b | string"
+            })
+    void aWarningNamesTheOptionThatGivesTheMeantValues(
+            String option, String setting, String written, String meant, String type)
+            throws IOException {
+        Path file = write("a.tsv", "id\tdue date\n0\t" + written.replace("~", "\n0\t"));
+        assertThat(warnings(file))
+                .singleElement()
+                .asString()
+                .contains("'due date'", "'" + option + "'");
+        assertThat(warnings(file, option, setting)).isEmpty();
+        assertThat(String.join("~", read(file, option, setting)))
+                .isEqualTo("id bigint|due date " + type + "~0|" + meant.replace("~", "~0|"));
+    }
+
+    @Test
+    void aLateValueThatBreaksTheGuessIsKeptAndNamed() throws IOException {
+        Path file = write("a.csv", "n,zip,word\n" + "1,00501,a\n".repeat(5000) + "many,10115,7\n");
+        assertThat(read(file))
+                .startsWith("n string|zip string|word string")
+                .endsWith("many|10115|7");
+        assertThat(warnings(file))
+                .singleElement()
+                .asString()
+                .contains("'n' is text, because 'many' is no number");
+    }
+
+    @Test
+    void emptyQuotesAreNullOnlyIfEveryFieldHasQuotes() throws IOException {
+        String quoted = "'a','b'\n'x',''\n'',''\n".replace('\'', '"');
+        assertThat(read(write("a.csv", quoted))).containsExactly("a string|b string", "x|null");
+        assertThat(read(write("a.csv", quoted), "null_value", "\\N")).contains("x|");
+        assertThat(read(write("b.csv", quoted + "\"y\",\n"))).endsWith("x|", "y|null");
+    }
+
+    @Test
+    void rowsAroundTheDataAreNoData() throws IOException {
+        assertThat(read(write("a.csv", "Staff,,\n,,\nname,city,team\nAnn,Oslo,red\n")))
+                .containsExactly("name string|city string|team string", "Ann|Oslo|red");
+        Path units = write("b.csv", "name,mass\n,kg\na,1\nb,2\n");
+        assertThatThrownBy(() -> read(units)).hasMessageContainingAll("line 2", "'units_row'");
+        assertThat(read(units, "units_row", "true"))
+                .containsExactly("name string|mass bigint", "a|1", "b|2");
+        Path total = gzip("c.csv.gz", "name,n\na,1\nTotal,1\n");
+        assertThatThrownBy(() -> read(total)).hasMessageContaining("'total_row'");
+    }
+
+    @Test
+    void twoStarsReachEveryDepth() throws IOException {
+        Files.createDirectories(directory.resolve("x/y"));
+        write("1.csv", "a\n1\n");
+        write("x/2.csv", "a\n2\n");
+        write("x/y/3.csv", "a\n3\n");
+        assertThat(read(directory.resolve("**/*.csv"))).containsExactly("a bigint", "1", "2", "3");
     }
 
     @Test
@@ -151,10 +222,7 @@ class TextFilesTest {
     @Test
     void aPatternReadsPlainAndGzippedFilesByColumnName() throws IOException {
         write("1.csv", "a,b\n1,x\n");
-        try (OutputStream out =
-                new GZIPOutputStream(Files.newOutputStream(directory.resolve("2.csv.gz")))) {
-            out.write("B,c,A\ny,true,2.5\n".getBytes(StandardCharsets.UTF_8));
-        }
+        gzip("2.csv.gz", "B,c,A\ny,true,2.5\n");
         assertThat(read(directory.resolve("*.csv*")))
                 .containsExactly("a double|b string|c boolean", "1|x|null", "2.5|y|1");
     }
@@ -191,6 +259,22 @@ class TextFilesTest {
 
     private Path write(String name, String text) throws IOException {
         return Files.writeString(directory.resolve(name), text);
+    }
+
+    private Path gzip(String name, String text) throws IOException {
+        try (OutputStream out =
+                new GZIPOutputStream(Files.newOutputStream(directory.resolve(name)))) {
+            out.write(text.getBytes(StandardCharsets.UTF_8));
+        }
+        return directory.resolve(name);
+    }
+
+    private static List<String> warnings(Path file, String... option) {
+        Map<String, String> options = new HashMap<>(Map.of("file_path", file.toString()));
+        if (option.length > 0) {
+            options.put(option[0], option[1]);
+        }
+        return new LocalFiles(new Arguments("test", options)).warnings();
     }
 
     private static FileOptions options(String... pair) {
