@@ -50,7 +50,8 @@ final class CatalogEntries {
                             schema,
                             snapshot.definition().comment(),
                             rows,
-                            new StoredTableSink(warehouse, name, snapshot.definition(), type))
+                            new StoredTableSink(warehouse, name, snapshot.definition(), type),
+                            Lookalikes.reference(warehouse, rows))
                     .resolved();
         }
         if (entry instanceof CatalogEntry.View view) {
@@ -101,10 +102,11 @@ final class CatalogEntries {
                 || table.isPartitioned()) {
             throw new UserError(
                     "A stored table has no computed or metadata columns, watermark, primary key or"
-                            + " partition keys. Remove them, or name a connector.");
+                            + " partition keys. Remove them, name a connector, or use CREATE TEMPORARY TABLE ... LIKE.");
         }
         Map<String, String> properties = new HashMap<>(table.getOptions());
         properties.remove(FactoryUtil.CONNECTOR.key());
+        properties.remove(Lookalikes.OPTION);
         return TableDefinition.builder(
                         schema.getColumns().stream().map(CatalogEntries::column).toList())
                 .distribution(

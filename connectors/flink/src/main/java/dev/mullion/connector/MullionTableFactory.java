@@ -3,7 +3,9 @@ package dev.mullion.connector;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.schema.InformationSchema;
 import dev.mullion.connector.source.ScanTable;
+import dev.mullion.connector.source.Scannable;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -33,9 +35,14 @@ public final class MullionTableFactory
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        return new ScanTable(
-                Objects.requireNonNull(provided(context).source(), "A load cannot be read"),
-                context.getConfiguration().get(ScanTable.PUSH_DOWN));
+        Optional<Scannable> original =
+                Lookalikes.original(context.getCatalogTable()).map(rows -> rows);
+        return ScanTable.of(
+                original.orElseGet(
+                        () ->
+                                Objects.requireNonNull(
+                                        provided(context).source(), "A load cannot be read")),
+                context.getConfiguration());
     }
 
     @Override

@@ -16,13 +16,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table that carries its source and sink to {@link MullionTableFactory} as objects. Options could
  * not hold a pinned snapshot, or the outcome of reading a file to infer its columns.
+ *
+ * @param reference by which {@link Lookalikes} find a stored table
  */
 public record ProvidedTable(
         ResolvedSchema schema,
         String comment,
         @Nullable Scannable source,
-        @Nullable DynamicTableSink sink)
+        @Nullable DynamicTableSink sink,
+        @Nullable String reference)
         implements CatalogTable {
+    public ProvidedTable(
+            ResolvedSchema schema,
+            String comment,
+            @Nullable Scannable source,
+            @Nullable DynamicTableSink sink) {
+        this(schema, comment, source, sink, null);
+    }
 
     /** A table that can only be read. */
     public static ResolvedCatalogTable of(Scannable rows) {
@@ -40,7 +50,10 @@ public record ProvidedTable(
 
     @Override
     public Map<String, String> getOptions() {
-        return Map.of(FactoryUtil.CONNECTOR.key(), MullionTableFactory.IDENTIFIER);
+        String connector = FactoryUtil.CONNECTOR.key();
+        return reference == null
+                ? Map.of(connector, MullionTableFactory.IDENTIFIER)
+                : Map.of(connector, MullionTableFactory.IDENTIFIER, Lookalikes.OPTION, reference);
     }
 
     @Override

@@ -40,6 +40,7 @@ class StreamingTablesTest {
         environment.executeSql(
                 "CREATE CATALOG w WITH ('type' = 'mullion', 'warehouse' = '" + warehouse + "')");
         environment.executeSql("LOAD MODULE mullion");
+        environment.executeSql("SET stream_follow = false");
         environment.getConfig().set("mullion.dialect", dialect);
 
         List<String> rows = new ArrayList<>();

@@ -112,7 +112,7 @@ public final class ScanSource<T>
     @Override
     public SplitEnumerator<Share, List<Share>> restoreEnumerator(
             SplitEnumeratorContext<Share> context, List<Share> pending) {
-        return new ShareEnumerator(context, pending, division.scan());
+        return new ShareEnumerator<>(context, pending, division.scan().claim());
     }
 
     @Override

@@ -4,15 +4,19 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.connector.BlockTableSource;
 import dev.mullion.connector.FlinkTypes;
 import dev.mullion.connector.ScanDescription;
+import dev.mullion.store.change.ChangeFeed;
 import dev.mullion.store.scan.Filter;
 import dev.mullion.store.scan.ScanRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -25,6 +29,7 @@ import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsStatisticReport;
+import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.plan.stats.TableStats;
@@ -40,7 +45,8 @@ public final class ScanTable
                 SupportsProjectionPushDown,
                 SupportsFilterPushDown,
                 SupportsLimitPushDown,
-                SupportsStatisticReport {
+                SupportsStatisticReport,
+                SupportsWatermarkPushDown {
     public static final ConfigOption<Boolean> PUSH_DOWN =
             ConfigOptions.key("mullion.scan.push-down")
                     .booleanType()
@@ -55,10 +61,34 @@ public final class ScanTable
     /** The workers that each read whole buckets, or 0 if any worker may read any split. */
     private int bucketWorkers;
 
+    private Following following = Following.NO;
+    private @Nullable WatermarkStrategy<RowData> watermarks;
+
+    /** Whether a stored table's rows are followed by its changes, and by which. */
+    private enum Following {
+        NO,
+        INSERTS,
+        ALL
+    }
+
     public ScanTable(Scannable rows, boolean pushDown) {
         this.rows = rows;
         this.pushDown = pushDown;
         request = ScanRequest.all(rows.columns().size());
+    }
+
+    /** The scan that a session with these settings gets. */
+    public static ScanTable of(Scannable rows, ReadableConfig settings) {
+        ScanTable table = new ScanTable(rows, settings.get(PUSH_DOWN));
+        if (rows instanceof StoredRows stored
+                && settings.get(StreamOptions.FOLLOW)
+                && settings.get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.STREAMING) {
+            table.following =
+                    stored.index().groups() || settings.get(StreamOptions.DELETES)
+                            ? Following.ALL
+                            : Following.INSERTS;
+        }
+        return table;
     }
 
     public Scannable rows() {
@@ -119,6 +149,14 @@ public final class ScanTable
         }
     }
 
+    /**
+     * Stored rows are in no order of time, so a scan that ends sends no watermark before its last.
+     */
+    @Override
+    public void applyWatermark(WatermarkStrategy<RowData> strategy) {
+        watermarks = strategy;
+    }
+
     @Override
     public TableStats reportStatistics() {
         return new TableStats(describe().rows());
@@ -160,6 +198,17 @@ public final class ScanTable
             @Override
             public DataStream<RowData> produceDataStream(
                     ProviderContext provider, StreamExecutionEnvironment env) {
+                if (following != Following.NO) {
+                    StoredRows stored = (StoredRows) rows;
+                    ChangeFeed feed =
+                            new ChangeFeed(
+                                    stored.name(),
+                                    stored.snapshot().metadata(),
+                                    stored.reading(),
+                                    request,
+                                    following == Following.INSERTS);
+                    return ChangeSource.stream(env, stored, feed, type, watermarks);
+                }
                 return placed(
                         env.fromSource(
                                 ScanSource.rows(division(), request.limit(), type),
@@ -170,14 +219,14 @@ public final class ScanTable
 
             @Override
             public boolean isBounded() {
-                return true;
+                return following == Following.NO;
             }
         };
     }
 
     @Override
     public ChangelogMode getChangelogMode() {
-        return ChangelogMode.insertOnly();
+        return following == Following.ALL ? ChangelogMode.all() : ChangelogMode.insertOnly();
     }
 
     @Override
@@ -185,6 +234,8 @@ public final class ScanTable
         ScanTable copy = new ScanTable(rows, pushDown);
         copy.request = request;
         copy.planned = planned;
+        copy.following = following;
+        copy.watermarks = watermarks;
         copy.bucketWorkers = bucketWorkers;
         return copy;
     }

@@ -1,17 +1,15 @@
 package dev.mullion.connector.source;
 
 import dev.mullion.store.scan.Split;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
  * The splits that one worker reads. It gets them in one message, so it never waits for work.
  *
  * @param blocksRead how many blocks of the first split were emitted before a checkpoint
  */
-record Share(int worker, List<Split> splits, long blocksRead) implements SourceSplit, Serializable {
+record Share(int worker, List<Split> splits, long blocksRead) implements Assignment {
     static List<Share> divide(Division division, int workers) {
         List<Share> shares = new ArrayList<>();
         for (int worker = 0; worker < workers; worker++) {
@@ -23,10 +21,5 @@ record Share(int worker, List<Split> splits, long blocksRead) implements SourceS
         }
         shares.removeIf(share -> share.splits().isEmpty());
         return shares;
-    }
-
-    @Override
-    public String splitId() {
-        return Integer.toString(worker);
     }
 }

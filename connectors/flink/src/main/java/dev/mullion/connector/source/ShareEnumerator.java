@@ -1,30 +1,30 @@
 package dev.mullion.connector.source;
 
 import dev.mullion.store.lease.Lease;
-import dev.mullion.store.scan.Scan;
 import dev.mullion.store.table.Claim;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each reader its share as soon as it registers, and again if it has failed. */
-final class ShareEnumerator implements SplitEnumerator<Share, List<Share>> {
-    private final SplitEnumeratorContext<Share> context;
-    private final List<Share> pending;
-    private final Scan scan;
+final class ShareEnumerator<S extends Assignment> implements SplitEnumerator<S, List<S>> {
+    private final SplitEnumeratorContext<S> context;
+    private final List<S> pending;
+    private final Optional<Claim> claim;
     private Lease files = Lease.NONE;
 
-    ShareEnumerator(SplitEnumeratorContext<Share> context, List<Share> shares, Scan scan) {
-        this.scan = scan;
+    ShareEnumerator(SplitEnumeratorContext<S> context, List<S> shares, Optional<Claim> claim) {
+        this.claim = claim;
         this.context = context;
         pending = new ArrayList<>(shares);
     }
 
     @Override
     public void addReader(int subtask) {
-        for (Share share : List.copyOf(pending)) {
+        for (S share : List.copyOf(pending)) {
             if (share.worker() % context.currentParallelism() == subtask) {
                 pending.remove(share);
                 context.assignSplit(share, subtask);
@@ -34,12 +34,12 @@ final class ShareEnumerator implements SplitEnumerator<Share, List<Share>> {
     }
 
     @Override
-    public void addSplitsBack(List<Share> shares, int subtask) {
+    public void addSplitsBack(List<S> shares, int subtask) {
         pending.addAll(shares);
     }
 
     @Override
-    public List<Share> snapshotState(long checkpoint) {
+    public List<S> snapshotState(long checkpoint) {
         return List.copyOf(pending);
     }
 
@@ -49,7 +49,7 @@ final class ShareEnumerator implements SplitEnumerator<Share, List<Share>> {
     /** The job may outlive the client that planned it, and so the client's lease. */
     @Override
     public void start() {
-        files = scan.claim().map(Claim::hold).orElse(Lease.NONE);
+        files = claim.map(Claim::hold).orElse(Lease.NONE);
     }
 
     @Override
