@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.manifest.FileKind;
 
@@ -16,6 +17,9 @@ import org.apache.paimon.manifest.FileKind;
 final class Orphans {
     /** Drafts go with their snapshot's number, and reservations with their time. */
     private static final Set<String> NEVER_SWEPT = Set.of("snapshot", "lease");
+
+    /** Their files are named by no snapshot, so only the drafts of those are orphans. */
+    private static final Set<String> UNLISTED = Set.of("schema", "label");
 
     private final Location directory;
     private final Set<String> used = new HashSet<>();
@@ -71,20 +75,23 @@ final class Orphans {
     private void walk(Visitor visitor) throws IOException {
         for (FileStatus child : directory.list()) {
             String name = child.getPath().getName();
-            if (child.isDir() && !NEVER_SWEPT.contains(name)) {
-                walk(directory.resolve(name), false, visitor);
+            if (UNLISTED.contains(name)) {
+                walk(directory.resolve(name), file -> !file.endsWith(".tmp"), true, visitor);
+            } else if (child.isDir() && !NEVER_SWEPT.contains(name)) {
+                walk(directory.resolve(name), used::contains, false, visitor);
             }
         }
     }
 
-    private void walk(Location parent, boolean inLive, Visitor visitor) throws IOException {
+    private void walk(Location parent, Predicate<String> isUsed, boolean inLive, Visitor visitor)
+            throws IOException {
         for (FileStatus status : parent.list()) {
             String name = status.getPath().getName();
             Location child = parent.resolve(name);
-            boolean needed = used.contains(name) || name.startsWith(Schemas.PREFIX);
+            boolean needed = isUsed.test(name);
             if (status.isDir()) {
                 boolean isLive = inLive || live.contains(child);
-                walk(child, isLive, visitor);
+                walk(child, isUsed, isLive, visitor);
                 needed = isLive || !child.list().isEmpty();
             }
             if (!needed) {

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's Paimon schemas. Each has all the physical columns of the one before. */
 final class Schemas {
-    static final String PREFIX = "schema-";
 
     private final Location table;
     private final Map<Long, Manifests> manifests = new ConcurrentHashMap<>();
@@ -58,6 +57,6 @@ final class Schemas {
     }
 
     Location file(long id) {
-        return table.resolve("schema/" + PREFIX + id);
+        return table.resolve("schema/schema-" + id);
     }
 }

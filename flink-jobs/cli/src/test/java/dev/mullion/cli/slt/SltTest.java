@@ -3,9 +3,12 @@ package dev.mullion.cli.slt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.mullion.store.WarehouseCheck;
+import dev.mullion.store.io.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -59,6 +62,18 @@ class SltTest {
         }
         if (!faults.isEmpty()) {
             fail(faults.toString());
+        }
+        assertSound(warehouse);
+    }
+
+    /** Whatever the statements did, each file and each index must pass {@code mullion check}. */
+    static void assertSound(Path warehouse) {
+        if (Files.exists(warehouse.resolve("catalog"))) {
+            new WarehouseCheck(
+                            Location.local(warehouse),
+                            Clock.systemUTC(),
+                            (part, found) -> assertThat(found.damage()).as(part).isEmpty())
+                    .checkAll();
         }
     }
 }
