@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * Turns blocks into bytes for the network and for buffers. Numbers are stored as their distance
  * from the column's first, in as few bytes as that needs, and dictionaries keep only the entries in
- * use. The bytes never outlive a job, so this is not a stored format.
+ * use. The savepoints of streaming windows hold these bytes.
  *
  * <p>An instance reuses its scratch space and belongs to one thread.
  */

@@ -9,7 +9,10 @@ import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.columnar.sort.SortKey;
 import java.util.List;
 
-/** Hashes key columns so that rows which sort as equal hash alike. Hashes are never stored. */
+/**
+ * Hashes key columns so that rows which sort as equal hash alike. The savepoints of streaming
+ * windows depend on them.
+ */
 public final class RowHasher {
     private static final long NULL_VALUE = 0x6A09E667F3BCC909L;
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;

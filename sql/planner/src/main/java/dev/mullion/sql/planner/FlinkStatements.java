@@ -55,7 +55,7 @@ final class FlinkStatements {
                 planner.createFlinkPlanner().parser().parseSqlList(sql);
                 throw limited.get().onlyAdministrator("run Flink's own statements");
             }
-            return words.contains(" OVER ") && planner.getFlinkContext().isBatchMode()
+            return words.contains(" OVER ")
                     ? List.of(withOurWindows(sql, planner))
                     : flink.parse(sql);
         } catch (SqlParserException notFlinksEither) {

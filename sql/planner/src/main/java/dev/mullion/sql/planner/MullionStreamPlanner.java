@@ -1,7 +1,7 @@
 package dev.mullion.sql.planner;
 
-import dev.mullion.columnar.UserError;
 import dev.mullion.sql.job.Checkpoints;
+import dev.mullion.sql.window.StreamWindowPrograms;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.api.PlannerConfig;
@@ -53,11 +53,7 @@ final class MullionStreamPlanner extends StreamPlanner {
     private Seq<RelNode> optimizeInDialect(Seq<RelNode> roots) {
         TableConfig config = getTableConfig();
         List<RelNode> plans = JavaScalaConversionUtil.toJava(roots);
-        if (OwnOperators.occurIn(plans)) {
-            throw new UserError(
-                    "Mullion's window functions run only in batch mode. Set 'execution.runtime-mode' to 'batch', or write the window for Flink after SET 'mullion.dialect' = 'flink'.");
-        }
-        if (!DialectOptions.isMullion(config)) {
+        if (!DialectOptions.isMullion(config) && !OwnOperators.occurIn(plans)) {
             return super.getOptimizer().optimize(roots);
         }
         Checkpoints.byDefault(getExecEnv(), config, plans);
@@ -74,6 +70,7 @@ final class MullionStreamPlanner extends StreamPlanner {
     private static FlinkChainedProgram<StreamOptimizeContext> program(TableConfig config) {
         FlinkChainedProgram<StreamOptimizeContext> program =
                 FlinkStreamProgram.buildProgram(config);
+        StreamWindowPrograms.install(program, config);
         return program;
     }
 }

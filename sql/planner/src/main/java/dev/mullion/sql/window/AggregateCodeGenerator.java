@@ -3,6 +3,7 @@ package dev.mullion.sql.window;
 import dev.mullion.columnar.window.Frame;
 import dev.mullion.runtime.window.FlinkAggregate;
 import dev.mullion.runtime.window.FlinkAggregate.Removal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelCollations;
@@ -17,6 +18,7 @@ import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
 import org.apache.flink.table.planner.plan.utils.AggregateUtil;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -82,6 +84,10 @@ record AggregateCodeGenerator(PlannerBase planner, ReadableConfig config) {
                 generator.generateAggsHandler("WindowAggregate", infos),
                 removal,
                 argumentTypes,
-                RowType.of(FlinkTypeFactory.toLogicalType(call.type())));
+                RowType.of(FlinkTypeFactory.toLogicalType(call.type())),
+                RowType.of(
+                        Arrays.stream(infos.getAccTypes())
+                                .map(DataType::getLogicalType)
+                                .toArray(LogicalType[]::new)));
     }
 }

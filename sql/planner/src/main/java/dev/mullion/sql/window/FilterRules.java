@@ -64,7 +64,7 @@ final class FilterRules {
      * only if no call of the window looks at later rows. The filter stays, as the pruning is not
      * exact.
      */
-    static void limitRows(RelOptRuleCall match) {
+    static void limitRows(RelOptRuleCall match, int maxRows) {
         Filter filter = match.rel(0);
         LogicalWindowNode window = match.rel(1);
         WindowSpec spec = window.spec;
@@ -78,6 +78,7 @@ final class FilterRules {
                         filter.getCluster().getRexBuilder(), null, filter.getCondition());
         RelOptUtil.conjunctions(condition).stream()
                 .flatMap(conjunct -> limitOf(conjunct, spec).stream())
+                .filter(limit -> limit.rows() <= maxRows)
                 .findFirst()
                 .map(
                         limit ->
@@ -120,7 +121,7 @@ final class FilterRules {
         boolean dense =
                 spec.calls().get(rank.getIndex() - spec.passed().size()).function()
                         == WindowFunction.DENSE_RANK;
-        return rows >= 1 && rows <= TopRows.MAX_ROWS
+        return rows >= 1 && rows <= Integer.MAX_VALUE
                 ? Optional.of(new TopRows.Limit((int) rows, dense))
                 : Optional.empty();
     }

@@ -75,8 +75,12 @@ final class PhysicalWindowNode extends WindowNode implements BlockRel, SelfExpla
 
     @Override
     public List<Step> steps(Surroundings surroundings) {
-        return new WindowLines(spec, placed, surroundings)
-                .steps(stepIds(), mayShareBins() && surroundings.workers() > 1);
+        return new WindowLines(spec, surroundings.inputColumns())
+                .steps(
+                        stepIds(),
+                        mayShareBins() && surroundings.workers() > 1,
+                        placed,
+                        surroundings);
     }
 
     private WindowSteps stepIds() {

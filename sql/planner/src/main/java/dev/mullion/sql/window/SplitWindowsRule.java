@@ -2,6 +2,7 @@ package dev.mullion.sql.window;
 
 import dev.mullion.sql.window.OverReader.KeyedCall;
 import dev.mullion.sql.window.OverReader.Keys;
+import dev.mullion.sql.window.OverReader.OrderKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,6 +23,8 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.utils.ShortcutUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,7 +116,30 @@ final class SplitWindowsRule {
                                                 entry.getValue()
                                                         .call()
                                                         .as(aliasOf(entry.getKey()))));
+        if (!ShortcutUtils.unwrapContext(project).isBatchMode()) {
+            groups.sort(Comparator.comparing(SplitWindowsRule::turnInStream));
+        }
         return groups;
+    }
+
+    /**
+     * A changelog has no time attribute, so windows that use one come before it. Those that may
+     * wait long for a row, and hold up all that follows, come last.
+     */
+    private static int turnInStream(Group group) {
+        List<OrderKey> order = group.keys.order();
+        boolean byTime =
+                !order.isEmpty()
+                        && !order.get(0).direction().isDescending()
+                        && FlinkTypeFactory.isTimeIndicatorType(order.get(0).value().getType());
+        return switch (byTime
+                ? Call.LookAhead.of(group.calls.values())
+                : Call.LookAhead.TO_THE_END) {
+            case NONE -> 0;
+            case TIME -> 1;
+            case TO_THE_END -> 2;
+            case ROWS -> 3;
+        };
     }
 
     /** A column with no alias is named by its text or by a name made up, and neither is a word. */

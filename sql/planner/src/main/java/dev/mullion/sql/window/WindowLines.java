@@ -6,7 +6,6 @@ import dev.mullion.runtime.window.WindowSteps;
 import dev.mullion.sql.explain.SelfExplaining;
 import dev.mullion.sql.explain.SelfExplaining.Step;
 import dev.mullion.sql.explain.SelfExplaining.Surroundings;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -14,29 +13,49 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 
-/** A window's lines of EXPLAIN. */
-record WindowLines(WindowSpec spec, boolean placed, Surroundings surroundings) {
-    List<Step> steps(WindowSteps ids, boolean sharesBins) {
-        List<String> partition =
-                spec.partition().stream().map(surroundings.inputColumns()::get).toList();
-        List<String> order = spec.order().stream().map(this::sortKey).toList();
-        List<Step> steps = new ArrayList<>();
-        steps.add(
-                new Step(
-                        "Window aggregate: "
-                                + spec.calls().stream().map(this::call).collect(joining(", ")),
-                        ids.evaluation()));
-        String keys = Stream.concat(partition.stream(), order.stream()).collect(joining(", "));
-        steps.add(new Step(keys.isEmpty() ? "Buffer" : "Sort: " + keys, ids.sort()));
+/** A window's lines of EXPLAIN, given the names of its input's columns. */
+record WindowLines(WindowSpec spec, List<String> columns) {
+    List<Step> steps(
+            WindowSteps ids, boolean sharesBins, boolean placed, Surroundings surroundings) {
         String movement =
                 placed
-                        ? "Split within buckets (hash keys: " + String.join(", ", partition)
-                        : "Repartition ("
-                                + method(partition, order, sharesBins)
-                                + "; "
-                                + surroundings.nextSlice();
-        steps.add(new Step(movement + ")" + pruning(), ids.shuffle()));
-        return steps;
+                        ? "Split within buckets (hash keys: " + String.join(", ", partition())
+                        : repartition(sharesBins, surroundings);
+        return List.of(
+                new Step("Window aggregate: " + calls(), ids.evaluation()),
+                new Step(sort(), ids.sort()),
+                new Step(movement + ")" + pruning(), ids.shuffle()));
+    }
+
+    List<Step> streamSteps(WindowSteps ids, String kind, Surroundings surroundings) {
+        return List.of(
+                new Step("Window aggregate: " + calls() + " (" + kind + ")", ids.evaluation()),
+                new Step(sort(), ids.sort()),
+                new Step(repartition(false, surroundings) + ")", ids.shuffle()));
+    }
+
+    String calls() {
+        return spec.calls().stream().map(this::call).collect(joining(", "));
+    }
+
+    private List<String> partition() {
+        return spec.partition().stream().map(columns::get).toList();
+    }
+
+    private List<String> order() {
+        return spec.order().stream().map(this::sortKey).toList();
+    }
+
+    private String sort() {
+        String keys = Stream.concat(partition().stream(), order().stream()).collect(joining(", "));
+        return keys.isEmpty() ? "Buffer" : "Sort: " + keys;
+    }
+
+    private String repartition(boolean sharesBins, Surroundings surroundings) {
+        return "Repartition ("
+                + method(partition(), order(), sharesBins)
+                + "; "
+                + surroundings.nextSlice();
     }
 
     private static String method(List<String> partition, List<String> order, boolean sharesBins) {
@@ -58,7 +77,7 @@ record WindowLines(WindowSpec spec, boolean placed, Surroundings surroundings) {
     private String sortKey(RelFieldCollation key) {
         boolean descending = key.getDirection().isDescending();
         boolean nullsLast = key.nullDirection == RelFieldCollation.NullDirection.LAST;
-        return surroundings.inputColumns().get(key.getFieldIndex())
+        return columns.get(key.getFieldIndex())
                 + (descending ? " DESC" : "")
                 + (nullsLast == descending ? "" : " NULLS " + key.nullDirection);
     }
@@ -76,7 +95,7 @@ record WindowLines(WindowSpec spec, boolean placed, Surroundings surroundings) {
 
     private String operand(RexNode operand) {
         return operand instanceof RexInputRef column
-                ? surroundings.inputColumns().get(column.getIndex())
+                ? columns.get(column.getIndex())
                 : SelfExplaining.literal((RexLiteral) operand);
     }
 }

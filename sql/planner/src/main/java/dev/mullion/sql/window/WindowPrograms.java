@@ -1,23 +1,31 @@
 package dev.mullion.sql.window;
 
+import dev.mullion.columnar.exchange.TopRows;
 import dev.mullion.runtime.window.WindowOptions;
 import dev.mullion.sql.block.Rules;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.tools.RuleSets;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.plan.nodes.FlinkConventions;
 import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeContext;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeProgram;
 import org.apache.flink.table.planner.plan.rules.logical.FlinkFilterProjectTransposeRule;
 
 /**
@@ -30,12 +38,6 @@ public final class WindowPrograms {
                     Filter.class,
                     LogicalWindowNode.class,
                     FilterRules::pushPartitionFilter);
-    private static final RelOptRule LIMIT_ROWS =
-            Rules.rule(
-                    "LimitWindowRows",
-                    Filter.class,
-                    LogicalWindowNode.class,
-                    FilterRules::limitRows);
     private static final RelOptRule TRIM =
             Rules.rule("TrimWindow", Project.class, LogicalWindowNode.class, ProjectionRules::trim);
     private static final RelOptRule ABSORB =
@@ -45,27 +47,45 @@ public final class WindowPrograms {
                     Calc.class,
                     ProjectionRules::absorb);
     private static final RelOptRule TO_LOGICAL =
-            converter(Convention.NONE, FlinkConventions.LOGICAL(), LogicalWindowNode::new);
+            converter(
+                    LogicalWindowNode.class,
+                    Convention.NONE,
+                    FlinkConventions.LOGICAL(),
+                    (traits, input, window) -> new LogicalWindowNode(traits, input, window.spec));
     private static final RelOptRule TO_PHYSICAL =
             converter(
+                    LogicalWindowNode.class,
                     FlinkConventions.LOGICAL(),
                     FlinkConventions.BATCH_PHYSICAL(),
-                    PhysicalWindowNode::new);
+                    (traits, input, window) -> new PhysicalWindowNode(traits, input, window.spec));
 
-    private interface NodeFactory {
-        RelNode create(RelTraitSet traits, RelNode input, WindowSpec spec);
+    interface NodeFactory<N> {
+        RelNode create(RelTraitSet traits, RelNode input, N window);
     }
 
     private WindowPrograms() {}
 
     public static void install(
             FlinkChainedProgram<BatchOptimizeContext> program, ReadableConfig config) {
+        installLogical(program, config, TopRows.MAX_ROWS);
+        program.remove(FlinkBatchProgram.TIME_INDICATOR());
+        program.addBefore(
+                FlinkBatchProgram.PHYSICAL(),
+                FlinkBatchProgram.TIME_INDICATOR(),
+                new TimeIndicators());
+        add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
+        add(program, FlinkBatchProgram.PHYSICAL_REWRITE(), ABSORB);
+    }
+
+    /** The streaming optimizer's phases have the same names. */
+    static <C extends FlinkOptimizeContext> void installLogical(
+            FlinkChainedProgram<C> program, ReadableConfig config, int maxTopRows) {
         boolean shareSorts = config.get(WindowOptions.SHARE_SORTS);
 
         program.addBefore(
                 FlinkBatchProgram.DEFAULT_REWRITE(),
                 "split_windows",
-                Rules.rewrite(
+                rewrite(
                         List.of(
                                 Rules.rule(
                                         "SplitWindows",
@@ -76,41 +96,57 @@ public final class WindowPrograms {
             program.addBefore(
                     FlinkBatchProgram.PREDICATE_PUSHDOWN(),
                     "window_filters",
-                    Rules.rewrite(
+                    rewrite(
                             List.of(
                                     FlinkFilterProjectTransposeRule.INSTANCE,
                                     CoreRules.FILTER_MERGE,
                                     PUSH_FILTER)));
-            Rules.add(program, FlinkBatchProgram.PROJECT_REWRITE(), TRIM);
+            add(program, FlinkBatchProgram.PROJECT_REWRITE(), TRIM);
         }
         if (config.get(WindowOptions.PRUNE_TOP_ROWS)) {
             program.addBefore(
                     FlinkBatchProgram.PROJECT_REWRITE(),
                     "window_limits",
-                    Rules.rewrite(List.of(LIMIT_ROWS)));
+                    rewrite(
+                            List.of(
+                                    Rules.rule(
+                                            "LimitWindowRows",
+                                            Filter.class,
+                                            LogicalWindowNode.class,
+                                            match -> FilterRules.limitRows(match, maxTopRows)))));
         }
-        Rules.add(program, FlinkBatchProgram.LOGICAL(), TO_LOGICAL);
-        program.remove(FlinkBatchProgram.TIME_INDICATOR());
-        program.addBefore(
-                FlinkBatchProgram.PHYSICAL(),
-                FlinkBatchProgram.TIME_INDICATOR(),
-                new TimeIndicators());
-        Rules.add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
-        Rules.add(program, FlinkBatchProgram.PHYSICAL_REWRITE(), ABSORB);
+        add(program, FlinkBatchProgram.LOGICAL(), TO_LOGICAL);
     }
 
-    private static RelOptRule converter(Convention from, Convention to, NodeFactory factory) {
+    static <N extends SingleRel> RelOptRule converter(
+            Class<N> type, Convention from, Convention to, NodeFactory<N> factory) {
         ConverterRule.Config config =
                 ConverterRule.Config.INSTANCE.withConversion(
-                        LogicalWindowNode.class, from, to, "WindowTo" + to.getName());
+                        type, from, to, "WindowTo" + to.getName());
         return new ConverterRule(config) {
             @Override
             public RelNode convert(RelNode node) {
-                LogicalWindowNode window = (LogicalWindowNode) node;
+                N window = type.cast(node);
                 RelTraitSet traits = node.getCluster().getPlanner().emptyTraitSet().replace(to);
                 return factory.create(
-                        traits, RelOptRule.convert(window.getInput(), traits), window.spec);
+                        traits, RelOptRule.convert(window.getInput(), traits), window);
             }
+        };
+    }
+
+    static void add(FlinkChainedProgram<?> program, String phase, RelOptRule rule) {
+        program.getFlinkRuleSetProgram(phase).get().add(RuleSets.ofList(rule));
+    }
+
+    private static <C extends FlinkOptimizeContext> FlinkOptimizeProgram<C> rewrite(
+            List<RelOptRule> rules) {
+        return (root, context) -> {
+            HepPlanner planner =
+                    new HepPlanner(
+                            HepProgram.builder().addRuleCollection(new ArrayList<>(rules)).build(),
+                            context);
+            planner.setRoot(root);
+            return planner.findBestExp();
         };
     }
 }

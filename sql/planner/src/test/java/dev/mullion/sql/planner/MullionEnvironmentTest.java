@@ -60,17 +60,15 @@ class MullionEnvironmentTest {
     }
 
     @Test
-    void refusesOurWindowsInAStream() {
+    void runsOurWindowsInAStreamOnlyInOurDialectOrItsViews() {
         MullionEnvironment environment = environment(RuntimeExecutionMode.STREAMING);
         String window = "SELECT sum(x) OVER (ORDER BY proctime()) AS s FROM t";
         environment.executeSql("CREATE TEMPORARY VIEW v AS " + window);
 
-        assertThatThrownBy(() -> environment.sqlQuery(window).explain())
-                .isInstanceOf(UserError.class)
-                .hasMessageContaining("only in batch mode");
+        assertThat(environment.sqlQuery(window).explain()).contains("AppendingWindowNode");
         environment.getConfig().set(DialectOptions.DIALECT, DialectOptions.Dialect.FLINK);
-        assertThatThrownBy(() -> environment.sqlQuery("SELECT * FROM v").explain())
-                .hasMessageContaining("only in batch mode");
+        assertThat(environment.sqlQuery("SELECT * FROM v").explain())
+                .contains("AppendingWindowNode");
         assertThat(environment.sqlQuery(window).explain()).contains("OverAggregate");
     }
 

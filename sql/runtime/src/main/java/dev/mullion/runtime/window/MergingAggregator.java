@@ -24,8 +24,9 @@ final class MergingAggregator extends HandlerAggregator {
             AggsHandleFunction handler,
             AggsHandleFunction scratch,
             RowType argumentTypes,
-            RowType resultType) {
-        super(handler, FlinkAggregate.Removal.MERGE, argumentTypes, resultType);
+            RowType resultType,
+            RowType stateType) {
+        super(handler, FlinkAggregate.Removal.MERGE, argumentTypes, resultType, stateType);
         this.scratch = scratch;
     }
 

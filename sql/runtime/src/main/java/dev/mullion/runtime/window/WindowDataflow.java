@@ -10,7 +10,6 @@ import dev.mullion.columnar.exchange.RangeStage;
 import dev.mullion.columnar.exchange.Scatter;
 import dev.mullion.columnar.exchange.Stage;
 import dev.mullion.columnar.exchange.TopRows;
-import dev.mullion.columnar.window.ForeignAggregate;
 import dev.mullion.runtime.block.BlockOperator;
 import dev.mullion.runtime.block.Parcels;
 import dev.mullion.runtime.block.StageOperator;
@@ -163,12 +162,7 @@ public record WindowDataflow(
 
     /** Opens the users' aggregates, and the stage's store. */
     private BlockStore prepare(BlockOperator<?> host) throws Exception {
-        for (var call : layout.plan().calls()) {
-            if (call instanceof ForeignAggregate foreign
-                    && foreign.factory() instanceof FlinkAggregate aggregate) {
-                host.closeAtEnd(aggregate.open(host.getRuntimeContext()));
-            }
-        }
+        FlinkAggregate.openAll(layout.plan(), host.getRuntimeContext(), host::closeAtEnd);
         return host.openStore(bufferBytes, steps.sort());
     }
 

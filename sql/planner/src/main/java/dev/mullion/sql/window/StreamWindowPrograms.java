@@ -1,0 +1,71 @@
+package dev.mullion.sql.window;
+
+import dev.mullion.columnar.stream.StreamPlan.Mode;
+import dev.mullion.runtime.window.WindowOptions;
+import dev.mullion.sql.block.Rules;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.RelNode;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.planner.plan.nodes.FlinkConventions;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkChangelogModeInferenceProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkStreamProgram;
+import org.apache.flink.table.planner.plan.optimize.program.StreamOptimizeContext;
+import org.apache.flink.table.planner.plan.utils.ChangelogPlanUtils;
+
+/** Puts the window rules into the streaming optimizer, ahead of Flink's own. */
+public final class StreamWindowPrograms {
+
+    private StreamWindowPrograms() {}
+
+    public static void install(
+            FlinkChainedProgram<StreamOptimizeContext> program, ReadableConfig config) {
+        program.addBefore(
+                FlinkStreamProgram.DEFAULT_REWRITE(),
+                "window_aggregates",
+                (root, context) -> WindowAggregates.expand(root));
+        WindowPrograms.installLogical(program, config, Integer.MAX_VALUE);
+        program.addBefore(
+                FlinkStreamProgram.LOGICAL_REWRITE(),
+                "stream_windows",
+                (root, context) ->
+                        adopt(root, input -> onlyGrows(input, program, context), config));
+        WindowPrograms.add(
+                program,
+                FlinkStreamProgram.PHYSICAL(),
+                WindowPrograms.converter(
+                        StreamWindowNode.class,
+                        FlinkConventions.LOGICAL(),
+                        FlinkConventions.STREAM_PHYSICAL(),
+                        (traits, input, window) ->
+                                window.spec.mode() == Mode.CHANGELOG
+                                        ? new ChangingWindowNode(traits, input, window.spec)
+                                        : new AppendingWindowNode(traits, input, window.spec)));
+    }
+
+    private static RelNode adopt(
+            RelNode plan, Predicate<RelNode> onlyGrows, ReadableConfig config) {
+        RelNode node = Rules.withInputs(plan, input -> adopt(input, onlyGrows, config));
+        if (node instanceof LogicalWindowNode window
+                && config.get(WindowOptions.STREAM_FLINK_RANKS)) {
+            node = FlinkRanks.handOver(window, onlyGrows);
+        }
+        boolean appends = config.get(WindowOptions.STREAM_APPEND_ONLY);
+        return node instanceof LogicalWindowNode window
+                ? StreamWindowNode.undecided(window, input -> appends && onlyGrows.test(input))
+                : node;
+    }
+
+    /** Flink knows this only of a physical plan, so the input is planned on trial. */
+    private static boolean onlyGrows(
+            RelNode input,
+            FlinkChainedProgram<StreamOptimizeContext> program,
+            StreamOptimizeContext context) {
+        RelNode physical =
+                program.get(FlinkStreamProgram.PHYSICAL()).get().optimize(input, context);
+        return ChangelogPlanUtils.isInsertOnly(
+                (StreamPhysicalRel)
+                        new FlinkChangelogModeInferenceProgram().optimize(physical, context));
+    }
+}
