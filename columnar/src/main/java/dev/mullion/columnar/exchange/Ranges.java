@@ -1,6 +1,7 @@
 package dev.mullion.columnar.exchange;
 
 import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.hash.KeyTable;
 import dev.mullion.columnar.hash.RowHasher;
 import dev.mullion.columnar.sort.BlockSorter;
 import dev.mullion.columnar.sort.Ordering;
@@ -8,7 +9,6 @@ import dev.mullion.columnar.sort.RowOrder;
 import dev.mullion.columnar.sort.SortKey;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -24,15 +24,14 @@ final class Ranges {
 
     private final Layout layout;
     private final List<SortKey> partitionKeys;
-    private final RowOrder partitionOrder;
+
     private final RowOrder sortOrder;
     private final Block sample;
 
-    /** The partitions that are split, in the order of their hashes. */
+    /** The partitions that are split, numbered as their keys are. */
     private final List<Splitters> split = new ArrayList<>();
 
-    private final long[] splitHashes;
-    private final SortedLongs hashSearch;
+    private final KeyTable splitKeys;
     private final List<Integer> partitionOfRange = new ArrayList<>();
     private final int firstHashedRange;
     private final int hashedRanges;
@@ -45,7 +44,7 @@ final class Ranges {
         this.layout = layout;
         partitionKeys = SortKey.renumber(layout.plan().partition(), 0);
         List<SortKey> sortKeys = SortKey.renumber(layout.plan().order(), partitionKeys.size());
-        partitionOrder = new RowOrder(partitionKeys);
+        splitKeys = new KeyTable(partitionKeys);
         sortOrder = new RowOrder(sortKeys);
 
         int[] bins = layout.binsOf(RowHasher.hash(keys, partitionKeys));
@@ -58,7 +57,7 @@ final class Ranges {
         sample = wanted.gather(ordering.rows());
 
         int perRange = samplesPerRange(sample.rows());
-        long[] hashes = RowHasher.hash(sample, partitionKeys);
+        List<Integer> firstSamples = new ArrayList<>();
         long[] prefixes = sortOrder.prefixes(sample);
         int unsplitSamples = 0;
         for (int from = 0, to = 1; from < sample.rows(); to++) {
@@ -66,7 +65,6 @@ final class Ranges {
                 if (to - from >= perRange) {
                     Splitters splitters =
                             new Splitters(
-                                    hashes[from],
                                     prefixes,
                                     ordering.peerStarts(),
                                     from,
@@ -75,15 +73,14 @@ final class Ranges {
                                     partitionOfRange.size());
                     partitionOfRange.addAll(Collections.nCopies(splitters.ranges(), split.size()));
                     split.add(splitters);
+                    firstSamples.add(from);
                 } else {
                     unsplitSamples += to - from;
                 }
                 from = to;
             }
         }
-        split.sort(Comparator.comparingLong(Splitters::hash));
-        splitHashes = split.stream().mapToLong(Splitters::hash).toArray();
-        hashSearch = new SortedLongs(splitHashes);
+        splitKeys.idsOf(sample.gather(firstSamples.stream().mapToInt(row -> row).toArray()));
         firstHashedRange = partitionOfRange.size();
         hashedRanges = unsplitSamples / perRange + 1;
     }
@@ -99,28 +96,21 @@ final class Ranges {
 
     int[] rangesOf(Block batch) {
         Block keys = batch.project(layout.keyColumns());
-        long[] hashes = RowHasher.hash(keys, partitionKeys);
         long[] prefixes = sortOrder.prefixes(keys);
-        int[] ranges = new int[keys.rows()];
+        int[] ranges = splitKeys.find(keys, partitionKeys);
+        long[] hashes = null;
         batches++;
         for (int row = 0; row < ranges.length; row++) {
-            int at = hashSearch.firstAtLeast(hashes[row]);
-            while (hasHash(at, hashes[row])
-                    && partitionOrder.compare(sample, split.get(at).firstSample(), keys, row)
-                            != 0) {
-                at++;
+            if (ranges[row] >= 0) {
+                ranges[row] = rangeIn(split.get(ranges[row]), prefixes[row], keys, row);
+            } else {
+                hashes = hashes == null ? RowHasher.hash(keys, partitionKeys) : hashes;
+                ranges[row] =
+                        firstHashedRange
+                                + RowHasher.choose(RowHasher.mix(hashes[row]), hashedRanges);
             }
-            ranges[row] =
-                    hasHash(at, hashes[row])
-                            ? rangeIn(split.get(at), prefixes[row], keys, row)
-                            : firstHashedRange
-                                    + RowHasher.choose(RowHasher.mix(hashes[row]), hashedRanges);
         }
         return ranges;
-    }
-
-    private boolean hasHash(int at, long hash) {
-        return at < splitHashes.length && splitHashes[at] == hash;
     }
 
     private int rangeIn(Splitters splitters, long prefix, Block keys, int row) {

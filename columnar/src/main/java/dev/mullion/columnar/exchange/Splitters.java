@@ -11,8 +11,6 @@ final class Splitters {
     /** Peers are dealt to their ranges this many at a time. */
     static final int DEALT_ROWS = 64;
 
-    private final long hash;
-    private final int firstSample;
     private final int[] sampleRows;
     private final long[] prefixes;
     private final SortedLongs search;
@@ -25,15 +23,13 @@ final class Splitters {
 
     /** Takes the splitters from rows {@code from} to {@code to} of the sorted sample. */
     Splitters(
-            long hash,
             long[] samplePrefixes,
             boolean[] peerStarts,
             int from,
             int to,
             int perRange,
             int firstRange) {
-        this.hash = hash;
-        firstSample = from;
+
         int[] rows = new int[to - from];
         int[] ranges = new int[to - from + 1];
         ranges[0] = firstRange;
@@ -62,15 +58,6 @@ final class Splitters {
             prefixEnds[i] =
                     i + 1 < count && prefixes[i + 1] == prefixes[i] ? prefixEnds[i + 1] : i + 1;
         }
-    }
-
-    long hash() {
-        return hash;
-    }
-
-    /** A row of the sample that has this partition's key. */
-    int firstSample() {
-        return firstSample;
     }
 
     int ranges() {

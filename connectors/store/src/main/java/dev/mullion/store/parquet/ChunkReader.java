@@ -104,34 +104,34 @@ final class ChunkReader {
 
     private void readVersion1(DataPageHeader header, PageInput data) throws IOException {
         int rows = header.getNum_values();
-        int[] present = null;
+        boolean[] nulls = null;
         if (column.optional()) {
             if (header.getDefinition_level_encoding() != Encoding.RLE) {
                 throw new IOException("Its NULL flags are in a retired encoding");
             }
             int length = data.readInt();
-            present = new PageInput(data.data(), data.skip(length)).readRuns(rows, 1);
+            nulls = new PageInput(data.data(), data.skip(length)).readNulls(rows);
         }
-        setPage(header.getEncoding(), data, rows, present);
+        setPage(header.getEncoding(), data, rows, nulls);
     }
 
     private void readVersion2(DataPageHeaderV2 header, PageHeader sizes) throws IOException {
         int rows = header.getNum_values();
         int flagsStart = header.getRepetition_levels_byte_length();
         int valuesStart = flagsStart + header.getDefinition_levels_byte_length();
-        int[] present =
+        boolean[] nulls =
                 header.getNum_nulls() == 0
                         ? null
-                        : new PageInput(stored, flagsStart).readRuns(rows, 1);
+                        : new PageInput(stored, flagsStart).readNulls(rows);
         PageInput data =
                 header.isIs_compressed()
                         ? expand(sizes, valuesStart)
                         : new PageInput(stored, valuesStart);
-        setPage(header.getEncoding(), data, rows, present);
+        setPage(header.getEncoding(), data, rows, nulls);
     }
 
-    private void setPage(Encoding encoding, PageInput data, int rows, int @Nullable [] present) {
-        int count = present == null ? rows : sum(present);
+    private void setPage(Encoding encoding, PageInput data, int rows, boolean @Nullable [] nulls) {
+        int count = nulls == null ? rows : rows - count(nulls);
         taken = 0;
         if (count == 0) {
             page = Columns.allNull(column.field().type().columnType(), rows);
@@ -141,8 +141,8 @@ final class ChunkReader {
                 encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY
                         ? lookUp(data.readRuns(count, data.readByte()))
                         : column.decode(encoding, data, count);
-        if (present != null && count < rows) {
-            page = withNulls(page, present);
+        if (nulls != null && count < rows) {
+            page = withNulls(page, nulls);
         }
     }
 
@@ -155,25 +155,30 @@ final class ChunkReader {
     }
 
     /** Spreads values over the rows that have one. A NULL row repeats a neighbour's value. */
-    private static Column withNulls(Column values, int[] present) {
-        boolean[] nulls = new boolean[present.length];
+    private static Column withNulls(Column values, boolean[] nulls) {
         int last = values.size() - 1;
-        for (int row = 0, next = 0; row < present.length; row++) {
-            int flag = present[row];
-            nulls[row] = flag == 0;
-            present[row] = Math.min(next, last);
-            next += flag;
+        if (values instanceof BytesColumn bytes) {
+            int[] ids = bytes.ids();
+            int[] spread = new int[nulls.length];
+            for (int row = 0, next = 0; row < spread.length; row++) {
+                spread[row] = ids[Math.min(next, last)];
+                next += nulls[row] ? 0 : 1;
+            }
+            return new BytesColumn(bytes.dictionary(), spread, nulls);
         }
-        Column spread = values.gather(present);
-        return spread instanceof BytesColumn bytes
-                ? new BytesColumn(bytes.dictionary(), bytes.ids(), nulls)
-                : new LongColumn(((LongColumn) spread).values(), nulls);
+        long[] numbers = ((LongColumn) values).values();
+        long[] spread = new long[nulls.length];
+        for (int row = 0, next = 0; row < spread.length; row++) {
+            spread[row] = numbers[Math.min(next, last)];
+            next += nulls[row] ? 0 : 1;
+        }
+        return new LongColumn(spread, nulls);
     }
 
-    private static int sum(int[] flags) {
+    private static int count(boolean[] flags) {
         int total = 0;
-        for (int flag : flags) {
-            total += flag;
+        for (boolean flag : flags) {
+            total += flag ? 1 : 0;
         }
         return total;
     }

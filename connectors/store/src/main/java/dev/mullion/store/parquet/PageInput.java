@@ -16,6 +16,9 @@ final class PageInput {
     /** A value this wide still fits one word wherever in a byte it starts. */
     private static final int MAX_SINGLE_FETCH_WIDTH = 57;
 
+    /** Four values start on half a byte, so four of this width fit one word. */
+    private static final int MAX_FOURFOLD_FETCH_WIDTH = 15;
+
     private final byte[] data;
     private int at;
 
@@ -52,7 +55,7 @@ final class PageInput {
         long mask = (1L << width) - 1;
         for (int done = 0; done < count; ) {
             long header = readVarint();
-            long length = (header & 1) == 0 ? header >>> 1 : (header >>> 1) * Byte.SIZE;
+            long length = runLength(header);
             int end = (int) Math.min(count, done + length);
             if ((header & 1) == 0) {
                 int value = (int) ((long) WORD.get(data, skip((width + 7) / 8)) & mask);
@@ -63,6 +66,22 @@ final class PageInput {
             done = end;
         }
         return values;
+    }
+
+    /** Reads runs of one bit, each 0 for NULL. */
+    boolean[] readNulls(int count) {
+        boolean[] nulls = new boolean[count];
+        for (int done = 0; done < count; ) {
+            long header = readVarint();
+            int end = (int) Math.min(count, done + runLength(header));
+            if ((header & 1) == 0) {
+                Arrays.fill(nulls, done, end, readByte() == 0);
+            } else {
+                flagZeros(skip((int) (header >>> 1)), nulls, done, end);
+            }
+            done = end;
+        }
+        return nulls;
     }
 
     /** Reads DELTA_BINARY_PACKED. */
@@ -93,12 +112,34 @@ final class PageInput {
         return values;
     }
 
+    private static long runLength(long header) {
+        return (header & 1) == 0 ? header >>> 1 : (header >>> 1) * Byte.SIZE;
+    }
+
+    private void flagZeros(int start, boolean[] flags, int from, int to) {
+        for (int first = from; first < to; first += Long.SIZE) {
+            long zeros = ~(long) WORD.get(data, start + (first - from) / Byte.SIZE);
+            zeros &= -1L >>> Math.max(0, first + Long.SIZE - to);
+            for (; zeros != 0; zeros &= zeros - 1) {
+                flags[first + Long.numberOfTrailingZeros(zeros)] = true;
+            }
+        }
+    }
+
     private void unpack(int start, int width, int[] values, int from, int to) {
         byte[] bytes = data;
         long mask = (1L << width) - 1;
         long bit = (long) start * Byte.SIZE;
-        for (int i = from; i < to; i++, bit += width) {
-            values[i] = (int) (((long) WORD.get(bytes, (int) (bit >>> 3)) >>> (bit & 7)) & mask);
+        int i = from;
+        for (; width <= MAX_FOURFOLD_FETCH_WIDTH && i < to - 3; i += 4, bit += 4L * width) {
+            long four = fetch(bytes, bit);
+            values[i] = (int) (four & mask);
+            values[i + 1] = (int) ((four >>> width) & mask);
+            values[i + 2] = (int) ((four >>> (2 * width)) & mask);
+            values[i + 3] = (int) ((four >>> (3 * width)) & mask);
+        }
+        for (; i < to; i++, bit += width) {
+            values[i] = (int) (fetch(bytes, bit) & mask);
         }
     }
 
@@ -106,11 +147,27 @@ final class PageInput {
         byte[] bytes = data;
         long mask = (1L << width) - 1;
         long value = values[from - 1];
-        for (int i = from, bit = 0; i < to; i++, bit += width) {
-            value +=
-                    minDelta + (((long) WORD.get(bytes, start + (bit >>> 3)) >>> (bit & 7)) & mask);
-            values[i] = value;
+        long bit = (long) start * Byte.SIZE;
+        int i = from;
+        for (; width <= MAX_FOURFOLD_FETCH_WIDTH && i < to - 3; i += 4, bit += 4L * width) {
+            long four = fetch(bytes, bit);
+            values[i] = value += minDelta + (four & mask);
+            values[i + 1] = value += minDelta + ((four >>> width) & mask);
+            values[i + 2] = value += minDelta + ((four >>> (2 * width)) & mask);
+            values[i + 3] = value += minDelta + ((four >>> (3 * width)) & mask);
         }
+        for (; width <= MAX_SINGLE_FETCH_WIDTH / 2 && i < to - 1; i += 2, bit += 2L * width) {
+            long two = fetch(bytes, bit);
+            values[i] = value += minDelta + (two & mask);
+            values[i + 1] = value += minDelta + ((two >>> width) & mask);
+        }
+        for (; i < to; i++, bit += width) {
+            values[i] = value += minDelta + (fetch(bytes, bit) & mask);
+        }
+    }
+
+    private static long fetch(byte[] bytes, long bit) {
+        return (long) WORD.get(bytes, (int) (bit >>> 3)) >>> (bit & 7);
     }
 
     private void addWideDeltas(
