@@ -71,6 +71,8 @@ options=(
     -XX:MetaspaceSize=256m -XX:-UsePerfData -Xlog:disable -Dfile.encoding=UTF-8
     # With the defaults the optimising compiler spends a core on planner code while the rows wait.
     -XX:Tier4InvocationThreshold=200000 -XX:Tier4CompileThreshold=300000
+    # It then compiles a loop over a block once, as a small whole method, and not again in each caller.
+    -XX:Tier4MinInvocationThreshold=20 -XX:Tier4BackEdgeThreshold=400000 -XX:InlineSmallCode=1000
     --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED
 )
 # First use of a page is slow, above all in a virtual machine. So the young generation stops growing
