@@ -8,6 +8,7 @@ RUN ln -s /opt/mullion-* /opt/mullion
 # Flink's user, as a number so that Kubernetes can tell that it is not root.
 USER 9999:9999
 RUN /opt/mullion/bin/mullion-flink install /opt/flink \
+    && cp /opt/mullion/lib/mullion-kafka.jar /opt/flink/lib/ \
     && mkdir /opt/flink/usrlib \
     && cp /opt/mullion/flink/mullion-job.jar /opt/flink/usrlib/
 

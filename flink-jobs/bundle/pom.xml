@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>mullion-bundle</artifactId>
-  <description>The thin job jar and, under the classifier "all", the jar that holds all of Mullion.</description>
+  <description>The thin job jar; under the classifier "all", the jar that holds all of Mullion; and under "kafka", the one that offers its Kafka connector to SQL.</description>
 
   <dependencies>
     <dependency>
@@ -40,6 +40,19 @@
             </manifest>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <id>kafka</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>kafka</classifier>
+              <classesDirectory>src/main/kafka</classesDirectory>
+              <archive combine.self="override"/>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -57,6 +70,8 @@
                   <include>dev.mullion:*</include>
                   <include>org.apache.flink:flink-table-planner_2.12</include>
                   <include>org.apache.flink:flink-table-api-scala_2.12</include>
+                  <include>org.apache.flink:flink-connector-kafka</include>
+                  <include>org.apache.kafka:kafka-clients</include>
                   <include>org.scala-lang:scala-library</include>
                   <include>com.fasterxml.jackson.core:jackson-core</include>
                   <include>com.ibm.icu:icu4j</include>
@@ -81,6 +96,16 @@
                 <relocation>
                   <pattern>org.antlr.v4</pattern>
                   <shadedPattern>dev.mullion.shaded.antlr</shadedPattern>
+                </relocation>
+                <!-- Flink loads org.apache.flink from lib/ first, which would break a job's own connector.
+                     Kafka's client keeps its names, since users write them in its settings. -->
+                <relocation>
+                  <pattern>org.apache.flink.connector.kafka</pattern>
+                  <shadedPattern>dev.mullion.shaded.kafka.connector</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.flink.streaming.connectors.kafka</pattern>
+                  <shadedPattern>dev.mullion.shaded.kafka.streaming</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.paimon</pattern>
@@ -113,6 +138,14 @@
                   <artifact>org.apache.flink:flink-table-planner_2.12</artifact>
                   <excludes>
                     <exclude>META-INF/services/org.apache.flink.table.factories.Factory</exclude>
+                  </excludes>
+                </filter>
+                <!-- Flink refuses two connectors of one name, so the jar "kafka" lists ours. -->
+                <filter>
+                  <artifact>org.apache.flink:flink-connector-kafka</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>org/apache/flink/streaming/util/**</exclude>
                   </excludes>
                 </filter>
                 <!-- We use none of these, and a Paimon connector would find ours in place of its own. -->

@@ -30,6 +30,13 @@
       <artifactId>flink-sql-gateway-api</artifactId>
       <version>${flink.version}</version>
     </dependency>
+    <!-- Flink's own distribution has this connector too. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-files</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- The formats of tables WITH ('connector' = 'kafka'). -->
     <dependency>
       <groupId>org.apache.flink</groupId>

@@ -20,6 +20,12 @@
       <artifactId>mullion-bundle</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.mullion</groupId>
+      <artifactId>mullion-test-broker</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -67,21 +73,6 @@
                 <artifactItem>
                   <groupId>org.apache.flink</groupId>
                   <artifactId>flink-container</artifactId>
-                  <version>${flink.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.flink</groupId>
-                  <artifactId>flink-connector-files</artifactId>
-                  <version>${flink.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.flink</groupId>
-                  <artifactId>flink-csv</artifactId>
-                  <version>${flink.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.flink</groupId>
-                  <artifactId>flink-json</artifactId>
                   <version>${flink.version}</version>
                 </artifactItem>
                 <artifactItem>

@@ -19,6 +19,11 @@
       <destName>mullion-job.jar</destName>
     </file>
     <file>
+      <source>../bundle/target/mullion-bundle-${project.version}-kafka.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>mullion-kafka.jar</destName>
+    </file>
+    <file>
       <source>../../udf/target/mullion-udf-${project.version}-standalone.jar</source>
       <outputDirectory>flink</outputDirectory>
       <destName>mullion-udf.jar</destName>
@@ -59,6 +64,8 @@
         <exclude>dev.mullion:*</exclude>
         <exclude>org.apache.flink:flink-table-planner_2.12</exclude>
         <exclude>org.apache.flink:flink-table-api-scala_2.12</exclude>
+        <exclude>org.apache.flink:flink-connector-kafka</exclude>
+        <exclude>org.apache.kafka:kafka-clients</exclude>
         <exclude>org.scala-lang*:*</exclude>
         <exclude>com.fasterxml.jackson.core:jackson-core</exclude>
         <exclude>info.picocli:picocli</exclude>

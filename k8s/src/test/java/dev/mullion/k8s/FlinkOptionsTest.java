@@ -19,6 +19,7 @@ import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.ResourceManagerOptions;
 import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.clusterframework.TaskExecutorProcessUtils;
 import org.apache.flink.runtime.jobmanager.JobManagerProcessUtils;
@@ -35,6 +36,7 @@ class FlinkOptionsTest {
                     DeploymentOptions.class,
                     HighAvailabilityOptions.class,
                     ResourceManagerOptions.class,
+                    RestartStrategyOptions.class,
                     TaskManagerOptions.class);
 
     static Stream<Named<JsonNode>> deployments() throws IOException {

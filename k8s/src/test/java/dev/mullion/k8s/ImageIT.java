@@ -15,6 +15,8 @@ import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replays the Dockerfile in a folder, on the real tarball. Flink's jars are empty files. */
 class ImageIT {
@@ -54,12 +56,14 @@ class ImageIT {
     void ourPlannerHasReplacedFlinks() {
         assertThat(inImage("/opt/flink/lib"))
                 .isDirectoryContaining("glob:**/mullion-flink-*.jar")
+                .isDirectoryContaining("glob:**/mullion-kafka.jar")
                 .isDirectoryNotContaining("glob:**/flink-table-planner*");
     }
 
-    @Test
-    void itHasTheJarTheClassAndTheScriptOfTheJob() throws IOException {
-        JsonNode job = Manifests.only("script", "FlinkDeployment").at("/spec/job");
+    @ParameterizedTest
+    @ValueSource(strings = {"script", "examples/clickstream"})
+    void itHasTheJarTheClassAndTheScriptOfTheJob(String folder) throws IOException {
+        JsonNode job = Manifests.only(folder, "FlinkDeployment").at("/spec/job");
         URI uri = URI.create(job.get("jarURI").asText());
         String entryClass = job.get("entryClass").asText();
         assertThat(uri).hasScheme("local");

@@ -5,6 +5,7 @@ import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableModel;
 import dev.mullion.store.definition.TableName;
+import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadPlan;
 import dev.mullion.store.load.LoadResult;
@@ -88,6 +89,8 @@ public abstract class RowSink implements DynamicTableSink {
         if (context.isBounded()) {
             return SinkV2Provider.of(new LoadSink<>(plan, new RowFeed(type, fields, false)));
         }
+        // The statement may never end, and would keep every snapshot from now on.
+        LeaseScope.release(plan.tableId());
         LoadSink<RowData> sink =
                 new LoadSink<>(
                         updating ? plan.withDeleteSign() : plan,

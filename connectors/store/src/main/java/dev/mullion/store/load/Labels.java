@@ -6,6 +6,7 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.io.Json;
 import dev.mullion.store.io.Location;
+import dev.mullion.store.io.Seal;
 import dev.mullion.store.table.Intake;
 import dev.mullion.store.table.Intake.Label;
 import dev.mullion.store.table.TableSnapshot;
@@ -43,7 +44,7 @@ public final class Labels {
                 LongStream.rangeClosed(day(cutoff()), day(now) + 1)
                         .mapToObj(day -> file(day, name))
                         .filter(Location::isFile)
-                        .map(file -> file.read(text -> Json.read(text, Label.class, file)));
+                        .map(file -> Json.read(file.readSealed(), Label.class, file));
         return Stream.concat(Stream.ofNullable(head.metadata().intake().label()), filed)
                 .filter(label -> label.name().equals(name) && label.millis() > cutoff())
                 .findFirst();
@@ -76,7 +77,7 @@ public final class Labels {
     private void save(Label label) {
         Location file = file(day(label.millis()), label.name());
         try {
-            file.files().overwriteFileUtf8(file.path(), Json.write(label));
+            file.files().overwriteFileUtf8(file.path(), Seal.close(Json.write(label)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

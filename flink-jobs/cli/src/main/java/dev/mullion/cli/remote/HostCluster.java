@@ -1,10 +1,13 @@
 package dev.mullion.cli.remote;
 
+import dev.mullion.store.load.RunLog;
 import java.time.Duration;
+import java.util.OptionalInt;
 import java.util.UUID;
 import org.apache.flink.client.cli.ClientOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
@@ -23,12 +26,25 @@ public final class HostCluster extends OutsideCluster {
 
     /**
      * After a failover Flink answers a job with the earlier one of the same name, which may be that
-     * of another statement. So no two attempts use the same names.
+     * of another statement. So no two attempts use the same names, except for a stream, which must
+     * go on from the earlier job's checkpoint.
      */
     @Override
     public JobClient submit(StreamGraph job, Configuration settings, ClassLoader loader)
             throws Exception {
-        job.setJobName(job.getJobName() + " (" + attempt + ")");
+        OptionalInt statement = RunLog.statementUnderWay();
+        String mark =
+                job.getJobType() == JobType.STREAMING && statement.isPresent()
+                        ? "statement " + statement.getAsInt()
+                        : attempt;
+        job.setJobName(job.getJobName() + " (" + mark + ")");
         return super.submit(job, settings, loader);
+    }
+
+    /** Only the one submitter knows the jobs of earlier attempts. */
+    @Override
+    StreamExecutionEnvironment restoring(Configuration restore) {
+        submitter.configure(restore);
+        return submitter;
     }
 }

@@ -9,12 +9,13 @@ import org.apache.flink.client.cli.ExecutionConfigAccessor;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /** A cluster whose TaskManagers are other processes, which reach the same warehouse. */
 abstract class OutsideCluster implements Cluster {
-    private final StreamExecutionEnvironment submitter;
+    final StreamExecutionEnvironment submitter;
     private final Configuration defaults;
 
     OutsideCluster(StreamExecutionEnvironment submitter) {
@@ -31,7 +32,19 @@ abstract class OutsideCluster implements Cluster {
     public JobClient submit(StreamGraph job, Configuration settings, ClassLoader loader)
             throws Exception {
         job.addJars(ExecutionConfigAccessor.fromConfiguration(settings).getJars());
+        Configuration restore = new Configuration();
+        if (job.getSavepointRestoreSettings().restoreSavepoint()) {
+            SavepointRestoreSettings.toConfiguration(job.getSavepointRestoreSettings(), restore);
+            return restoring(restore).executeAsync(job);
+        }
         return submitter.executeAsync(job);
+    }
+
+    /** Flink takes the savepoint of a job from the settings of its submitter. */
+    StreamExecutionEnvironment restoring(Configuration restore) {
+        Configuration settings = Configuration.fromMap(submitter.getConfiguration().toMap());
+        settings.addAll(restore);
+        return new StreamExecutionEnvironment(settings);
     }
 
     @Override

@@ -19,7 +19,7 @@ final class FlinkHome implements AutoCloseable {
 
     /** Libraries of the tarball that a Flink installation lacks, or has only under other names. */
     private static final String NOT_FLINKS =
-            "(jline|janino|commons-compiler|jspecify|value|flink-sql-gateway).*";
+            "(jline|janino|commons-compiler|jspecify|value|flink-sql-gateway|mullion).*";
 
     private static final String OPTIONAL = "flink-(sql-client|sql-gateway|python).*";
     private static final String CONNECTORS =

@@ -96,6 +96,29 @@ class SessionClusterIT {
     }
 
     @Test
+    void theStockClientStreamsIntoOurTables() throws IOException {
+        String output =
+                stockClient(
+                        init(),
+                        """
+     CREATE TABLE sums (k INT, n BIGINT SUM) AGGREGATE KEY (k);
+     CREATE TABLE halves (k INT, half DOUBLE) UNIQUE KEY (k);
+     CREATE TEMPORARY TABLE ids (id INT) WITH ('connector' = 'datagen',
+       'fields.id.kind' = 'sequence', 'fields.id.start' = '1', 'fields.id.end' = '9');
+     SET 'execution.runtime-mode' = 'streaming';
+     BEGIN STATEMENT SET;
+     INSERT INTO sums SELECT id % 2, id FROM ids;
+     INSERT INTO halves SELECT id % 2, count(*) / 2 FROM ids GROUP BY 1;
+     END;
+     SET 'execution.runtime-mode' = 'batch';
+     SELECT k, n, half FROM sums JOIN halves USING (k) ORDER BY k;
+     """);
+
+        assertThat(Tables.rows(output))
+                .endsWith(List.of("0", "20", "2"), List.of("1", "25", "2.5"));
+    }
+
+    @Test
     void flinkRunAnswersAsTheCommandLineDoes() throws IOException {
         assertThat(Tables.rows(flinkRun(tarball.jobJar(), tarball.tour()).succeeded()))
                 .containsExactlyElementsOf(tarball.answers(tarball.tour()));

@@ -16,6 +16,7 @@ import org.apache.flink.table.delegation.Parser;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.plan.metadata.FlinkDefaultRelMetadataProvider;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,10 @@ final class DialectParser implements Parser {
     }
 
     private List<Operation> parseStatement(String sql) {
+        // Calcite keeps it for one thread, and a session may have come from another.
+        planner.plannerContext()
+                .getCluster()
+                .setMetadataProvider(FlinkDefaultRelMetadataProvider.INSTANCE());
         Access access = Access.of(planner.catalogManager());
         access.beginStatement();
         if (!DialectOptions.isMullion(planner.getTableConfig())) {

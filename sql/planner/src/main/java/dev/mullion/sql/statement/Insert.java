@@ -56,7 +56,6 @@ final class Insert {
         refuse(
                 statement.DUPLICATE() != null,
                 "ON DUPLICATE KEY UPDATE is not supported: a UNIQUE KEY table replaces the row by itself, and an AGGREGATE KEY table merges it.");
-        refuse(statement.label != null, "WITH LABEL is not supported. Remove it.");
     }
 
     Operation operation() {
@@ -65,6 +64,7 @@ final class Insert {
             refuse(
                     statement.REPLACE() != null,
                     "REPLACE needs a stored UNIQUE KEY table. Use INSERT.");
+            refuse(statement.label != null, "WITH LABEL needs a stored table. Remove it.");
             return statement.PARTITION() != null || statement.partitionChoice() != null
                     ? context.flinkParser().parse(SqlText.of(statement)).get(0)
                     : ConnectorInsert.of(
@@ -79,7 +79,9 @@ final class Insert {
         checkModel(definition, columns);
         int width = columns.isEmpty() ? definition.columns().size() : columns.size();
 
-        LoadOptions options = inPartitions(Loads.options(context.config(), columns, overwrite()));
+        LoadOptions options =
+                inPartitions(Loads.options(context.config(), columns, overwrite()))
+                        .withLabel(statement.label == null ? null : Names.of(statement.label));
         Supplier<Load> begin = () -> Load.into(target.warehouse(), target.name(), options);
         if (statement.query() == null || valuesTerm() != null) {
             return command(
