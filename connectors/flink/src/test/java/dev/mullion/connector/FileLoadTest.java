@@ -59,6 +59,24 @@ class FileLoadTest {
     }
 
     @Test
+    void ofTwoLoadsThatCreateATableOnlyOneHasAResult() throws Exception {
+        TableName fresh = new TableName("default", "fresh");
+        Path file = Files.writeString(directory.resolve("a.csv"), "n\n1\n");
+        LoadOptions labelled = STRICT.withLabel("monday");
+        FileLoad late =
+                FileLoad.prepare(warehouse, fresh, List.of(file.toString()), Map.of(), labelled);
+        load(fresh, file, labelled);
+
+        try (Load load = late.load()) {
+            assertThatThrownBy(() -> run(late))
+                    .rootCause()
+                    .hasMessageContaining("Label 'monday' has already been used");
+            assertThatThrownBy(load::result).hasMessageContaining("already exists");
+        }
+        assertThat(Scans.rows(warehouse, fresh)).containsExactly("1");
+    }
+
+    @Test
     void aBadValueIsNamedByFileLineAndColumn() {
         assertThatThrownBy(() -> load("a.csv", "order_id,qty\n1,2\n\n2,many\n", STRICT))
                 .rootCause()
@@ -174,12 +192,15 @@ class FileLoadTest {
         FileLoad files =
                 FileLoad.prepare(warehouse, table, List.of(file.toString()), Map.of(), options);
         try (Load load = files.load()) {
-            StreamExecutionEnvironment env =
-                    StreamExecutionEnvironment.createLocalEnvironment(
-                            2, LocalFlink.configuration());
-            files.addTo(env);
-            env.execute();
+            run(files);
             return load.result();
         }
+    }
+
+    private static void run(FileLoad files) throws Exception {
+        StreamExecutionEnvironment env =
+                StreamExecutionEnvironment.createLocalEnvironment(2, LocalFlink.configuration());
+        files.addTo(env);
+        env.execute();
     }
 }

@@ -12,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -138,6 +139,47 @@ class CommandLineTest {
         assertThat(failed.err()).contains("age", "old").doesNotContain("Exception");
         assertThat(sql("SELECT count(*) AS n, sum(age) AS s FROM pets", "--format=csv").out())
                 .isEqualTo("n,s\n4,6\n");
+    }
+
+    @Test
+    void racingLoadsOfOneLabelCreateAndFillATableOnce() throws IOException {
+        String[] load = {
+            "load",
+            "--label=monday",
+            "pets",
+            Files.writeString(folder.resolve("pets.csv"), "name,age\nRex,3\n").toString()
+        };
+        sql("SELECT 1");
+        var rival = CompletableFuture.supplyAsync(() -> run(new byte[0], load));
+        List<Run> runs = List.of(run(new byte[0], load), rival.join(), run(new byte[0], load));
+        assertThat(runs)
+                .filteredOn(run -> run.status() != 0)
+                .hasSize(2)
+                .allSatisfy(
+                        run ->
+                                assertThat(run.err())
+                                        .containsPattern(
+                                                "Label 'monday' has already been used|already exists"));
+        assertThat(sql("SELECT count(*) AS n FROM pets", "--format=csv").out()).isEqualTo("n\n1\n");
+    }
+
+    @Test
+    void loadNamesTheColumnsThatHaveNoPartner() throws IOException {
+        sql("CREATE TABLE pets (name STRING, age INT)");
+        Path more = Files.writeString(folder.resolve("a.csv"), "Age,owner,Name\n3,Ann,Rex\n");
+        Path misspelt = Files.writeString(folder.resolve("b.csv"), "name,aeg\nTom,4\n");
+        assertThat(run(new byte[0], "load", "pets", more.toString()).err())
+                .contains("left out: owner.");
+        assertThat(run(new byte[0], "load", "pets", misspelt.toString()).err())
+                .contains("'aeg', which the table lacks");
+        assertThat(sql("SELECT * FROM pets", "--format=csv").out()).isEqualTo("name,age\nRex,3\n");
+    }
+
+    @Test
+    void aQueryWarnsOfHowItsFileIsRead() throws IOException {
+        Path file = Files.writeString(folder.resolve("a.csv"), "age\n3\n4\nn/a\n");
+        assertThat(sql("SELECT * FROM local('file_path' = '%s')".formatted(file)).err())
+                .contains("Column 'age' is text, because 'n/a' is no number");
     }
 
     @Test

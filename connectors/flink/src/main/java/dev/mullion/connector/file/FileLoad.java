@@ -44,9 +44,10 @@ public final class FileLoad {
         FileOptions given = FileOptions.of(new Arguments("the load", fileOptions));
         List<Path> paths = Globs.expand(patterns);
         FileFormat format = FileSet.format(paths, given);
+        FileSet files = FileSet.open(paths, format, given);
+        // Only now, since a rival may have created the table while the files were read.
         Optional<TableDefinition> existing =
                 warehouse.find(name).map(entry -> warehouse.table(name).snapshot().definition());
-        FileSet files = FileSet.open(paths, format, given);
         boolean guessed = given.format() == null && format == FileFormat.CSV_WITH_NAMES;
         if (guessed && startsWithData(files, existing)) {
             throw new UserError(

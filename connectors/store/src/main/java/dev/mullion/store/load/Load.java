@@ -134,6 +134,11 @@ public final class Load implements AutoCloseable {
     /** What was committed. Call it once the load's job has finished. */
     public LoadResult result() {
         LoadRecord load = committed();
+        // A new table's rows are committed first, and count for nothing if a rival then gets the
+        // name.
+        if (plan.createsTable() && !warehouse.publishTable(plan.tableId(), plan.name())) {
+            throw Warehouse.taken(plan.name());
+        }
         return new LoadResult(
                 load.rows(),
                 load.skipped(),
