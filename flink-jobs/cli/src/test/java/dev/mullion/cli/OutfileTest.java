@@ -189,7 +189,11 @@ class OutfileTest {
 
     @Test
     void noFileIsOverwrittenOrLeftUnfinished() throws IOException {
-        Path taken = export("SELECT id FROM every WHERE FALSE", "a.csv", "");
+        Path taken =
+                export(
+                        "SELECT id FROM every WHERE FALSE UNION ALL SELECT id FROM every WHERE id = 99",
+                        "a.csv",
+                        "");
         assertThatThrownBy(() -> export("SELECT 1", "a.csv", ""))
                 .hasMessageContaining("a.csv' already exists");
         assertThatThrownBy(

@@ -4,6 +4,7 @@ import dev.mullion.columnar.text.TimeText;
 import dev.mullion.store.definition.SqlType;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One way to read a column's values, as numbers or dates, and how far it has held. */
@@ -28,6 +29,11 @@ final class Interpretation {
 
     /** The first value that did not fit. */
     private @Nullable String misfit;
+
+    /** The first amount that had the sign of a currency. */
+    private @Nullable String amount;
+
+    private boolean mixesCurrencies;
 
     Interpretation(Spelling spelling, FileOptions options) {
         this.spelling = spelling;
@@ -76,7 +82,11 @@ final class Interpretation {
             return null;
         }
         String written = new String(text, start, length, StandardCharsets.UTF_8);
-        String standard = spelling.standardise(written, options);
+        boolean isAmount =
+                isNumeric() && !options.dropUnits() && Spelling.currency(written) != null;
+        String standard =
+                spelling.standardise(
+                        isAmount ? Spelling.withoutCurrency(written) : written, options);
         byte[] bytes = standard == null ? new byte[0] : standard.getBytes(StandardCharsets.UTF_8);
         if (!addStandard(bytes, 0, bytes.length)) {
             misfit = misfit == null ? written : misfit;
@@ -85,6 +95,9 @@ final class Interpretation {
         }
         fits += written.endsWith(")") || written.endsWith("-") ? 0 : 1;
         respelled++;
+        if (isAmount) {
+            addAmount(written);
+        }
         return standard;
     }
 
@@ -100,6 +113,21 @@ final class Interpretation {
         return misfits >= MAX_MISFITS;
     }
 
+    /** The one currency of the column's amounts, whose sign tells nothing about any of them. */
+    @Nullable String currency() {
+        return amount == null || mixesCurrencies ? null : Spelling.currency(amount);
+    }
+
+    private void addAmount(String written) {
+        if (amount == null) {
+            amount = written;
+        } else if (!Objects.equals(Spelling.currency(amount), Spelling.currency(written))) {
+            mixesCurrencies = true;
+            misfit = misfit == null ? written : misfit;
+            misfits++;
+        }
+    }
+
     void addMisfit() {
         misfits++;
     }
@@ -111,6 +139,10 @@ final class Interpretation {
         misfits += other.misfits;
         respelled += other.respelled;
         fits += other.fits;
+        mixesCurrencies |= other.mixesCurrencies;
+        if (other.amount != null) {
+            addAmount(other.amount);
+        }
         misfit = misfit == null ? other.misfit : misfit;
     }
 

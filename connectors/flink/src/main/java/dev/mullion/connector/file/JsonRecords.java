@@ -19,7 +19,12 @@ import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.json.JsonRead
 /** Shows JSON objects as records. A nested value is its JSON text. */
 abstract class JsonRecords extends Records {
     static final JsonFactory JSON =
-            JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+            JsonFactory.builder()
+                    .enable(
+                            JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
+                            JsonReadFeature.ALLOW_TRAILING_COMMA,
+                            JsonReadFeature.ALLOW_JAVA_COMMENTS)
+                    .build();
 
     private final List<String> names = new ArrayList<>();
     private final Map<String, Integer> keyByName = new HashMap<>();
@@ -135,13 +140,22 @@ abstract class JsonRecords extends Records {
 
         @Override
         boolean next() throws IOException {
-            if (!text.next()) {
-                return false;
+            while (text.next()) {
+                if (readLine()) {
+                    return true;
+                }
             }
+            return false;
+        }
+
+        /** Returns false for a line with only a comment. */
+        private boolean readLine() throws IOException {
             line = text.line;
             try (JsonParser parser =
                     JSON.createParser(text.data, text.starts[0], text.lengths[0])) {
-                parser.nextToken();
+                if (parser.nextToken() == null) {
+                    return false;
+                }
                 read(parser);
                 if (parser.nextToken() != null) {
                     problem = "it has more than one JSON value";

@@ -38,18 +38,8 @@ abstract class Records implements Closeable {
     /** Whether the record has all its fields, and nothing in any of them. */
     boolean empty;
 
-    /** The {@link #empty} records that {@link #nextRow} has passed over. */
+    /** The {@link #empty} records that {@link TextLayout#nextRow} has passed over. */
     long emptyRows;
-
-    final boolean nextRow(FileOptions options) throws IOException {
-        while (next()) {
-            if (!empty || options.keepEmptyRows()) {
-                return true;
-            }
-            emptyRows++;
-        }
-        return false;
-    }
 
     /** Moves to the next record, past blank lines. Returns false at the end. */
     abstract boolean next() throws IOException;

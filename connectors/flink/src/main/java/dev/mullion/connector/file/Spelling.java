@@ -35,6 +35,9 @@ enum Spelling {
                     "([-+(]?)(?:\\p{Lu}{0,2}\\p{Sc}\\h?|\\p{Lu}{3}\\h)?([-+]?\\d(?:[\\d.,'\\h]*\\d)?)"
                             + "(?:\\h?[%\\p{Sc}]|\\h[\\p{L}\u00B0][\\p{L}/\u00B2\u00B3]{0,3})?(\\)?)");
 
+    private static final Pattern CURRENCY =
+            Pattern.compile("(?<!\\d\\h?)\\p{Sc}\\h?(?=[-+(\\d])|\\h?\\p{Sc}(?=\\)?\\h*$)");
+
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\\.?,? )?";
     private static final String DAY = "(?<day>\\d\\d?)(?:st|nd|rd|th|\\.)?";
     private static final String MONTH = "(?<month>[a-z]{3,9})\\.?";
@@ -76,6 +79,18 @@ enum Spelling {
             case DAY_FIRST, MONTH_FIRST -> standardDate(text, options.dates() == this);
             case SERIAL -> DAY_COUNT.matcher(text).matches() ? afterDays(text) : null;
         };
+    }
+
+    /** The sign of a currency at either end of an amount, or null. */
+    static @Nullable String currency(String text) {
+        Matcher sign = CURRENCY.matcher(text);
+        return text.length() <= MAX_LENGTH && sign.find()
+                ? sign.group().replaceAll("\\h", "")
+                : null;
+    }
+
+    static String withoutCurrency(String text) {
+        return CURRENCY.matcher(text).replaceFirst("");
     }
 
     /** What to set for a value to be read as a number, or null if no option would help. */

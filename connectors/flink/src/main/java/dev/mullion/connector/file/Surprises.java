@@ -43,8 +43,15 @@ final class Surprises {
 
     /** What is odd about the values, in a column of this type. */
     static Optional<String> ofValues(SurveyedColumn column, SqlType type, FileOptions options) {
+        if (!type.holdsText()) {
+            return Optional.ofNullable(column.guess().numbers().better().currency())
+                    .map(
+                            sign ->
+                                    "Column '%s' is read as numbers, without their sign %s."
+                                            .formatted(column.name(), sign));
+        }
         return Optional.ofNullable(column.guess().spaced())
-                .filter(value -> type.holdsText() && options.trimSpaces() == null)
+                .filter(value -> options.trimSpaces() == null)
                 .map(
                         value ->
                                 ("Column '%s' keeps the spaces around values such as '%.40s'. To remove"

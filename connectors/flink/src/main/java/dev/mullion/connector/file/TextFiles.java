@@ -163,7 +163,7 @@ final class TextFiles implements FileSet {
                 Rivals readings = column.guess().dates();
                 yield spelled(column, target, readings, dateOrder(column), dateDoubt(readings));
             }
-            default -> new Field(column.name(), target, null, null);
+            default -> new Field(column.name(), target, null, false, null);
         };
     }
 
@@ -189,7 +189,12 @@ final class TextFiles implements FileSet {
                                         survey.pieces().get(0).layout().file().path(),
                                         column.name(),
                                         doubt);
-        return new Field(column.name(), target, needed ? spelling : null, question);
+        return new Field(
+                column.name(),
+                target,
+                needed ? spelling : null,
+                readings.of(spelling).currency() != null,
+                question);
     }
 
     private @Nullable String numberDoubt(Rivals readings) {

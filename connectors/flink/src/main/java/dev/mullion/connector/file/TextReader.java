@@ -222,10 +222,14 @@ final class TextReader implements BlockReader {
             }
         }
         Spelling spelling = fields[column].spelling();
-        String standard =
-                spelling == null
-                        ? null
-                        : spelling.standardise(record.text(field), reading.options());
+        String standard = null;
+        if (spelling != null) {
+            String text = record.text(field);
+            standard =
+                    spelling.standardise(
+                            fields[column].hasCurrency() ? Spelling.withoutCurrency(text) : text,
+                            reading.options());
+        }
         return standard == null
                 ? fillers[column].addText(record.data, record.starts[field], record.lengths[field])
                 : fillers[column].addText(standard);

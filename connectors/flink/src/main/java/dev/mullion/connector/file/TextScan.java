@@ -19,12 +19,14 @@ record TextScan(List<Survey.Piece> pieces, Reading reading) implements Scan {
      *
      * @param name its name in the files
      * @param spelling null if the values are as SQL writes them
+     * @param hasCurrency whether amounts have the sign of a currency, the same for all
      * @param question what the user must settle before it can be read
      */
     record Field(
             String name,
             ColumnDefinition target,
             @Nullable Spelling spelling,
+            boolean hasCurrency,
             @Nullable String question)
             implements Serializable {
         void checkSettled() {

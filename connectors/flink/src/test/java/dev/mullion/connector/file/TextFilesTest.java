@@ -56,6 +56,7 @@ class TextFilesTest {
     @ValueSource(
             strings = {
                 "{'id':1,'name':'Zoë','price':1234.5,'day':'2031-02-03'}\n\n{'day':'2031-12-25','ID':2,'name':'b'}",
+                "// Sales\n{'id':1,'name':'Zoë','price':1234.5,'day':'2031-02-03',}\n{'day':'2031-12-25','id':2,'name':'b'}",
                 "[{'id':1,'name':'Zo\\u00eb','price':1234.5,'day':'2031-02-03'},\n{'id':2,'name':'b','price':null,'day':'2031-12-25'}]",
                 "{'id':1,'name':'Zoë',\n'price':1234.5,'day':'2031-02-03'}\n{'id':2,'name':'b',\n'day':'2031-12-25'}",
                 "{\n'id':1,'name':'Zoë','price':1234.5,'day':'2031-02-03'}\n{\n'id':2,'name':'b','day':'2031-12-25'}"
@@ -83,7 +84,8 @@ class TextFilesTest {
                 "2031-02-03 2031-02-30 | string",
                 "5 (7.25) 3- | double",
                 "(1) (2) | string",
-                "$5 $7 | string",
+                "$5 €7 | string",
+                "1$2 3 | string",
                 "2/3/31 | string",
                 "20310203 | bigint"
             })
@@ -171,6 +173,15 @@ class TextFilesTest {
                 .containsExactly("name string|mass bigint", "a|1", "b|2");
         Path total = gzip("c.csv.gz", "name,n\na,1\nTotal,1\n");
         assertThatThrownBy(() -> read(total)).hasMessageContaining("'total_row'");
+    }
+
+    @Test
+    void amountsOfOneCurrencyAreNumbers() throws IOException {
+        Path file = write("a.tsv", "usd\teur\n$1,200.50\t19,99\u00A0€\n-$3\t-1.000,5 €\n($7)\t2\n");
+        assertThat(read(file))
+                .containsExactly("usd double|eur double", "1200.5|19.99", "-3|-1000.5", "-7|2");
+        assertThat(warnings(file))
+                .contains("Column 'usd' is read as numbers, without their sign $.");
     }
 
     @Test

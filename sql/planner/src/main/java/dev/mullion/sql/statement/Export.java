@@ -5,7 +5,9 @@ import dev.mullion.sql.access.Access;
 import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.OutfileContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
+import dev.mullion.sql.grammar.MullionParser.QueryTermContext;
 import dev.mullion.sql.grammar.MullionParser.SelectTermContext;
+import dev.mullion.sql.grammar.MullionParser.SetOperationContext;
 import dev.mullion.sql.grammar.MullionParser.StatementContext;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
@@ -71,9 +73,11 @@ final class Export implements Command {
         if (statement.outfile() != null) {
             return statement.outfile();
         }
-        return statement.query().queryTerm() instanceof SelectTermContext term
-                ? term.select().outfile()
-                : null;
+        QueryTermContext last = statement.query().queryTerm();
+        while (last instanceof SetOperationContext operation) {
+            last = operation.right;
+        }
+        return last instanceof SelectTermContext term ? term.select().outfile() : null;
     }
 
     @Override
