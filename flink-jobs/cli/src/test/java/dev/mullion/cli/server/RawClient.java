@@ -63,6 +63,14 @@ final class RawClient implements AutoCloseable {
         return summary(read());
     }
 
+    void sendNoMore() throws IOException {
+        socket.shutdownOutput();
+    }
+
+    String readToEnd() throws IOException {
+        return new String(socket.getInputStream().readAllBytes(), ISO_8859_1);
+    }
+
     static String summary(String packet) {
         return switch (packet.charAt(0)) {
             case 0 -> "OK";
