@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Elements {
     /** The most elements that a function will make from a short input. */
-    private static final long MAX_MADE = 1 << 24;
+    private static final long MAX_MADE = Math.min(1 << 24, Runtime.getRuntime().maxMemory() / 64);
 
     private Elements() {}
 

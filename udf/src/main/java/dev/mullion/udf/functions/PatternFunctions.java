@@ -60,7 +60,7 @@ public final class PatternFunctions {
 
     @Synonyms("regexp_like")
     public static boolean regexp(String text, Pattern pattern) {
-        return find(pattern.matcher(text));
+        return find(MeteredText.matcher(pattern, text));
     }
 
     public static String regexpExtract(String text, Pattern pattern, long group) {
@@ -68,7 +68,7 @@ public final class PatternFunctions {
     }
 
     public static @Nullable String regexpExtractOrNull(String text, Pattern pattern, long group) {
-        Matcher match = pattern.matcher(text);
+        Matcher match = MeteredText.matcher(pattern, text);
         return group >= 0 && group <= match.groupCount() && find(match)
                 ? group(match, (int) group)
                 : null;
@@ -79,7 +79,7 @@ public final class PatternFunctions {
      */
     public static String regexpExtractAll(String text, Pattern pattern) {
         StringJoiner all = new StringJoiner("','", "['", "']").setEmptyValue("");
-        Matcher match = pattern.matcher(text);
+        Matcher match = MeteredText.matcher(pattern, text);
         while (match.groupCount() > 0 && find(match)) {
             all.add(group(match, 1));
         }
@@ -96,7 +96,7 @@ public final class PatternFunctions {
 
     /** In the replacement, {@code \1} is the first group and {@code $} is just a dollar sign. */
     private static String replace(String text, Pattern pattern, String replacement, int most) {
-        Matcher match = pattern.matcher(text);
+        Matcher match = MeteredText.matcher(pattern, text);
         StringBuilder result = new StringBuilder();
         int copied = 0;
         for (int count = 0; count < most && find(match); count++) {

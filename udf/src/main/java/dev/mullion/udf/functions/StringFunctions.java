@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Measures, cuts and builds strings. Positions count characters, from 1. */
 public final class StringFunctions {
     /** The most bytes that a function will produce from a short input. */
-    private static final long MAX_RESULT = 1 << 26;
+    private static final long MAX_RESULT = Math.min(1 << 26, Runtime.getRuntime().maxMemory() / 16);
 
     private static final Slice SPACE = Slice.of(" ");
 

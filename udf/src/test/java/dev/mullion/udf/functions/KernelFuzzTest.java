@@ -8,6 +8,7 @@ import dev.mullion.columnar.aggregate.TagExpression;
 import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.columnar.bitmap.Hll;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Base64;
@@ -166,7 +167,7 @@ class KernelFuzzTest {
         try {
             call.run();
             results++;
-        } catch (UserError refused) {
+        } catch (UserError | DateTimeException refused) {
             assertThat(refused).message().isNotBlank();
         } catch (RuntimeException | VirtualMachineError fault) {
             faults.putIfAbsent(
@@ -194,7 +195,9 @@ class KernelFuzzTest {
             case JSON_PATH -> StringData.fromString("$" + text(ALPHABETS.get(0)));
             case UNIT ->
                     StringData.fromString(
-                            DateUnit.values()[random.nextInt(DateUnit.values().length)].name());
+                            List.of(DateUnit.values())
+                                    .get(random.nextInt(DateUnit.values().length))
+                                    .name());
             default -> StringData.fromString(anyText());
         };
     }

@@ -13,6 +13,7 @@ import dev.mullion.store.table.DataFile;
 import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.table.TableSnapshot;
 import java.io.IOException;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,14 +28,18 @@ import org.jspecify.annotations.Nullable;
  * @param dropped the positions of rows to leave out, as a bitmap's bytes. If it is null the base is
  *     left alone, and else it is written too.
  */
-@SuppressWarnings("ArrayRecordComponent") // Tasks are never compared.
 public record BucketTask(
         Claim read,
         DataFile.Bucket bucket,
         Merge source,
         List<Derivation> derivations,
-        byte @Nullable [] dropped)
+        @Nullable Bytes dropped)
         implements Rebuild.Task {
+
+    /** Bytes that travel with the task, or that it reads from a file. */
+    interface Bytes extends Serializable {
+        byte[] read() throws IOException;
+    }
 
     /** A task for each bucket of some base files, which fills other indexes from them. */
     public static List<Rebuild.Task> deriving(
@@ -74,7 +79,7 @@ public record BucketTask(
 
     @Override
     public List<DataFile> run(int workers) {
-        Bitmap64 doomed = dropped == null ? Bitmap64.EMPTY : Bitmap64.read(dropped);
+
         Lease lease = read.hold();
         try (lease;
                 BlockReader reader = source.open();
@@ -85,6 +90,7 @@ public record BucketTask(
                                 dropped != null,
                                 derivations,
                                 RunWriter.defaultMemory(workers))) {
+            Bitmap64 doomed = dropped == null ? Bitmap64.EMPTY : Bitmap64.read(dropped.read());
             long position = 0;
             for (Block block = reader.next(); block != null; block = reader.next()) {
                 writer.add(bucket, without(block, doomed, position));

@@ -11,22 +11,36 @@ import dev.mullion.store.table.Rivals;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.table.TableSnapshot;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes rows of a DUPLICATE or AGGREGATE table, by writing every index of their buckets anew from
  * the rows that survive. Loads that commit meanwhile keep their rows, and stay the newer ones.
  */
 public final class Deletion implements Rebuild {
+    /**
+     * A worker gets its tasks in one message, so only this much of the positions goes with them.
+     */
+    private static final int INLINE_BYTES = 1 << 16;
+
     private final TableSnapshot read;
     private final Set<DataFile.Bucket> buckets;
     private final List<Task> tasks = new ArrayList<>();
 
-    private Deletion(TableSnapshot read, Map<DataFile.Bucket, Bitmap64> positions) {
+    private long positionBytes;
+
+    private Deletion(
+            TableSnapshot read,
+            Map<DataFile.Bucket, Bitmap64> positions,
+            @Nullable Location scratch) {
         this.read = read;
         buckets = Set.copyOf(positions.keySet());
         TableMetadata table = read.metadata();
@@ -42,16 +56,41 @@ public final class Deletion implements Rebuild {
                                     : Merge.inTurn(directory, base, files);
                     tasks.add(
                             new BucketTask(
-                                    read.claim(), bucket, source, derivations, doomed.toBytes()));
+                                    read.claim(),
+                                    bucket,
+                                    source,
+                                    derivations,
+                                    ship(doomed.toBytes(), scratch)));
                 });
+    }
+
+    private BucketTask.Bytes ship(byte[] positions, @Nullable Location scratch) {
+        positionBytes += positions.length;
+        if (scratch == null || positionBytes <= INLINE_BYTES) {
+            return () -> positions;
+        }
+        Location file = scratch.resolve("positions-" + tasks.size());
+        try (OutputStream out = file.files().newOutputStream(file.path(), false)) {
+            out.write(positions);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return file::bytes;
     }
 
     /**
      * @param positions for some base buckets, the places from 0 of the rows to delete, among those
      *     that the bucket's splits give, in their order, in a merged scan with no filter
+     * @param scratch a folder for files that must last until the tasks have run
      */
+    public static Deletion of(
+            TableSnapshot read, Map<DataFile.Bucket, Bitmap64> positions, Location scratch) {
+        return new Deletion(read, positions, scratch);
+    }
+
+    /** For tasks that run in this process. */
     public static Deletion of(TableSnapshot read, Map<DataFile.Bucket, Bitmap64> positions) {
-        return new Deletion(read, positions);
+        return new Deletion(read, positions, null);
     }
 
     @Override

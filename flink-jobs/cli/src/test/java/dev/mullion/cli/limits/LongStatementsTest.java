@@ -17,10 +17,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Statements that programs write: long, but within the limits. */
 class LongStatementsTest {
+    @TempDir private static Path warehouse;
     private static Session session;
 
     @BeforeAll
-    static void open(@TempDir Path warehouse) {
+    static void open() {
         session = Session.open(warehouse);
         session.execute(
                 "CREATE TABLE t (id INT, k INT, s VARCHAR(9), c VARCHAR(9) COLLATE utf8mb4_0900_ai_ci, d DECIMAL(5,1))");
@@ -126,6 +127,16 @@ class LongStatementsTest {
                                                 i -> "SELECT " + i + " a, 'x' b")
                                         + ") u"))
                 .isEqualTo("[[4498500, x]]");
+    }
+
+    @Test
+    void theRowNumbersOfALargeDeletePassThroughFiles() {
+        session.execute(
+                "CREATE TABLE large DISTRIBUTED BY RANDOM BUCKETS 2 AS SELECT number AS n FROM numbers('number' = 1200000)");
+        assertThat(session.execute("DELETE FROM large WHERE n % 3 = 0").affected())
+                .isEqualTo(400_000);
+        assertThat(text("SELECT count(*), min(n % 3) FROM large")).isEqualTo("[[800000, 1]]");
+        assertThat(warehouse.resolve("results")).isEmptyDirectory();
     }
 
     @Test

@@ -112,12 +112,14 @@ class OddNamesTest {
         assertThat(rows("SELECT <v> FROM <t> INDEX <r2>")).isEqualTo("[[10]]");
     }
 
+    /** A user's name cannot hold control characters. */
     private void accounts() {
-        run("CREATE USER <u> IDENTIFIED BY <'>", "GRANT SELECT ON <db>.<t> TO <u>");
-        List<List<Object>> grants = session.execute(filled("SHOW GRANTS FOR <u>")).rows();
-        run("REVOKE ALL FROM <u>");
+        String user = SqlStrings.quote(odd.replaceAll("\\p{Cntrl}", ""));
+        run("CREATE USER " + user + " IDENTIFIED BY <'>", "GRANT SELECT ON <db>.<t> TO " + user);
+        List<List<Object>> grants = session.execute(filled("SHOW GRANTS FOR " + user)).rows();
+        run("REVOKE ALL FROM " + user);
         grants.forEach(grant -> session.execute(grant.get(0).toString()));
-        assertThat(session.execute(filled("SHOW GRANTS FOR <u>")).rows()).isEqualTo(grants);
+        assertThat(session.execute(filled("SHOW GRANTS FOR " + user)).rows()).isEqualTo(grants);
     }
 
     private void assertRoundTrip(String object, int column) {

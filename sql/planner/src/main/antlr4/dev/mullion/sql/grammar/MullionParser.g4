@@ -78,6 +78,7 @@ tableReport
     | SHOW ALTER TABLE alterationKind ((FROM | IN) word)? showFilter?           # showAlter
     | SHOW TEMPORARY? PARTITIONS (FROM | IN) qualifiedName showFilter?          # showPartitions
     | SHOW DYNAMIC PARTITION TABLES ((FROM | IN) word)? showFilter?             # showDynamicPartitions
+    | SHOW DATA (FROM qualifiedName)? showFilter?                               # showData
     | SHOW CATALOG RECYCLE BIN showFilter?                                      # showRecycleBin
     | SHOW PROC STRING                                                          # showProc
     | ADMIN? SHOW FRONTEND CONFIG showFilter?                                   # showFrontendConfig

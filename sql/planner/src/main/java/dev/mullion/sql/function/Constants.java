@@ -1,6 +1,7 @@
 package dev.mullion.sql.function;
 
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.Optional;
 import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
@@ -15,12 +16,15 @@ import org.apache.calcite.util.DateString;
 import org.apache.calcite.util.TimeString;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.planner.plan.utils.RexLiteralUtil;
 import org.apache.flink.table.planner.utils.TimestampStringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Translates between Calcite's literals and the values that Flink computes with. */
 public final class Constants {
+    private static final int MAX_TEXT_BYTES = 1 << 20;
+
     private Constants() {}
 
     /** The literal's value in Flink's internal form. */
@@ -32,6 +36,9 @@ public final class Constants {
     static Optional<RexNode> literal(RexBuilder builder, @Nullable Object value, RelDataType type) {
         if (value == null) {
             return Optional.of(builder.makeNullLiteral(type));
+        }
+        if (isUnfit(value, type)) {
+            return Optional.empty();
         }
         RelDataType notNull = builder.getTypeFactory().createTypeWithNullability(type, false);
         return Optional.ofNullable(
@@ -65,6 +72,20 @@ public final class Constants {
                                     : null;
                     default -> null;
                 });
+    }
+
+    /**
+     * Whether the optimizer must not make a literal either: it refuses the year 0, and copies text.
+     */
+    static boolean isUnfit(@Nullable Object value, RelDataType type) {
+        if (value instanceof BinaryStringData text) {
+            return text.getSizeInBytes() > MAX_TEXT_BYTES;
+        }
+        return value instanceof TimestampData time
+                ? time.toLocalDateTime().getYear() < 1
+                : value instanceof Integer days
+                        && Family.of(type) == Family.DATE
+                        && LocalDate.ofEpochDay(days).getYear() < 1;
     }
 
     /** Empty for anything but a plain literal. */

@@ -62,7 +62,7 @@ record Kernels(Calls calls) {
                     result,
                     operands);
         }
-        return fold(bound, result, operands)
+        return fold(name, bound, result, operands)
                 .orElseGet(() -> calls.function(name, bound, result, operands));
     }
 
@@ -72,18 +72,26 @@ record Kernels(Calls calls) {
                 .toList();
     }
 
-    private Optional<RexNode> fold(BoundKernel kernel, RelDataType result, List<RexNode> operands) {
+    private Optional<RexNode> fold(
+            String name, BoundKernel kernel, RelDataType result, List<RexNode> operands) {
         if (!operands.stream().allMatch(RexLiteral.class::isInstance)) {
             return Optional.empty();
         }
         try {
-            return Constants.literal(
-                    calls.builder,
+            Object value =
                     kernel.eval(
                             operands.stream()
                                     .map(operand -> Constants.value((RexLiteral) operand))
-                                    .toArray()),
-                    result);
+                                    .toArray());
+            if (!Constants.isUnfit(value, result)) {
+                return Constants.literal(calls.builder, value, result);
+            }
+            // With such operands the optimizer does not take the call for a constant.
+            List<RexNode> hidden =
+                    operands.stream().map(operand -> calls.once(operand, "")).toList();
+            return Optional.of(
+                    calls.function(
+                            name, new ConstantKernel(kernel, operands.toString()), result, hidden));
         } catch (UserError onlyIfReached) {
             // The call may lie in a branch of CASE that no row takes.
             return Optional.empty();

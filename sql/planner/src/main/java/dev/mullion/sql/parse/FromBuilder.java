@@ -23,6 +23,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -30,6 +31,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlTableRef;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,9 @@ final class FromBuilder {
     private static final Pattern OPTIONS_HINT =
             Pattern.compile(
                     "/\\*\\+\\s*(OPTIONS\\s*\\(.*)\\*/", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+    /** The optimizer's work grows with the cube of the tables in a join. */
+    private static final int MAX_JOINED = 100;
 
     private final QueryBuilder queries;
     private final Scope outer;
@@ -64,10 +69,21 @@ final class FromBuilder {
                         views.add(
                                 new JoinBuilder(queries, outer, join).build(next, right),
                                 join.after);
+                checkJoined(next, join);
             }
             all = all.node() == null ? next : JoinBuilder.cross(all, next, Positions.of(relation));
+            checkJoined(all, relation);
         }
         return all;
+    }
+
+    private static void checkJoined(Relation joined, ParserRuleContext last) {
+        if (joined.tables().size() > MAX_JOINED) {
+            throw Positions.error(
+                    last,
+                    "A FROM clause can join %d tables. Store some of the joins in a table."
+                            .formatted(MAX_JOINED));
+        }
     }
 
     Relation named(QualifiedNameContext name, @Nullable TableAliasContext alias) {
@@ -197,6 +213,9 @@ final class FromBuilder {
                         : Names.list(alias.identifierList());
         SqlNode array =
                 new ExpressionBuilder(queries, outer.with(before)).expression(unnest.expression());
+        if (SqlUtil.isNullLiteral(array, false)) {
+            throw Positions.error(unnest, "UNNEST takes an array. CAST this NULL to one.");
+        }
         return relation(
                 new BoundQuery(
                         SqlStdOperatorTable.UNNEST.createCall(position, array),

@@ -24,6 +24,7 @@ record GroupByBuilder(SelectList list, ExpressionBuilder expressions, SelectName
                     "This GROUP BY has more than %d grouping sets. List those that you need in GROUPING SETS."
                             .formatted(MAX_SETS));
         }
+        groupBy.groupingElement().forEach(element -> checkForm(element, groupBy.ROLLUP() != null));
         SqlParserPos position = Positions.of(groupBy);
         List<SqlNode> elements = groupBy.groupingElement().stream().map(this::element).toList();
         return groupBy.ROLLUP() == null
@@ -41,6 +42,19 @@ record GroupByBuilder(SelectList list, ExpressionBuilder expressions, SelectName
                             : element.ROLLUP() != null ? listed + 1 : listed;
         }
         return sets;
+    }
+
+    /** ROLLUP and CUBE take keys, as does WITH ROLLUP. */
+    private static void checkForm(GroupingElementContext element, boolean withRollup) {
+        if (withRollup && element.kind != null) {
+            throw Positions.error(
+                    element, "WITH ROLLUP cannot follow ROLLUP, CUBE or GROUPING SETS. Remove it.");
+        }
+        if ((withRollup || element.ROLLUP() != null || element.CUBE() != null)
+                && element.groupingSet().stream().anyMatch(set -> set.expression().isEmpty())) {
+            throw Positions.error(
+                    element, "ROLLUP and CUBE add the empty set by themselves. Remove ().");
+        }
     }
 
     private SqlNode element(GroupingElementContext element) {

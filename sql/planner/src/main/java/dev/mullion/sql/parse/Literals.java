@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.HexFormat;
 import java.util.Optional;
 import org.antlr.v4.runtime.Token;
@@ -77,6 +78,10 @@ public final class Literals {
         }
         if (value instanceof byte[] bytes) {
             return SqlLiteral.createBinaryString(bytes, position);
+        }
+        // Calcite has no literal in the year 0.
+        if (value instanceof Temporal time && time.get(ChronoField.YEAR) == 0) {
+            return SqlLiteral.createCharString(time.toString().replace('T', ' '), position);
         }
         if (value instanceof LocalDate date) {
             return SqlLiteral.createDate(

@@ -173,7 +173,9 @@ public final class QueryBuilder {
                     }
                     if (term instanceof ValuesTermContext values) {
                         return values(
-                                ValuesRows.all(values).stream().map(QueryBuilder::cells).toList(),
+                                ValuesRows.all(values).stream()
+                                        .map(ValuesRowContext::expression)
+                                        .toList(),
                                 scope);
                     }
                     if (term instanceof TableTermContext table) {
@@ -184,13 +186,6 @@ public final class QueryBuilder {
                     }
                     return setOperation((SetOperationContext) term, scope);
                 });
-    }
-
-    private static List<ExpressionContext> cells(ValuesRowContext row) {
-        if (row.expression().isEmpty()) {
-            throw Positions.error(row, "A row of VALUES needs at least one value.");
-        }
-        return row.expression();
     }
 
     private BoundQuery values(List<List<ExpressionContext>> rows, Scope scope) {

@@ -39,11 +39,17 @@ public final class ValuesRows {
         return Iterables.concat(Iterables.transform(list.children, ValuesRows::rowsOf));
     }
 
-    /** All rows at once, within the limit on a statement's tokens. */
+    /**
+     * All rows at once, as a query needs them: none empty, and within the limit on a statement's
+     * tokens.
+     */
     public static List<ValuesRowContext> all(ParserRuleContext list) {
         List<ValuesRowContext> rows = new ArrayList<>();
         long tokens = 0;
         for (ValuesRowContext row : of(list)) {
+            if (row.expression().isEmpty()) {
+                throw Positions.error(row, "A row of VALUES needs at least one value.");
+            }
             rows.add(row);
             tokens += row.getSourceInterval().length();
             Tokens.checkCount(tokens, row.getStart());

@@ -2,16 +2,16 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.sql.grammar.MullionParser.DeleteContext;
-import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.parse.SplicedQuery;
 import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.store.Scratch;
 import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.index.Deletion;
 import dev.mullion.store.load.Load;
 import dev.mullion.store.load.LoadOptions;
+import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** DELETE. A UNIQUE table gets tombstones; the others have the buckets rewritten that lose rows. */
@@ -42,16 +42,26 @@ final class Delete extends RowChange {
                 return Loads.fill(load, query(rows), context).rows();
             }
         }
-        SplicedQuery bitmaps = chosen.begin().sql("SELECT bitmap_union(to_bitmap(`#`)) FROM (");
+        SplicedQuery bitmaps =
+                chosen.begin()
+                        .sql(
+                                "SELECT CAST(bitmap_to_base64(bitmap_union(to_bitmap(`#`))) AS BINARY) FROM (");
         numbers(bitmaps, rows).sql(") `#chosen` GROUP BY `#` DIV " + ROWS_PER_BITMAP);
-        List<Bitmap64> numbers =
-                JobPlan.collect(context.planner(), plan(bitmaps, rows), Integer.MAX_VALUE).stream()
-                        .map(row -> (Bitmap64) Objects.requireNonNull(row[0]))
-                        .toList();
-        if (!numbers.isEmpty()) {
-            Rebuilds.run(Deletion.of(rows.snapshot(), rows.positions(numbers)), context);
+        try (Scratch scratch = new Scratch(target.warehouse())) {
+            List<Bitmap64> numbers =
+                    SpooledColumn.read(
+                            context.planner(),
+                            plan(bitmaps, rows),
+                            scratch,
+                            text -> Bitmap64.read(Base64.getDecoder().decode(text)));
+            if (!numbers.isEmpty()) {
+                Rebuilds.run(
+                        Deletion.of(rows.snapshot(), rows.positions(numbers), scratch.directory()),
+                        target.warehouse(),
+                        context);
+            }
+            return numbers.stream().mapToLong(Bitmap64::cardinality).sum();
         }
-        return numbers.stream().mapToLong(Bitmap64::cardinality).sum();
     }
 
     private SplicedQuery numbers(SplicedQuery query, ChangedRows rows) {

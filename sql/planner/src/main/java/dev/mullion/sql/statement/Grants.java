@@ -84,7 +84,9 @@ final class Grants {
                     written,
                     "Write ON *.*, db.* or db.table. Only the current catalog can be granted.");
         }
-        if (database != null && (database.contains("%") || database.contains("\\"))) {
+        if (database != null
+                && parts.get(1) == null
+                && (database.contains("%") || database.contains("\\"))) {
             throw Positions.error(
                     written,
                     "Wildcards in a database's name are not supported. Grant each database.");

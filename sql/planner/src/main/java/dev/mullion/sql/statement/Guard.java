@@ -50,6 +50,7 @@ import dev.mullion.sql.grammar.MullionParser.ShowAlterContext;
 import dev.mullion.sql.grammar.MullionParser.ShowColumnsContext;
 import dev.mullion.sql.grammar.MullionParser.ShowCreateContext;
 import dev.mullion.sql.grammar.MullionParser.ShowCreateDatabaseContext;
+import dev.mullion.sql.grammar.MullionParser.ShowDataContext;
 import dev.mullion.sql.grammar.MullionParser.ShowDatabasesContext;
 import dev.mullion.sql.grammar.MullionParser.ShowDynamicPartitionsContext;
 import dev.mullion.sql.grammar.MullionParser.ShowGrantsContext;
@@ -189,6 +190,12 @@ final class Guard {
         allow(ShowInDatabaseContext.class, show -> sees(null, show.word()));
         allow(DescribeContext.class, show -> needs(READ, show.qualifiedName()));
         allow(ShowCreateContext.class, show -> needs(READ, show.qualifiedName()));
+        allow(
+                ShowDataContext.class,
+                show ->
+                        show.qualifiedName() == null
+                                ? sees(null, null)
+                                : needs(READ, show.qualifiedName()));
         allow(ShowPartitionsContext.class, show -> needs(READ, show.qualifiedName()));
         allow(
                 ShowColumnsContext.class,

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that build rollups and materialized views, cancel a build, and drop a view. */
 final class IndexChanges {
+    private static final int MAX_INDEXES = 100;
+
     private final PlanningContext context;
 
     IndexChanges(PlanningContext context) {
@@ -109,6 +111,14 @@ final class IndexChanges {
         return exists || !ifExists ? Indexes.drop(table, name) : table;
     }
 
+    static void checkCount(Target target, int indexes) {
+        if (indexes > MAX_INDEXES) {
+            throw target.error(
+                    "A table can have %d rollups and materialized views, since each load writes them all. Drop some."
+                            .formatted(MAX_INDEXES));
+        }
+    }
+
     /** EXPLAIN and FROM ... INDEX know the base by its table's name. */
     static void checkName(Target target, String index) {
         if (index.isBlank() || index.equalsIgnoreCase(target.name().name())) {
@@ -186,6 +196,13 @@ final class IndexChanges {
     private Command build(Target target, TableDefinition definedOn, List<IndexDefinition> indexes) {
         indexes.forEach(index -> checkName(target, index.name()));
         Table table = target.table();
-        return Command.of(() -> Rebuilds.run(Indexes.add(table, definedOn, indexes), context));
+        checkCount(
+                target, table.snapshot().metadata().indexing().all().size() - 1 + indexes.size());
+        return Command.of(
+                () ->
+                        Rebuilds.run(
+                                Indexes.add(table, definedOn, indexes),
+                                target.warehouse(),
+                                context));
     }
 }

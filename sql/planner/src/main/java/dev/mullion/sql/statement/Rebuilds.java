@@ -2,10 +2,10 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.connector.ProvidedTable;
 import dev.mullion.connector.source.RebuiltFiles;
-import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.store.Scratch;
+import dev.mullion.store.Warehouse;
 import dev.mullion.store.index.Rebuild;
-import java.util.Objects;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.table.catalog.ContextResolvedTable;
@@ -22,7 +22,7 @@ public final class Rebuilds {
 
     private Rebuilds() {}
 
-    static void run(Rebuild rebuild, PlanningContext context) {
+    static void run(Rebuild rebuild, Warehouse warehouse, PlanningContext context) {
         try (rebuild) {
             if (rebuild.rows() <= context.config().get(ROWS_IN_PLACE)) {
                 rebuild.run();
@@ -31,14 +31,14 @@ public final class Rebuilds {
             ContextResolvedTable files =
                     ContextResolvedTable.anonymous(
                             "rebuild", ProvidedTable.of(new RebuiltFiles(rebuild.tasks())));
-            rebuild.commit(
-                    JobPlan.collect(
-                                    context.planner(),
-                                    new SourceQueryOperation(files),
-                                    Integer.MAX_VALUE)
-                            .stream()
-                            .map(row -> RebuiltFiles.file((byte[]) Objects.requireNonNull(row[0])))
-                            .toList());
+            try (Scratch scratch = new Scratch(warehouse)) {
+                rebuild.commit(
+                        SpooledColumn.read(
+                                context.planner(),
+                                new SourceQueryOperation(files),
+                                scratch,
+                                RebuiltFiles::file));
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.sql.statement;
 
 import dev.mullion.sql.grammar.MullionParser.ShowAlterContext;
+import dev.mullion.sql.grammar.MullionParser.ShowDataContext;
 import dev.mullion.sql.grammar.MullionParser.ShowDynamicPartitionsContext;
 import dev.mullion.sql.grammar.MullionParser.ShowFrontendConfigContext;
 import dev.mullion.sql.grammar.MullionParser.ShowMaterializedViewContext;
@@ -106,6 +107,11 @@ final class TableReports extends MullionParserBaseVisitor<Operation> {
                     partition.rows());
         }
         return listing.namedBy("PartitionName").show(statement.showFilter());
+    }
+
+    @Override
+    public Operation visitShowData(ShowDataContext statement) {
+        return DataSizes.of(statement, context);
     }
 
     @Override

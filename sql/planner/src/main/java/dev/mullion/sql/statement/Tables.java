@@ -13,6 +13,7 @@ import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.parse.At;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.parse.SplicedQuery;
 import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.statement.definition.TableReader;
@@ -127,16 +128,27 @@ final class Tables {
         return copy;
     }
 
-    private static TableDefinition columnsOf(Target model) {
+    private TableDefinition columnsOf(Target model) {
+        Map<Integer, Collation> collations =
+                model.isView()
+                        ? DialectQuery.collations(
+                                context.query(
+                                        new SplicedQuery(model.place())
+                                                .sql("SELECT * FROM")
+                                                .copy(model.place())
+                                                .parse()))
+                        : Map.of();
         List<ColumnDefinition> columns = new ArrayList<>();
         for (var column : model.resolved().getResolvedSchema().getColumns()) {
             columns.add(
-                    column(column.getName(), column.getDataType().getLogicalType(), model.place()));
+                    column(column.getName(), column.getDataType().getLogicalType(), model.place())
+                            .withCollation(Objects.toString(collations.get(columns.size()), null)));
         }
         return TableDefinition.builder(columns).build();
     }
 
     private static void checkRollups(Target target, TableReader table) {
+        IndexChanges.checkCount(target, table.rollups().size());
         table.rollups().forEach(rollup -> IndexChanges.checkName(target, rollup.name()));
     }
 
@@ -223,6 +235,7 @@ final class Tables {
                                 ? List.of()
                                 : Names.list(statement.identifierList()),
                         statement);
+
         Map<Integer, Collation> collations = DialectQuery.collations(query);
         return IntStream.range(0, columns.size())
                 .mapToObj(
