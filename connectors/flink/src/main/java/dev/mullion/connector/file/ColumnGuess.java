@@ -46,6 +46,11 @@ final class ColumnGuess {
             return first.spelling() == spelling ? first : second;
         }
 
+        /** Whether this spelling fits every value, and the other does not. */
+        boolean needs(Spelling spelling) {
+            return of(spelling).misfits() == 0 && first.misfits() != second.misfits();
+        }
+
         Interpretation better() {
             return second.misfits() < first.misfits() ? second : first;
         }

@@ -216,7 +216,7 @@ final class CsvSniffer {
         if (options.unitsRow() == null && looksLikeUnits(below)) {
             throw new UserError(
                     ("%s, line %d: the row looks like the units of the columns. Set the option 'units_row'"
-                                    + " to true to leave it out, or to false to keep it.")
+                                    + " to true to leave it out, or to false to keep it. If it is the header, set 'skip_lines'.")
                             .formatted(file.path(), below.get(0).line));
         }
         return Boolean.TRUE.equals(options.unitsRow()) && !below.isEmpty() ? below.get(0) : header;

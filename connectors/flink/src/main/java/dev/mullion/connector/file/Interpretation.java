@@ -109,6 +109,10 @@ final class Interpretation {
         return added;
     }
 
+    boolean hasStandardValues() {
+        return fits > respelled;
+    }
+
     boolean isHopeless() {
         return misfits >= MAX_MISFITS;
     }

@@ -21,9 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** CSV or JSON files. Where their values could mean two things, the user is asked which. */
 final class TextFiles implements FileSet {
+    private static final int THOUSANDS_DIGITS = 3;
+
     private final Survey survey;
     private final FileOptions options;
-    private final boolean commaSeparated;
+    private final int separator;
 
     /** A program that quotes the header and every field has no other way to write NULL than "". */
     private final boolean quotedEmptyIsNull;
@@ -31,17 +33,19 @@ final class TextFiles implements FileSet {
     /** Whether some column can only be read with a decimal comma, which casts doubt on 1.234. */
     private final boolean hasDecimalCommas;
 
+    private final boolean hasDecimalPoints;
+
     private final List<ColumnDefinition> columns;
 
-    private TextFiles(Survey survey, FileOptions options, boolean named, boolean commaSeparated) {
+    private TextFiles(Survey survey, FileOptions options, boolean named, int separator) {
         quotedEmptyIsNull = named && survey.allQuoted() && options.nullValue() == null;
         this.survey = survey;
         this.options = options;
-        this.commaSeparated = commaSeparated;
-        hasDecimalCommas =
-                survey.columns().stream()
-                        .map(column -> column.guess().numbers())
-                        .anyMatch(TextFiles::needsComma);
+        this.separator = separator;
+        List<Rivals> numbers =
+                survey.columns().stream().map(column -> column.guess().numbers()).toList();
+        hasDecimalCommas = numbers.stream().anyMatch(readings -> readings.needs(Spelling.COMMA));
+        hasDecimalPoints = numbers.stream().anyMatch(readings -> readings.needs(Spelling.POINT));
         columns = survey.columns().stream().map(this::infer).toList();
     }
 
@@ -75,7 +79,7 @@ final class TextFiles implements FileSet {
                 Survey.of(layouts, options, pieceBytes),
                 options,
                 format == FileFormat.CSV_WITH_NAMES,
-                csv != null && csv.separator() == ',');
+                csv == null ? FileOptions.NO_BYTE : csv.separator());
     }
 
     @Override
@@ -157,7 +161,12 @@ final class TextFiles implements FileSet {
         return switch (target.type().kind()) {
             case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL -> {
                 Rivals readings = column.guess().numbers();
-                yield spelled(column, target, readings, options.numbers(), numberDoubt(readings));
+                yield spelled(
+                        column,
+                        target,
+                        readings,
+                        options.numbers(),
+                        numberDoubt(readings, target.type()));
             }
             case DATE, DATETIME -> {
                 Rivals readings = column.guess().dates();
@@ -197,18 +206,36 @@ final class TextFiles implements FileSet {
                 question);
     }
 
-    private @Nullable String numberDoubt(Rivals readings) {
+    private @Nullable String numberDoubt(Rivals readings, SqlType type) {
         String remedy = " Set the option 'decimal_separator' to '.' or ','.";
-        if (commaSeparated) {
+        if (separator == ',') {
             return readings.better() == readings.second
                     ? "the values could be numbers with a decimal comma, or lists." + remedy
                     : null;
         }
         boolean bothFit =
                 readings.disputed != null && readings.first.misfits() == readings.second.misfits();
-        return bothFit && (hasDecimalCommas || readings.first.respelled() > 0)
+        return bothFit
+                        && (hasDecimalCommas
+                                || (!hasDecimalPoints && mayBeThousands(readings, type)))
                 ? "'%s' could have decimals or thousands.%s".formatted(readings.disputed, remedy)
                 : null;
+    }
+
+    /**
+     * 1,200 always may. 1.200 may where decimal commas are at home, or decimals would not look so.
+     */
+    private boolean mayBeThousands(Rivals readings, SqlType type) {
+        if (readings.first.respelled() > 0) {
+            return true;
+        }
+        if (separator == FileOptions.NO_BYTE || type.scale() >= THOUSANDS_DIGITS) {
+            return false;
+        }
+        boolean paddedBesideWhole =
+                String.valueOf(readings.disputed).endsWith("0")
+                        && readings.second.hasStandardValues();
+        return separator == ';' || type.holdsIntegers() || paddedBesideWhole;
     }
 
     private static @Nullable String dateDoubt(Rivals readings) {
@@ -221,10 +248,6 @@ final class TextFiles implements FileSet {
                 ? null
                 : "'%s' could start with the day or the month. Set the option 'date_order' to 'dmy' or 'mdy'."
                         .formatted(readings.disputed);
-    }
-
-    private static boolean needsComma(Rivals numbers) {
-        return numbers.second.misfits() == 0 && numbers.first.misfits() > 0;
     }
 
     private static Spelling spelling(Rivals readings, @Nullable Spelling chosen) {

@@ -112,6 +112,14 @@ class TextFilesTest {
                 .hasMessageContainingAll("'1.234'", "'decimal_separator'");
         assertThat(read(numbers, "decimal_separator", ",")).contains("1234|2.5");
 
+        for (String text : List.of("a;b\n1.234;x\n", "a\tb\n1.200\tx\n15\ty\n")) {
+            assertThatThrownBy(() -> read(write("thousands.csv", text)))
+                    .hasMessageContaining("'decimal_separator'");
+        }
+        assertThat(read(write("settled.csv", "a;b;c\n1.234;1,200;2.5\n")))
+                .contains("1.234|1200|2.5");
+        assertThat(read(write("decimals.csv", "a\tb\n1.200\tx\n15.000\ty\n"))).contains("1.2|x");
+
         Path totals = write("totals.csv", "id,n\n1,2\n2,3\nTotal,5\n\n");
         assertThatThrownBy(() -> read(totals)).hasMessageContaining("'total_row'");
         assertThat(read(totals, "total_row", "true"))
