@@ -36,7 +36,7 @@ public final class Dealer implements Stage<Block> {
     }
 
     /** The same rows, fit to be kept: they hold on to no text but about their own. */
-    static Block compact(Block block) {
+    public static Block compact(Block block) {
         return new Block(
                 block.rows(),
                 Arrays.stream(block.columns()).map(Columns::compact).toArray(Column[]::new));

@@ -2,6 +2,7 @@ package dev.mullion.sql.block;
 
 import dev.mullion.connector.BlockTableSource;
 import dev.mullion.runtime.block.BlockOptions;
+import dev.mullion.runtime.calc.CalcOptions;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -9,7 +10,9 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.plan.nodes.calcite.Expand;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
@@ -20,20 +23,27 @@ import org.apache.flink.table.planner.plan.schema.TableSourceTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has the Calcs, Expands and unions between two block operators work on blocks. It changes the
- * final plan in place, since Flink adds Calcs when it merges scans, after all rules.
+ * Has the Calcs, Expands, unions and sorts that blocks can reach work on them. It changes the final
+ * plan in place, since Flink adds Calcs when it merges scans, after all rules.
  */
 public final class BlockPaths {
     private final IdentityHashMap<RelNode, RelNode> replaced = new IdentityHashMap<>();
 
-    private BlockPaths() {}
+    private final boolean sorts;
+
+    private BlockPaths(boolean sorts) {
+        this.sorts = sorts;
+    }
 
     public static void connect(List<RelNode> roots, ReadableConfig config) {
         if (config.get(BlockOptions.HAND_OVER) && config.get(BlockOptions.CALC)) {
-            BlockPaths paths = new BlockPaths();
+            BlockPaths paths = new BlockPaths(config.get(CalcOptions.SORT));
             changeInputs(
                     roots,
-                    (node, input) -> node instanceof BlockRel ? paths.onBlocks(input) : input);
+                    (node, input) ->
+                            node instanceof BlockRel || gainsAlone(input)
+                                    ? paths.onBlocks(input)
+                                    : input);
             // A node that also feeds rows to another must still run only once.
             changeInputs(roots, (node, input) -> paths.replaced.getOrDefault(input, input));
         }
@@ -61,24 +71,41 @@ public final class BlockPaths {
         if (node instanceof BlockRel || !passesBlocks(node)) {
             return node;
         }
-        return replaced.computeIfAbsent(
-                node,
-                rows ->
-                        rows instanceof BatchPhysicalCalc calc
-                                ? new CalcOnBlocks(calc)
-                                : rows instanceof Expand expand
-                                        ? new ExpandOnBlocks(expand)
-                                        : new UnionOnBlocks((BatchPhysicalUnion) rows));
+        return replaced.computeIfAbsent(node, BlockPaths::replacing);
     }
 
-    private static boolean passesBlocks(RelNode node) {
+    private static RelNode replacing(RelNode node) {
+        if (node instanceof BatchPhysicalCalc calc) {
+            return new CalcOnBlocks(calc);
+        }
+        if (node instanceof Expand expand) {
+            return new ExpandOnBlocks(expand);
+        }
+        return node instanceof BatchPhysicalUnion union
+                ? new UnionOnBlocks(union)
+                : BlockSorts.replacing(node);
+    }
+
+    /**
+     * Whether blocks are quicker even if their reader wants rows. Computed values would be copied.
+     */
+    private static boolean gainsAlone(RelNode node) {
+        return node instanceof Sort
+                || (node instanceof Calc calc
+                        && (calc.getProgram().getCondition() != null
+                                || calc.getProgram().getExprList().stream()
+                                        .allMatch(RexInputRef.class::isInstance)));
+    }
+
+    private boolean passesBlocks(RelNode node) {
         return (node instanceof BatchPhysicalCalc
                         || node instanceof BatchPhysicalExpand
-                        || node instanceof BatchPhysicalUnion)
-                && node.getInputs().stream().anyMatch(BlockPaths::hasBlocks);
+                        || node instanceof BatchPhysicalUnion
+                        || (sorts && BlockSorts.canReplace(node)))
+                && node.getInputs().stream().anyMatch(this::hasBlocks);
     }
 
-    private static boolean hasBlocks(RelNode node) {
+    private boolean hasBlocks(RelNode node) {
         return sourceOf(node) != null || node instanceof BlockRel || passesBlocks(node);
     }
 

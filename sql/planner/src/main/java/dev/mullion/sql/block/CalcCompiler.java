@@ -2,9 +2,11 @@ package dev.mullion.sql.block;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.runtime.calc.BlockCalc;
+import dev.mullion.runtime.calc.CalcOptions;
 import dev.mullion.runtime.calc.Expressions;
 import dev.mullion.runtime.calc.RangeTest;
 import dev.mullion.udf.rows.ColumnTypes;
@@ -13,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Calc;
@@ -27,6 +30,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.flink.calcite.shaded.com.google.common.collect.Lists;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.types.logical.RowType;
@@ -35,7 +39,13 @@ import org.jspecify.annotations.Nullable;
 /** Turns a condition and a list of expressions into a function of blocks. */
 public record CalcCompiler(
         RowType input, RexBuilder builder, ReadableConfig config, ClassLoader loader) {
-    private static final int SEVERAL_COLUMNS = -1;
+    /** Beside a column that is read alone, the ways in which an expression is evaluated. */
+    private static final int BY_ROWS = -1;
+
+    private static final int BY_FORMULA = -2;
+
+    /** The time to split a class into methods grows faster than its size. */
+    private static final int MOST_IN_CLASS = 50;
 
     public static BlockCalc compile(Calc calc, ReadableConfig config, ClassLoader loader) {
         RexProgram program = calc.getProgram();
@@ -76,13 +86,18 @@ public record CalcCompiler(
                                         output -> !ExpressionCompiler.isPrimitive(output)))
                         .collect(
                                 Collectors.groupingBy(
-                                        this::onlyString, LinkedHashMap::new, Collectors.toList()));
+                                        this::way, LinkedHashMap::new, Collectors.toList()));
         parts.values().forEach(ordered::addAll);
         return new BlockCalc(
                 tests,
                 conditions(others),
                 constants,
-                parts.values().stream().map(this::generate).toList(),
+                parts.entrySet().stream()
+                        .flatMap(
+                                part ->
+                                        Lists.partition(part.getValue(), MOST_IN_CLASS).stream()
+                                                .map(some -> generate(part.getKey(), some)))
+                        .toList(),
                 outputs.stream()
                         .mapToInt(
                                 output ->
@@ -109,13 +124,26 @@ public record CalcCompiler(
                 || ((bothIntegers || bothText) && from.getPrecision() <= to.getPrecision());
     }
 
+    /** The one column that an expression reads, if that is of a type whose values often repeat. */
+    static OptionalInt repeatingColumn(RexNode expression, RowType input) {
+        List<Integer> columns = RelOptUtil.InputFinder.bits(expression).asList();
+        return columns.size() == 1
+                        && List.of(ColumnType.BYTES, ColumnType.DATE)
+                                .contains(ColumnTypes.of(input.getTypeAt(columns.get(0))))
+                ? OptionalInt.of(columns.get(0))
+                : OptionalInt.empty();
+    }
+
     /** The conditions keep their order, since one may guard the next. */
     private List<Expressions> conditions(List<RexNode> parts) {
+        List<Integer> ways = parts.stream().map(this::way).toList();
         List<Expressions> runs = new ArrayList<>();
         for (int start = 0, end = 1; end <= parts.size(); end++) {
-            if (end == parts.size() || onlyString(parts.get(end)) != onlyString(parts.get(start))) {
+            int way = ways.get(start);
+            if (end == parts.size() || way == BY_FORMULA || ways.get(end) != way) {
                 runs.add(
                         generate(
+                                way,
                                 List.of(
                                         RexUtil.composeConjunction(
                                                 builder, parts.subList(start, end)))));
@@ -125,16 +153,18 @@ public record CalcCompiler(
         return runs;
     }
 
-    /** An expression of one string column is kept apart, to be evaluated once for each value. */
-    private int onlyString(RexNode expression) {
-        List<Integer> columns = RelOptUtil.InputFinder.bits(expression).asList();
-        return columns.size() == 1 && !ColumnTypes.of(input.getTypeAt(columns.get(0))).isLong()
-                ? columns.get(0)
-                : SEVERAL_COLUMNS;
+    /** An expression of one string or date is kept apart, to be evaluated once for each value. */
+    private int way(RexNode expression) {
+        return config.get(CalcOptions.FORMULAS) && FormulaCompiler.suits(expression, input, builder)
+                ? BY_FORMULA
+                : repeatingColumn(expression, input).orElse(BY_ROWS);
     }
 
-    private Expressions generate(List<RexNode> expressions) {
-        return new ExpressionCompiler(input, config, loader).compile(expressions);
+    private Expressions generate(int way, List<RexNode> expressions) {
+        ExpressionCompiler compiler = new ExpressionCompiler(input, config, loader);
+        return way == BY_FORMULA
+                ? compiler.compileWithFormula(expressions, builder)
+                : compiler.compile(expressions);
     }
 
     private static boolean isPlainConstant(RexNode value) {

@@ -1,12 +1,16 @@
 package dev.mullion.sql.block;
 
+import dev.mullion.columnar.calc.Formula;
 import dev.mullion.runtime.calc.Expressions;
 import dev.mullion.runtime.calc.RowProgram;
+import dev.mullion.runtime.calc.Shortcut;
+import dev.mullion.runtime.calc.Source;
 import dev.mullion.udf.rows.BlockRow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.flink.api.common.functions.OpenContext;
@@ -16,7 +20,6 @@ import org.apache.flink.table.planner.codegen.CodeGeneratorContext;
 import org.apache.flink.table.planner.codegen.ExprCodeGenerator;
 import org.apache.flink.table.planner.codegen.GenerateUtils;
 import org.apache.flink.table.planner.codegen.GeneratedExpression;
-import org.apache.flink.table.runtime.generated.GeneratedFunction;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
@@ -67,12 +70,28 @@ record ExpressionCompiler(RowType input, ReadableConfig config, ClassLoader load
         }
         body.append(objects.isEmpty() ? "" : "addObjects();");
         return new Expressions(
-                new GeneratedFunction<>(NAME, source(context, body), references(context), config),
+                Source.of(NAME, source(context, body), references(context), config),
                 columns.stream().mapToInt(column -> column).toArray(),
                 read,
                 primitives,
                 RowType.of(objects.toArray(LogicalType[]::new)),
-                expressions.stream().allMatch(RexUtil::isDeterministic));
+                expressions.stream().allMatch(RexUtil::isDeterministic),
+                null);
+    }
+
+    /** Likewise, for expressions that each {@linkplain FormulaCompiler#suits suit} a formula. */
+    Expressions compileWithFormula(List<RexNode> expressions, RexBuilder builder) {
+        Expressions general = compile(expressions);
+        List<Integer> columns = Arrays.stream(general.columns()).boxed().toList();
+        FormulaCompiler compiler = new FormulaCompiler(general.inputType(), builder);
+        Formula formula = compiler.compile(new Renumbering(columns::indexOf).apply(expressions));
+        ExpressionCompiler parts = new ExpressionCompiler(general.inputType(), config, loader);
+        return general.with(
+                new Shortcut(
+                        compiler.foreign().stream()
+                                .map(part -> parts.compile(List.of(part)))
+                                .toList(),
+                        formula));
     }
 
     /** Code for a value's encoding in a block, or null if the value is an object. */

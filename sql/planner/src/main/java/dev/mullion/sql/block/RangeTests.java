@@ -122,7 +122,7 @@ final class RangeTests {
     }
 
     /** The constant in the units in which the column counts. */
-    private static Optional<BigDecimal> encoded(RexLiteral literal, RelDataType type) {
+    static Optional<BigDecimal> encoded(RexLiteral literal, RelDataType type) {
         if (!encoding(type).isLong()) {
             return Optional.empty();
         }

@@ -49,7 +49,7 @@ public final class Meters {
         RelNode result = metered.get(node);
         if (result == null) {
             meterInputs(node);
-            if (node instanceof Exchange) {
+            if (node instanceof Exchange && !(node instanceof BlockRel)) {
                 // It has no operator, and Flink must find it right beneath its consumer.
                 node.replaceInput(0, new MeterNode(node.getInput(0), step(node), true));
                 result = node;

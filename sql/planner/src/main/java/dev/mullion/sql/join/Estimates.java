@@ -31,6 +31,9 @@ public final class Estimates {
     }
 
     private static Size size(RelNode node) {
+        if (node instanceof SieveNode) {
+            return size(node.getInput(0));
+        }
         List<Size> inputs = node.getInputs().stream().map(Estimates::size).toList();
         if (node instanceof JoinNode join
                 && join.hasEqualities()

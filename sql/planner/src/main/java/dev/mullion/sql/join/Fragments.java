@@ -1,6 +1,7 @@
 package dev.mullion.sql.join;
 
 import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.join.Side;
 import dev.mullion.runtime.join.BroadcastJoin;
 import dev.mullion.runtime.join.BucketJoin;
@@ -10,10 +11,15 @@ import dev.mullion.runtime.join.GeneratedCondition;
 import dev.mullion.runtime.join.JoinDataflow;
 import dev.mullion.runtime.join.JoinSpec;
 import dev.mullion.runtime.join.MappedFragment;
+import dev.mullion.runtime.join.Route;
 import dev.mullion.runtime.join.ScanFragment;
+import dev.mullion.runtime.join.SievedFragment;
 import dev.mullion.runtime.join.StagedFragment;
 import dev.mullion.sql.block.BlockExecNode;
 import dev.mullion.sql.block.CalcCompiler;
+import dev.mullion.udf.rows.ColumnTypes;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.flink.api.dag.Transformation;
@@ -75,6 +81,30 @@ public final class Fragments {
                 probe.pick(left, right));
     }
 
+    Fragment sieve(SieveNode sieve, ExecNode<?> node) {
+        RelNode rows = sieve.getInput(0);
+        int maxKeys = RuntimeFilters.maxKeys(rows, ShortcutUtils.unwrapTableConfig(sieve));
+        List<ColumnType> types = ColumnTypes.of(Equalities.rowType(rows));
+        List<SievedFragment.Keys> tests = new ArrayList<>();
+        for (SieveNode.Test test : sieve.tests) {
+            String step = step(sieve) + ".keys";
+            Transformation<Block> source =
+                    BlockExecNode.blocksOf(
+                            node.getInputEdges().get(tests.size() + 1), planner, config);
+            Fragment keys =
+                    flow.receive(
+                            SievedFragment.keysOf(source, test.sourceColumn(), maxKeys, step),
+                            new Route.Broadcast(),
+                            step,
+                            step);
+            tests.add(
+                    new SievedFragment.Keys(
+                            test.column(), types.get(test.column()), test.nullSafe(), keys));
+        }
+        return new SievedFragment(
+                fused(rows, node.getInputEdges().get(0).getSource()), tests, maxKeys);
+    }
+
     private Fragment input(JoinNode join, Side side, ExecEdge edge) {
         return join.fused.contains(side)
                 ? fused(join.input(side), edge.getSource())
@@ -89,6 +119,8 @@ public final class Fragments {
         Fragment fragment;
         if (rel instanceof JoinNode join) {
             fragment = join(join, node);
+        } else if (rel instanceof SieveNode sieve) {
+            fragment = sieve(sieve, node);
         } else if (rel instanceof Calc calc) {
             fragment =
                     MappedFragment.calculated(

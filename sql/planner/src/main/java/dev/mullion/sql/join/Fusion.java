@@ -3,7 +3,6 @@ package dev.mullion.sql.join;
 import dev.mullion.columnar.join.Side;
 import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.sql.block.BlockRel;
-import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Calc;
@@ -15,23 +14,24 @@ import org.apache.flink.table.planner.utils.ShortcutUtils;
  * consist of scans, calculations and joins. That has to wait until Flink has merged equal subplans.
  */
 public final class Fusion {
-    private final IdentityHashMap<RelNode, Integer> readers = new IdentityHashMap<>();
+    private final Readers readers;
 
-    private Fusion() {}
+    private Fusion(List<RelNode> plans) {
+        readers = new Readers(plans);
+    }
 
     public static void decide(List<RelNode> plans) {
-        Fusion fusion = new Fusion();
-        plans.forEach(fusion::count);
-        for (RelNode node : fusion.readers.keySet()) {
+        Fusion fusion = new Fusion(plans);
+        for (RelNode node : fusion.readers.nodes()) {
             if (!ShortcutUtils.unwrapTableConfig(node).get(BlockOptions.HAND_OVER)) {
                 continue;
             }
-            if (node instanceof Fusing own && fusion.suits(node.getInput(0), false)) {
+            if (node instanceof Fusing own && fusion.suits(node.getInput(0))) {
                 own.allowFusion();
             }
             if (node instanceof JoinNode join) {
                 for (Side side : Side.values()) {
-                    if (join.strategy().stays(side) && fusion.suits(join.input(side), false)) {
+                    if (join.strategy().stays(side) && fusion.suits(join.input(side))) {
                         join.fused.add(side);
                     }
                 }
@@ -39,23 +39,27 @@ public final class Fusion {
         }
     }
 
-    private void count(RelNode node) {
-        if (readers.merge(node, 1, Integer::sum) == 1) {
-            node.getInputs().forEach(this::count);
+    /** Whether the node is a scan, with any calculations, that gives the same rows each time. */
+    static boolean isScan(RelNode node) {
+        if (node instanceof Calc calc && node instanceof BlockRel) {
+            return calc.getProgram().getExprList().stream().allMatch(RexUtil::isDeterministic)
+                    && isScan(calc.getInput());
         }
+        return Scans.tableOf(node).isPresent();
     }
 
     /**
      * What has other readers would be computed again, which only a plain scan is cheap enough for.
      */
-    private boolean suits(RelNode node, boolean sharedAbove) {
-        boolean shared = sharedAbove || readers.getOrDefault(node, 0) > 1;
-        if (node instanceof Calc calc && node instanceof BlockRel) {
-            return (!shared
-                            || calc.getProgram().getExprList().stream()
-                                    .allMatch(RexUtil::isDeterministic))
-                    && suits(calc.getInput(), shared);
+    private boolean suits(RelNode node) {
+        if (isScan(node)) {
+            return true;
         }
-        return node instanceof JoinNode ? !shared : Scans.tableOf(node).isPresent();
+        return !readers.isShared(node)
+                && (node instanceof JoinNode
+                        || node instanceof SieveNode
+                        || (node instanceof Calc calc
+                                && node instanceof BlockRel
+                                && suits(calc.getInput())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.sql.join;
 
+import dev.mullion.runtime.block.BlockOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.CoreOptions;
@@ -26,6 +27,18 @@ public final class JoinOptions {
                     .booleanType()
                     .defaultValue(false)
                     .withDescription("Whether tables are joined in the order written.");
+
+    public static final ConfigOption<Boolean> RUNTIME_FILTERS =
+            BlockOptions.enabled(
+                    "mullion.join.runtime-filters",
+                    "Drop rows at a scan that lack the keys of a join's small input.");
+
+    public static final ConfigOption<Long> RUNTIME_FILTER_ROWS =
+            ConfigOptions.key("mullion.join.runtime-filter-rows")
+                    .longType()
+                    .defaultValue(100_000L)
+                    .withDescription(
+                            "A scan that is expected to give fewer rows has no runtime filter.");
 
     private JoinOptions() {}
 

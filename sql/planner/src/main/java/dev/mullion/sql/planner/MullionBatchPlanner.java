@@ -7,6 +7,7 @@ import dev.mullion.sql.group.GroupPrograms;
 import dev.mullion.sql.index.IndexRewrite;
 import dev.mullion.sql.join.Fusion;
 import dev.mullion.sql.join.JoinPrograms;
+import dev.mullion.sql.join.RuntimeFilters;
 import dev.mullion.sql.window.WindowPrograms;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.api.PlannerConfig;
@@ -61,6 +62,7 @@ final class MullionBatchPlanner extends BatchPlanner {
             Seq<RelNode> optimized = super.getOptimizer().optimize(roots);
             BlockPaths.connect(JavaScalaConversionUtil.toJava(optimized), config);
             ObjectReads.avoidCopies(JavaScalaConversionUtil.toJava(optimized));
+            RuntimeFilters.add(JavaScalaConversionUtil.toJava(optimized), config);
             Fusion.decide(JavaScalaConversionUtil.toJava(optimized));
             return optimized;
         } finally {

@@ -2,8 +2,11 @@ package dev.mullion.runtime.calc;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.block.LongColumn;
+import dev.mullion.columnar.calc.Logic;
+import dev.mullion.udf.rows.ColumnTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,10 +28,12 @@ public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
 
     Calculator(BlockCalc calc, RuntimeContext context) throws Exception {
         this.calc = calc;
-        conditions = open(calc.conditions(), context);
-        computed = open(calc.computed(), context);
+        conditions = Evaluator.open(calc.conditions(), context);
+        computed = Evaluator.open(calc.computed(), context);
         computesObjects =
-                calc.computed().stream().anyMatch(part -> part.objectType().getFieldCount() > 0);
+                calc.computed().stream()
+                        .flatMap(part -> ColumnTypes.of(part.objectType()).stream())
+                        .anyMatch(ColumnType.BYTES::equals);
     }
 
     /** The result for a block, which may have no rows. */
@@ -42,7 +47,10 @@ public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
         int[] rows = select(input);
         for (int from = 0, to; from < rows.length; from = to) {
             to = computesObjects ? from + Math.min(pieceRows, rows.length - from) : rows.length;
-            Block piece = project(input, Arrays.copyOfRange(rows, from, to));
+            Block piece =
+                    project(
+                            input,
+                            to - from == rows.length ? rows : Arrays.copyOfRange(rows, from, to));
             long fitting = PIECE_BYTES * piece.rows() / (piece.byteSize() + 1);
             pieceRows = (int) Math.max(1, Math.min(fitting, Math.min(PIECE_BYTES, 8L * pieceRows)));
             out.accept(piece);
@@ -56,11 +64,12 @@ public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
         for (RangeTest test : calc.tests()) {
             count = test.narrow(input, rows, count);
         }
-        for (int i = 0; i < conditions.size(); i++) {
+        for (int i = 0; i < conditions.size() && count > 0; i++) {
             Block read = pick(input.project(calc.conditions().get(i).columns()), rows, count);
-            long[] holds = ((LongColumn) conditions.get(i).apply(read).column(0)).values();
+            long[] holds =
+                    ((LongColumn) Logic.IS_TRUE.apply(conditions.get(i).apply(read).column(0)))
+                            .values();
             count = 0;
-            // A computed NULL leaves the value 0.
             for (int at = 0; at < holds.length; at++) {
                 rows[count] = rows[at];
                 count += (int) holds[at];
@@ -106,14 +115,5 @@ public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
 
     private static Block pick(Block block, int[] rows, int count) {
         return count == block.rows() ? block : block.gather(rows, 0, count);
-    }
-
-    private static List<Evaluator> open(List<Expressions> parts, RuntimeContext context)
-            throws Exception {
-        List<Evaluator> opened = new ArrayList<>();
-        for (Expressions part : parts) {
-            opened.add(part.open(context));
-        }
-        return opened;
     }
 }

@@ -3,8 +3,8 @@ package dev.mullion.runtime.calc;
 import java.io.Serializable;
 import org.apache.flink.api.common.functions.DefaultOpenContext;
 import org.apache.flink.api.common.functions.RuntimeContext;
-import org.apache.flink.table.runtime.generated.GeneratedFunction;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Expressions as Flink's code generator compiled them.
@@ -14,23 +14,26 @@ import org.apache.flink.table.types.logical.RowType;
  * @param deterministic whether equal rows may share one evaluation
  */
 public record Expressions(
-        GeneratedFunction<RowProgram> code,
+        Source code,
         int[] columns,
         RowType inputType,
         int primitives,
         RowType objectType,
-        boolean deterministic)
+        boolean deterministic,
+        @Nullable Shortcut shortcut)
         implements Serializable {
 
-    Evaluator open(RuntimeContext context) throws Exception {
-        RowProgram program =
-                (RowProgram)
-                        GeneratedClasses.compile(code, context.getUserCodeClassLoader())
-                                .getConstructor(Object[].class)
-                                .newInstance((Object) code.getReferences());
+    /** The same expressions, with a way that is tried before their code. */
+    public Expressions with(Shortcut quicker) {
+        return new Expressions(
+                code, columns, inputType, primitives, objectType, deterministic, quicker);
+    }
+
+    RowProgram open(RuntimeContext context) throws Exception {
+        RowProgram program = (RowProgram) code.instantiate(context.getUserCodeClassLoader());
         program.prepare(inputType, primitives, objectType);
         program.setRuntimeContext(context);
         program.open(DefaultOpenContext.INSTANCE);
-        return new Evaluator(program, deterministic);
+        return program;
     }
 }

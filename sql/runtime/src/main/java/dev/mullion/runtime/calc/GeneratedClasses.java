@@ -1,6 +1,7 @@
 package dev.mullion.runtime.calc;
 
 import java.net.URLClassLoader;
+import java.util.function.Supplier;
 import org.apache.flink.shaded.guava33.com.google.common.cache.Cache;
 import org.apache.flink.shaded.guava33.com.google.common.cache.CacheBuilder;
 import org.apache.flink.table.runtime.generated.GeneratedClass;
@@ -15,20 +16,27 @@ public final class GeneratedClasses {
 
     private GeneratedClasses() {}
 
-    /** A job with no jars of its own can do with our loader. */
     public static Class<?> compile(GeneratedClass<?> generated, ClassLoader jobLoader) {
+        return compile(generated.getCode(), () -> generated, jobLoader);
+    }
+
+    public static Class<?> shared(GeneratedClass<?> generated) {
+        return shared(generated.getCode(), () -> generated);
+    }
+
+    /** A job with no jars of its own can do with our loader. */
+    static Class<?> compile(String code, Supplier<GeneratedClass<?>> split, ClassLoader jobLoader) {
         return jobLoader instanceof URLClassLoader jars && jars.getURLs().length == 0
-                ? shared(generated)
-                : generated.compile(jobLoader);
+                ? shared(code, split)
+                : split.get().compile(jobLoader);
     }
 
     /**
      * The key is the source as generated: Flink numbers the methods anew each time it splits one.
      */
-    public static Class<?> shared(GeneratedClass<?> generated) {
+    private static Class<?> shared(String code, Supplier<GeneratedClass<?>> split) {
         return CLASSES.asMap()
                 .computeIfAbsent(
-                        generated.getCode(),
-                        code -> generated.compile(GeneratedClasses.class.getClassLoader()));
+                        code, key -> split.get().compile(GeneratedClasses.class.getClassLoader()));
     }
 }
