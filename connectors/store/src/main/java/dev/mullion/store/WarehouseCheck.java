@@ -1,7 +1,6 @@
 package dev.mullion.store;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.store.account.Accounts;
 import dev.mullion.store.check.TableCheck;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.io.Findings;
@@ -52,8 +51,10 @@ public final class WarehouseCheck {
         Findings findings = new Findings();
         checkVersions(catalog.versions(), findings);
         Optional<CatalogState> state = findings.read(catalog::read);
-        checkVersions(new NumberedFiles(root.resolve("accounts"), "", ".json"), findings);
-        findings.read(new Accounts(warehouse)::all);
+        for (String records : List.of("accounts", "routine")) {
+            checkVersions(new NumberedFiles(root.resolve(records), "", ".json"), findings);
+        }
+
         for (FileStatus run : root.resolve("runs").list()) {
             checkVersions(
                     new NumberedFiles(new Location(root.files(), run.getPath()), "run-", ".json"),

@@ -1,5 +1,6 @@
 package dev.mullion.store;
 
+import static dev.mullion.store.Fixtures.STRICT;
 import static dev.mullion.store.Fixtures.T;
 import static dev.mullion.store.Fixtures.row;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,13 +11,16 @@ import dev.mullion.store.account.Accounts;
 import dev.mullion.store.definition.Distribution;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.definition.TableModel;
+import dev.mullion.store.io.DurableFileIO;
 import dev.mullion.store.io.Location;
+import dev.mullion.store.io.Storage;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.load.RunLog;
 import dev.mullion.store.scan.Reading;
 import dev.mullion.store.scan.ScanRequest;
 import dev.mullion.store.table.TableScan;
 import dev.mullion.store.table.TableSnapshot;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +30,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -203,6 +208,52 @@ class DamageTest {
                 .singleElement()
                 .asString()
                 .contains(log.toString());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "REMOVED", mode = EnumSource.Mode.EXCLUDE)
+    void aLabelWhoseFileIsHarmedDoesNotLoadAgain(Harm harm) throws IOException {
+        copy(original, root);
+        Warehouse warehouse = Warehouse.open(root.toString());
+        Fixtures.insert(warehouse, STRICT.withLabel("first"), List.of(row(4, "four")));
+        Fixtures.insert(warehouse, STRICT.withLabel("second"), List.of(row(5, "five")));
+        Path label = harmable(Path.of(warehouse.table(T).directory().toString(), "label")).get(0);
+        harm.apply(label, new Random(4));
+
+        assertThatThrownBy(
+                        () ->
+                                Fixtures.insert(
+                                        warehouse,
+                                        STRICT.withLabel("first"),
+                                        List.of(row(4, "again"))))
+                .hasMessageContaining(label + " is missing or damaged");
+        assertThat(Checks.damage(warehouse.root()))
+                .singleElement()
+                .asString()
+                .contains(label.toString());
+    }
+
+    @Test
+    void nobodyCountsOnACommitThatTheDiskHasNotConfirmed() throws IOException {
+        copy(original, root);
+        AtomicBoolean failing = new AtomicBoolean(true);
+        Storage disk =
+                new DurableFileIO() {
+                    @Override
+                    protected void sync(File directory) throws IOException {
+                        if (failing.get() && new File(directory, "snapshot-5").exists()) {
+                            throw new IOException("Input/output error");
+                        }
+                    }
+                };
+        Warehouse warehouse =
+                new Warehouse(new Location(disk, Location.local(root).path()), Clock.systemUTC());
+
+        assertThatThrownBy(() -> TestWarehouse.insert(warehouse, List.of(row(4, "four"))))
+                .hasMessageContainingAll("snapshot-5", "It is not known whether");
+        assertThatThrownBy(warehouse.table(T)::snapshot).hasMessageContaining("Input/output error");
+        failing.set(false);
+        assertThat(Fixtures.rows(warehouse)).contains("4|four");
     }
 
     /** Without the oldest version, or any old one of the catalog, nothing is amiss. */

@@ -78,14 +78,19 @@ public class DurableFileIO extends LocalFileIO implements Storage {
             return false;
         }
         deleteQuietly(draft);
+        confirm(path);
+        return true;
+    }
+
+    @Override
+    public void confirm(Path file) throws IOException {
         try {
-            sync(parent(target));
+            sync(parent(toFile(file)));
         } catch (IOException e) {
             throw new IOException(
-                    "%s was written, but the disk could not confirm it (%s). It is not known whether the change will last, so look before you run it again"
-                            .formatted(target, FileErrors.reason(e)));
+                    "%s was written, but the disk could not confirm it (%s). It is not known whether that change will last, so look before you run it again"
+                            .formatted(file, FileErrors.reason(e)));
         }
-        return true;
     }
 
     /** Replaces a file in one step. */

@@ -2,6 +2,7 @@ package dev.mullion.store.io;
 
 import dev.mullion.columnar.UserError;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +87,9 @@ public final class NumberedFiles {
                 }
                 witnessed = Math.max(witnessed, number(WITNESS, file));
             }
+            if (versions.higherKey(witnessed) != null) {
+                confirm(versions.lastKey());
+            }
             if (witnessed == 0 || versions.ceilingKey(witnessed) != null) {
                 return versions;
             }
@@ -152,6 +156,19 @@ public final class NumberedFiles {
     /** The versions that were begun, and are being published or never will be. */
     public List<FileStatus> drafts() {
         return directory.list().stream().filter(file -> number(DRAFT, file) > 0).toList();
+    }
+
+    /**
+     * With no witness its writer may have ended before it synced, and yet a retry will count on it.
+     */
+    private void confirm(long number) {
+        try {
+            directory.files().confirm(file(number).path());
+        } catch (IOException e) {
+            if (has(number)) {
+                throw new UncheckedIOException(e.getMessage() + ".", e);
+            }
+        }
     }
 
     private Location witness(long number) {

@@ -20,6 +20,9 @@ public interface Storage extends FileIO {
     /** Removes a file, if it is there, so that none of these drafts can take its place. */
     void retire(Path file, List<Path> drafts) throws IOException;
 
+    /** Makes sure that a published file's name outlasts a power cut. */
+    default void confirm(Path file) throws IOException {}
+
     /** False for a directory, and for anything that {@link #retire} leaves behind. */
     boolean isFile(Path path) throws IOException;
 

@@ -1,7 +1,9 @@
 package dev.mullion.store.table;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Findings;
+import dev.mullion.store.io.Location;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.lease.LeaseScope;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
+import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.manifest.ManifestFileMeta;
 
@@ -59,6 +62,7 @@ public final class MetadataCheck {
         for (long id : schemasOfFiles) {
             findings.read(() -> table.schemas().file(id).readSealed());
         }
+        checkLabels();
         if (findings.damage().isEmpty()) {
             findings.read(() -> LeaseScope.call(() -> addLeftovers(oldest)));
         }
@@ -85,6 +89,32 @@ public final class MetadataCheck {
                     }
                 }
             }
+        }
+    }
+
+    private void checkLabels() {
+        Location labels = table.directory().resolve("label");
+        for (FileStatus day : labels.list()) {
+            Location directory = labels.resolve(day.getPath().getName());
+            for (FileStatus entry : directory.list()) {
+                Location file = directory.resolve(entry.getPath().getName());
+                if (entry.getPath().getName().endsWith(".json")) {
+                    findings.read(
+                            () -> readUnlessExpired(file),
+                            "Or remove it, after which its label can load again.");
+                }
+            }
+        }
+    }
+
+    private static String readUnlessExpired(Location label) {
+        try {
+            return label.readSealed();
+        } catch (UserError e) {
+            if (label.exists()) {
+                throw e;
+            }
+            return "";
         }
     }
 

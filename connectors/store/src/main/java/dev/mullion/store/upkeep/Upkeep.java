@@ -1,5 +1,6 @@
 package dev.mullion.store.upkeep;
 
+import dev.mullion.store.Scratch;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.index.Indexes;
@@ -59,7 +60,10 @@ public final class Upkeep {
         try {
             chore.run();
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            LOG.warn("Could not {}: {}", what, e.getMessage());
+            // A cancelled job interrupts its committer, which is no fault.
+            if (!Thread.currentThread().isInterrupted()) {
+                LOG.warn("Could not {}: {}", what, e.getMessage());
+            }
             LOG.debug("The cause:", e);
         }
     }
@@ -146,6 +150,8 @@ public final class Upkeep {
             }
         }
         sweep();
+        // Closing one removes those that killed statements have left.
+        quietly("remove old scratch files", new Scratch(warehouse)::close);
     }
 
     void sweep() {

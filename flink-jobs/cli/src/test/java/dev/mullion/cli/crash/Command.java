@@ -37,7 +37,8 @@ record Command(Kind kind, TableModel model, int lane, long day, long seed) {
         }
     }
 
-    static Command parse(String[] words) {
+    static Command parse(String line) {
+        String[] words = line.split(" ", -1);
         return new Command(
                 Kind.valueOf(words[0]),
                 TableModel.valueOf(words[1]),

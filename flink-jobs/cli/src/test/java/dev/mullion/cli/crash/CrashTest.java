@@ -185,7 +185,12 @@ class CrashTest {
         try (Stream<Path> all = Files.walk(root)) {
             List<String> files = all.map(Path::toString).toList();
             assertThat(files).filteredOn(file -> file.endsWith(".parquet")).hasSameElementsAs(live);
-            assertThat(files).noneMatch(file -> file.endsWith(".tmp") || file.contains(".draft-"));
+            assertThat(files)
+                    .noneMatch(
+                            file ->
+                                    file.endsWith(".tmp")
+                                            || file.contains(".draft-")
+                                            || file.contains("/results/"));
         }
         assertThat(root.resolve("tables").toFile().list())
                 .containsExactlyInAnyOrderElementsOf(tables.stream().map(Table::id).toList());

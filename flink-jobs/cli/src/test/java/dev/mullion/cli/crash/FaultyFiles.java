@@ -26,6 +26,7 @@ final class FaultyFiles extends DurableFileIO {
     // Tasks work on copies of this object, so its state is the process's.
     private static Fault fault = Fault.NONE;
     private static int stepsLeft;
+    private static boolean counting;
     private static boolean struck;
 
     private final FastClock clock;
@@ -40,6 +41,25 @@ final class FaultyFiles extends DurableFileIO {
         STALL
     }
 
+    /**
+     * @param fromCommit whether the steps count from the first write of metadata, so that those of
+     *     many data files do not use them up
+     */
+    record Plan(Fault fault, int steps, boolean fromCommit) {
+        static Plan parse(String line) {
+            String[] words = line.split(" ", -1);
+            return new Plan(
+                    Fault.valueOf(words[0]),
+                    Integer.parseInt(words[1]),
+                    Boolean.parseBoolean(words[2]));
+        }
+
+        @Override
+        public String toString() {
+            return fault + " " + steps + " " + fromCommit;
+        }
+    }
+
     private FaultyFiles(FastClock clock) {
         this.clock = clock;
     }
@@ -49,9 +69,10 @@ final class FaultyFiles extends DurableFileIO {
                 new Location(new FaultyFiles(clock), new Path(directory)), clock.utc());
     }
 
-    static synchronized void arm(Fault next, int afterSteps) {
-        fault = next;
-        stepsLeft = afterSteps;
+    static synchronized void arm(Plan plan) {
+        fault = plan.fault();
+        stepsLeft = plan.steps();
+        counting = !plan.fromCommit();
         struck = false;
     }
 
@@ -63,6 +84,9 @@ final class FaultyFiles extends DurableFileIO {
 
     @Override
     public PositionOutputStream newOutputStream(Path path, boolean overwrite) throws IOException {
+        if (!path.getName().endsWith(".parquet")) {
+            startCounting();
+        }
         needSpace();
         return new PositionOutputStreamWrapper(super.newOutputStream(path, overwrite)) {
             @Override
@@ -132,6 +156,10 @@ final class FaultyFiles extends DurableFileIO {
                 clock.fromReal(real.getModificationTime()));
     }
 
+    private static synchronized void startCounting() {
+        counting = true;
+    }
+
     private static void needSpace() throws IOException {
         if (step(Fault.DISK_FULL)) {
             throw new IOException(DISK_FULL);
@@ -140,7 +168,7 @@ final class FaultyFiles extends DurableFileIO {
 
     /** Returns whether this step fails, if it is one that can fail in this way. */
     private static synchronized boolean step(Fault possible) {
-        if (fault == Fault.NONE || stepsLeft-- > 0) {
+        if (fault == Fault.NONE || !counting || stepsLeft-- > 0) {
             return false;
         }
         if (fault == Fault.STALL) {

@@ -54,10 +54,9 @@ final class Lane {
 
     private static final String DOUBT = "It is not known whether";
 
-    /** About the steps of a change of the catalog, and of a load with its upkeep. */
-    private static final int FEW_STEPS = 20;
+    /** A commit takes about half of these, and the rest reach into the upkeep that follows it. */
+    private static final int MAX_STEPS = 40;
 
-    private static final int MANY_STEPS = 130;
     private static final int MAX_KILL_MICROS = 100_000;
 
     private final Run run;
@@ -109,7 +108,9 @@ final class Lane {
                 chance == 0
                         ? Fault.DISK_FULL
                         : chance == 1 ? Fault.SYNC_FAILS : chance > 6 ? Fault.STALL : Fault.NONE;
-        worker.send(command, fault, random.nextInt(random.nextBoolean() ? FEW_STEPS : MANY_STEPS));
+        worker.send(
+                command,
+                new FaultyFiles.Plan(fault, random.nextInt(MAX_STEPS), random.nextInt(4) > 0));
         Duration fuse = Duration.ofNanos(1000L * random.nextInt(MAX_KILL_MICROS));
         Optional<String> answer = chance == 6 ? worker.poll(fuse) : Optional.of(worker.await());
         boolean alive = answer.filter(line -> !line.equals(FaultyFiles.STALLED)).isPresent();

@@ -11,7 +11,10 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.util.function.Function;
 
-/** A process that runs the commands on its input, and answers each with a line. */
+/**
+ * A process that runs the commands on its input, each followed by its disk's plan, and answers each
+ * with a line.
+ */
 final class Worker {
     static final String DONE = "done ";
     static final String FAILED = "failed ";
@@ -31,11 +34,10 @@ final class Worker {
                         : new StoreDoor(warehouse);
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = in.readLine(); line != null; line = in.readLine()) {
-            String[] words = line.split(" ", -1);
-            FaultyFiles.arm(FaultyFiles.Fault.valueOf(words[5]), Integer.parseInt(words[6]));
+            FaultyFiles.arm(FaultyFiles.Plan.parse(in.readLine()));
             String answer;
             try {
-                answer = DONE + door.apply(Command.parse(words));
+                answer = DONE + door.apply(Command.parse(line));
             } catch (UserError | UncheckedIOException | Conflict e) {
                 answer = FAILED + e.getMessage().replace('\n', ' ');
             }

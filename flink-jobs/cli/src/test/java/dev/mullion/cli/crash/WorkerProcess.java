@@ -38,9 +38,9 @@ final class WorkerProcess implements AutoCloseable {
         return commands;
     }
 
-    void send(Command command, FaultyFiles.Fault fault, int afterSteps) throws IOException {
+    void send(Command command, FaultyFiles.Plan plan) throws IOException {
         commands++;
-        process.outputWriter().append(command + " " + fault + " " + afterSteps + "\n").flush();
+        process.outputWriter().append(command + "\n" + plan + "\n").flush();
     }
 
     Optional<String> poll(Duration wait) throws InterruptedException {
