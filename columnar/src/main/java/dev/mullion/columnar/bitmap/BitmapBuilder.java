@@ -128,6 +128,7 @@ public final class BitmapBuilder {
             sortLoose();
         }
         if (2L * looseCount >= loose.length) {
+            Containers.checkSize(2L * Long.BYTES * loose.length);
             loose = Arrays.copyOf(loose, Math.max(2, Math.multiplyExact(2, loose.length)));
         }
     }

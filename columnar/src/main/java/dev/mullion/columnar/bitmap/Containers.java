@@ -1,5 +1,6 @@
 package dev.mullion.columnar.bitmap;
 
+import dev.mullion.columnar.UserError;
 import java.util.Arrays;
 import java.util.NoSuchElementException;
 import java.util.PrimitiveIterator;
@@ -18,6 +19,10 @@ final class Containers {
     static final Containers NONE = new Appender().build();
 
     private static final int BYTES_PER_CONTAINER = 56;
+
+    /** A set is copied as it grows, and several workers may each hold one. */
+    private static final long MAX_BYTES = Math.min(1L << 30, Runtime.getRuntime().maxMemory() / 4);
+
     private static final int TINY = 64;
 
     private final long[] keys;
@@ -30,6 +35,14 @@ final class Containers {
         this.containers = containers;
         this.cardinality = cardinality;
         this.byteSize = byteSize;
+    }
+
+    static void checkSize(long bytes) {
+        if (bytes > MAX_BYTES) {
+            throw new UserError(
+                    "A bitmap would take more than %d MB. Use dense ids and not hashes, use count(DISTINCT) or an HLL, or raise MULLION_MEMORY."
+                            .formatted(MAX_BYTES >> 20));
+        }
     }
 
     /** Takes containers in ascending order of their keys. */
@@ -56,6 +69,7 @@ final class Containers {
             containers[size++] = container;
             cardinality += container.getCardinality();
             byteSize += BYTES_PER_CONTAINER + container.getArraySizeInBytes();
+            checkSize(byteSize);
         }
 
         Containers build() {

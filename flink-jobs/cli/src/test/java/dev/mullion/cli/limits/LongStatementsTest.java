@@ -140,6 +140,18 @@ class LongStatementsTest {
     }
 
     @Test
+    void aLongListingIsFiltered() {
+        session.execute(
+                "CREATE TABLE parted (k INT) PARTITION BY RANGE (k) (FROM (0) TO (1500) INTERVAL 1)");
+        assertThat(
+                        session.execute(
+                                        "SHOW PARTITIONS FROM parted WHERE PartitionName LIKE '%500'")
+                                .rows())
+                .extracting(row -> row.get(1))
+                .containsExactly("p_499_500", "p_1499_1500");
+    }
+
+    @Test
     void stackedSubqueriesDoNotDoubleTheirExpressions() {
         String levels =
                 list(40, ",", i -> "c%d AS (SELECT v + v AS v FROM c%d)".formatted(i + 1, i));

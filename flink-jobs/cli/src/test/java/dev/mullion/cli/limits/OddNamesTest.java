@@ -43,6 +43,7 @@ class OddNamesTest {
             tables();
             views();
             changes();
+            loads(folder.resolve("rows.csv"));
             accounts();
             run("DROP DATABASE <db>", "RECOVER DATABASE <db>");
             assertThat(rows("SELECT count(*) FROM <db>.<t>")).isEqualTo("[[1]]");
@@ -110,6 +111,17 @@ class OddNamesTest {
         assertRoundTrip("TABLE <auto>", 1);
         assertThat(rows("SELECT <u>, <new> FROM <moved>")).isEqualTo("[[21, " + odd + "]]");
         assertThat(rows("SELECT <v> FROM <t> INDEX <r2>")).isEqualTo("[[10]]");
+    }
+
+    private void loads(Path file) throws IOException {
+        String path = SqlStrings.quote(file.toString());
+        Files.writeString(file, "a,5\n");
+        run(
+                "LOAD DATA LOCAL INFILE "
+                        + path
+                        + " INTO TABLE <moved> FIELDS TERMINATED BY ',' (<k>, @<x>) SET <u> = @<x> + 1");
+        Files.delete(file);
+        assertThat(rows("SELECT <u> FROM <moved> WHERE <k> = 'a'")).isEqualTo("[[6]]");
     }
 
     /** A user's name cannot hold control characters. */

@@ -24,11 +24,15 @@ final class ServerProcess implements AutoCloseable {
     final CompletableFuture<List<String>> laterOutput;
 
     ServerProcess(Path folder, String... options) throws IOException {
+        this(folder, 1200, options);
+    }
+
+    ServerProcess(Path folder, int heapMegabytes, String... options) throws IOException {
         List<String> command =
                 new ArrayList<>(
                         List.of(
                                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                                "-Xmx1200m",
+                                "-Xmx" + heapMegabytes + "m",
                                 "-Xss8m",
                                 "-XX:+UseParallelGC",
                                 "-XX:TieredStopAtLevel=1",

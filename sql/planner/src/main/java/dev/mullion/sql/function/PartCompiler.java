@@ -1,5 +1,6 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.runtime.expression.CompiledPart;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,8 +32,13 @@ final class PartCompiler {
     /** Up to here the code fits one method, which saves splitting it. */
     private static final int NODES_IN_ONE_METHOD = 200;
 
+    /** The code of an operator or operand takes some kilobytes, in each copy of the job. */
+    private static final long MAX_NODES = Runtime.getRuntime().maxMemory() / 16_000;
+
     private final Calls calls;
     private final Map<String, SqlOperator> compiled = new HashMap<>();
+
+    private long nodes;
 
     PartCompiler(Calls calls) {
         this.calls = calls;
@@ -85,6 +91,12 @@ final class PartCompiler {
     }
 
     private CompiledPart compile(RexNode body, List<LogicalType> arguments) {
+        nodes += body.nodeCount();
+        if (nodes > MAX_NODES) {
+            throw new UserError(
+                    "The query's expressions are too long: they have more than %d operators and operands. Join a table of the values, or raise MULLION_MEMORY."
+                            .formatted(MAX_NODES));
+        }
         Configuration config = new Configuration();
         config.set(
                 TableConfigOptions.LOCAL_TIME_ZONE,

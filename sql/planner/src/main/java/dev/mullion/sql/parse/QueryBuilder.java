@@ -40,7 +40,7 @@ import org.apache.flink.table.types.logical.VarCharType;
  */
 public final class QueryBuilder {
     /** Each use of a common table is a copy, so a short text can stand for a huge query. */
-    public static final int MAX_TABLES = 2_000;
+    public static final int MAX_TABLES = 1_000;
 
     /** A shorter UNION ALL of constants is planned as it is written. */
     private static final int LEAST_ROWS_AS_DATA = 65;

@@ -12,6 +12,8 @@ import dev.mullion.sql.parse.SplicedQuery;
 import dev.mullion.sql.parse.SqlStrings;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.statement.definition.TableWriter;
+import dev.mullion.udf.functions.PatternFunctions;
+import dev.mullion.udf.rows.Slice;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -23,8 +25,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
@@ -35,7 +35,9 @@ import org.jspecify.annotations.Nullable;
  * text, but whole numbers compare as numbers.
  */
 final class Listing {
-    private static final Pattern LIKE_PART = Pattern.compile("\\\\?(.)", Pattern.DOTALL);
+    /** Keeps the query for a WHERE within the limit on a statement's size. */
+    private static final int ROWS_PER_QUERY = 1000;
+
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss");
     private static final Comparator<@Nullable Object> VALUE_ORDER =
@@ -98,7 +100,7 @@ final class Listing {
     static Predicate<String> names(@Nullable ShowFilterContext filter) {
         return filter == null || filter.LIKE() == null
                 ? name -> true
-                : like(Names.text(filter.getStop())).asMatchPredicate();
+                : like(Names.text(filter.getStop()));
     }
 
     private List<@Nullable Object[]> matching(ShowFilterContext filter) {
@@ -108,14 +110,20 @@ final class Listing {
                     .filter(row -> named.test(String.valueOf(row[nameColumn])))
                     .toList();
         }
-        return filter.WHERE() == null || rows.isEmpty() ? rows : where(filter);
+        return filter.WHERE() == null
+                ? rows
+                : IntStream.iterate(
+                                0, first -> first < rows.size(), first -> first + ROWS_PER_QUERY)
+                        .boxed()
+                        .flatMap(first -> where(filter, first).stream())
+                        .toList();
     }
 
-    private List<@Nullable Object[]> where(ShowFilterContext filter) {
+    private List<@Nullable Object[]> where(ShowFilterContext filter, int first) {
         List<String> columns = new ArrayList<>(names);
         columns.add("#");
         String values =
-                IntStream.range(0, rows.size())
+                IntStream.range(first, Math.min(rows.size(), first + ROWS_PER_QUERY))
                         .mapToObj(this::tuple)
                         .collect(Collectors.joining(", "));
         SplicedQuery query =
@@ -196,20 +204,8 @@ final class Listing {
     }
 
     /** Names match in any case. */
-    private static Pattern like(String pattern) {
-        String regex =
-                LIKE_PART
-                        .matcher(pattern.replaceAll("(?<!\\\\)%+", "%"))
-                        .replaceAll(
-                                part ->
-                                        switch (part.group()) {
-                                            case "%" -> ".*";
-                                            case "_" -> ".";
-                                            default ->
-                                                    Matcher.quoteReplacement(
-                                                            Pattern.quote(part.group(1)));
-                                        });
-        return Pattern.compile(
-                regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL);
+    private static Predicate<String> like(String pattern) {
+        Slice folded = Slice.of(Names.fold(pattern));
+        return name -> PatternFunctions.like(Slice.of(Names.fold(name)), folded, Slice.of("\\"));
     }
 }

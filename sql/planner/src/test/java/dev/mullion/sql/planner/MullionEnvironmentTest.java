@@ -46,7 +46,7 @@ class MullionEnvironmentTest {
                                         .sqlQuery(
                                                 "WITH t0 AS (TABLE t), " + doubling + " TABLE t40"))
                 .isInstanceOf(UserError.class)
-                .hasMessageContaining("more than 2000 tables");
+                .hasMessageContaining("more than 1000 tables");
     }
 
     @Test
