@@ -181,9 +181,10 @@ public final class EmbeddedCluster {
                 .set(TaskManagerOptions.NETWORK_MEMORY_MIN, network)
                 .set(TaskManagerOptions.NETWORK_MEMORY_MAX, network)
                 .set(TaskManagerOptions.NETWORK_BATCH_SHUFFLE_READ_MEMORY, MemorySize.parse("32m"))
+                // Each output of a task reserves this many, and a shared scan may have a hundred.
                 .set(
                         NettyShuffleEnvironmentOptions.NETWORK_SORT_SHUFFLE_MIN_BUFFERS,
-                        (int) Math.max(8, size.networkBuffers() / size.cores() / 8))
+                        (int) Math.max(2, size.networkBuffers() / size.cores() / 128))
                 // Within one process a consumer reads the producer's buffers and needs few of its
                 // own.
                 .set(NettyShuffleEnvironmentOptions.NETWORK_READ_MAX_REQUIRED_BUFFERS_PER_GATE, 1)

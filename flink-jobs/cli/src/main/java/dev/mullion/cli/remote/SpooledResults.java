@@ -6,14 +6,13 @@ import dev.mullion.cli.cluster.Results;
 import dev.mullion.runtime.result.SpoolRows;
 import dev.mullion.sql.job.GatheringSink;
 import dev.mullion.sql.job.RowValues;
+import dev.mullion.store.Scratch;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.io.Location;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.JobExecutionResult;
@@ -25,12 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a query's rows once its job has finished. Large results pass through the warehouse. */
 @SuppressWarnings("NullAway.Init") // A session calls sink, open and take in this order.
 final class SpooledResults implements Results {
-    /** The files of a client that was killed are removed by another after so long. */
-    private static final Duration ABANDONED = Duration.ofDays(2);
-
-    private final Location all;
+    private final Scratch scratch;
     private final Location directory;
-    private final long now;
     private ZoneId zone;
     private RowType type;
     private RowValues values;
@@ -39,9 +34,8 @@ final class SpooledResults implements Results {
     private @Nullable Iterator<?> pieces;
 
     SpooledResults(Warehouse warehouse) {
-        now = warehouse.clock().millis();
-        all = warehouse.root().resolve("results");
-        directory = all.resolve(now + "-" + UUID.randomUUID());
+        scratch = new Scratch(warehouse);
+        directory = scratch.directory();
     }
 
     @Override
@@ -81,17 +75,6 @@ final class SpooledResults implements Results {
         if (!outcome.isDone()) {
             var unused = job.cancel();
         }
-        var unused = outcome.whenComplete((result, failure) -> removeFiles());
-    }
-
-    private void removeFiles() {
-        directory.deleteQuietly();
-        for (var entry : all.list()) {
-            String name = entry.getPath().getName();
-            if (name.matches("\\d{1,18}-.*")
-                    && Long.parseLong(name.split("-", 2)[0]) < now - ABANDONED.toMillis()) {
-                all.resolve(name).deleteQuietly();
-            }
-        }
+        var unused = outcome.whenComplete((result, failure) -> scratch.close());
     }
 }

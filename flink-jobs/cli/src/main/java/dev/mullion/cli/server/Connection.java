@@ -150,6 +150,10 @@ final class Connection {
                     throw refusal;
                 }
                 wire.write(refusal.packet());
+            } catch (OutOfMemoryError full) {
+                wire.write(
+                        ErrorCode.OUT_OF_MEMORY.packet(
+                                "The statement ran out of memory. Split it, or raise MULLION_MEMORY."));
             }
         }
         wire.flush();

@@ -57,10 +57,13 @@ class BeyondLimitsTest {
     void views() {
         session.execute("CREATE VIEW wide AS " + list(40, " UNION ALL ", i -> "SELECT k FROM t"));
         refused(list(26, " UNION ALL ", i -> "SELECT k FROM wide"), "more than 1000 tables");
-        session.execute("CREATE TEMPORARY VIEW v0 AS SELECT 1 AS k");
+    }
+
+    @Test
+    void viewsOnViews() {
+        session.execute("CREATE VIEW v0 AS SELECT k FROM t");
         for (int level = 1; level <= 64; level++) {
-            session.execute(
-                    "CREATE TEMPORARY VIEW v%d AS SELECT k FROM v%d".formatted(level, level - 1));
+            session.execute("CREATE VIEW v%d AS SELECT k FROM v%d".formatted(level, level - 1));
         }
         refused("SELECT * FROM v64", "nested more than 64 deep");
     }

@@ -33,6 +33,25 @@ class SmallHeapTest {
                                                     "(%d, 'user %1$d', now(), %1$d.25, to_bitmap(%1$d))"
                                                             ::formatted)))
                     .isEqualTo(100_000);
+            assertThat(
+                            run(
+                                    client,
+                                    "INSERT INTO t (s) VALUES "
+                                            + list(
+                                                    130,
+                                                    ",",
+                                                    i -> "('" + "x".repeat(100_000) + "')")))
+                    .isEqualTo(130);
+            assertThat(
+                            rows(
+                                    client,
+                                    "SELECT count(*) FROM ("
+                                            + list(
+                                                    80,
+                                                    " UNION ALL ",
+                                                    i -> "SELECT max(k) + " + i + " FROM t")
+                                            + ") u"))
+                    .containsExactly("80");
             Map.of(
                             "SELECT '" + "x".repeat(20_000_000) + "'",
                             "The statement is longer than",

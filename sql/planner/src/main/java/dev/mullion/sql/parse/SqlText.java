@@ -105,6 +105,9 @@ public final class SqlText {
                         MullionLexer.DASH,
                         MullionLexer.PLUS,
                         MullionLexer.TILDE,
+                        MullionLexer.BINARY,
+                        MullionLexer.ARRAY,
+                        MullionLexer.LT,
                         MullionLexer.INTERVAL ->
                         prefixes++;
                 default -> prefixes = 0;

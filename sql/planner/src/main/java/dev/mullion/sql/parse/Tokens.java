@@ -34,9 +34,7 @@ public final class Tokens {
 
     /** The tokens for the parser, but for the rows that {@link ValuesRows} reads later. */
     static List<Token> toParse(String sql) {
-        if (sql.length() > MAX_CHARACTERS) {
-            throw tooLong();
-        }
+        checkLength(sql.length());
         MullionLexer lexer = new MullionLexer(CharStreams.fromString(sql));
         ValuesRows.Skipper kept = new ValuesRows.Skipper();
         Token token;
@@ -48,12 +46,14 @@ public final class Tokens {
         return kept.tokens();
     }
 
-    private static UserError tooLong() {
-        return new UserError(
-                String.format(
-                        Locale.ROOT,
-                        "The statement is longer than %,d characters. Split it, load the data from a file, or raise MULLION_MEMORY.",
-                        MAX_CHARACTERS));
+    public static void checkLength(int characters) {
+        if (characters > MAX_CHARACTERS) {
+            throw new UserError(
+                    String.format(
+                            Locale.ROOT,
+                            "The statement is longer than %,d characters. Split it, load the data from a file, or raise MULLION_MEMORY.",
+                            MAX_CHARACTERS));
+        }
     }
 
     static void checkCount(long tokens, Token last) {

@@ -6,11 +6,11 @@ import org.apache.flink.table.planner.plan.optimize.program.FlinkBatchProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
 
 /** The rules of Flink's optimizer that can change a result. */
-public final class UnsoundRules {
+final class UnsoundRules {
     private UnsoundRules() {}
 
     /** These drop a LEFT JOIN whose columns a later ON reads outside its equalities. */
-    public static void remove(FlinkChainedProgram<?> batchOrStream) {
+    static void remove(FlinkChainedProgram<?> batchOrStream) {
         batchOrStream
                 .getFlinkRuleSetProgram(FlinkBatchProgram.LOGICAL())
                 .get()

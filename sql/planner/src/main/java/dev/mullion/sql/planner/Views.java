@@ -8,8 +8,10 @@ import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.StoredViewContext;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.SqlText;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -31,6 +33,9 @@ final class Views {
 
     private final PlannerBase planner;
     private final Set<String> beingPlanned = new HashSet<>();
+
+    /** A view that fails is asked for twice, which would double with each view above it. */
+    private final Map<String, UserError> broken = new HashMap<>();
 
     Views(PlannerBase planner) {
         this.planner = planner;
@@ -71,6 +76,9 @@ final class Views {
     }
 
     DialectQuery plan(String text) {
+        if (broken.containsKey(text)) {
+            throw broken.get(text);
+        }
         if (beingPlanned.size() >= MAX_DEPTH) {
             throw new UserError(
                     "Views are nested more than %d deep. Store one of them in a table."
@@ -87,8 +95,14 @@ final class Views {
                             text.startsWith(HEADER) ? reader.withinAdministratorsView() : reader,
                             known(Names.of(view.catalog), Names.of(view.database)))
                     .plan(view.query());
+        } catch (UserError failure) {
+            broken.put(text, failure);
+            throw failure;
         } finally {
             beingPlanned.remove(text);
+            if (beingPlanned.isEmpty()) {
+                broken.clear();
+            }
         }
     }
 

@@ -20,6 +20,7 @@ public final class Utf8 {
      * Drivers put a BLOB's bytes between quotes as they are. Such a literal is respelled in hex.
      */
     public static String statement(byte[] bytes) {
+        Tokens.checkLength(bytes.length);
         return decode(bytes)
                 .or(
                         () ->
@@ -33,6 +34,11 @@ public final class Utf8 {
     }
 
     static Optional<String> decode(byte[] bytes) {
+        // The strict decoder takes three times the memory, so it sees only what may be wrong.
+        String text = new String(bytes, UTF_8);
+        if (text.indexOf('\uFFFD') < 0) {
+            return Optional.of(text);
+        }
         try {
             return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
         } catch (CharacterCodingException notText) {
