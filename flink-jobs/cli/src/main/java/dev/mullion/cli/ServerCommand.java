@@ -1,10 +1,12 @@
 package dev.mullion.cli;
 
 import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.cluster.SessionEnvironment;
 import dev.mullion.cli.server.MySqlEndpoint;
 import dev.mullion.cli.server.MySqlOptions;
 import dev.mullion.columnar.Heap;
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.routine.RoutineRunner;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.io.Daemons;
 import java.io.IOException;
@@ -109,6 +111,9 @@ final class ServerCommand implements Callable<Integer> {
         Signals.register("TERM", stop::countDown);
         Signals.register("INT", stop::countDown);
         endpoint.start();
+        RoutineRunner loads =
+                RoutineRunner.ofServer(
+                        Warehouse.open(warehouse.directory), () -> new SessionEnvironment(target));
         endpoint.passwordFile()
                 .ifPresent(file -> streams.err().println("Root's password is in " + file));
         InetSocketAddress address = endpoint.address();
@@ -119,6 +124,7 @@ final class ServerCommand implements Callable<Integer> {
         Daemons.scheduler("mullion-warm-up").execute(() -> warmUp(target));
         stop.await();
         streams.err().println("Stopping...");
+        loads.close();
         endpoint.stop();
         return 0;
     }

@@ -2,9 +2,13 @@ package dev.mullion.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.cluster.SessionEnvironment;
 import dev.mullion.cli.output.Format;
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.routine.RoutineRunner;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.routine.RoutineJob;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -62,9 +66,19 @@ final class SqlCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Reader input = input();
-                Session session =
-                        new Session(Warehouse.open(warehouse.directory), cluster.connect())) {
+        try (Reader input = input()) {
+            return run(input, Warehouse.open(warehouse.directory), cluster.connect());
+        } catch (CharacterCodingException e) {
+            throw new UserError("The script is not valid UTF-8. Save it in that encoding.", e);
+        }
+    }
+
+    private int run(Reader input, Warehouse tables, Cluster target) throws IOException {
+        RoutineRunner loads =
+                RoutineRunner.standingIn(
+                        tables, () -> new SessionEnvironment(target), this::announce);
+        try (Session session = new Session(tables, target);
+                loads) {
             boolean interactive = streams.terminal() && script.text == null && script.file == null;
             ScriptRunner runner = new ScriptRunner(session, format, streams, interactive);
             if (interactive) {
@@ -72,9 +86,14 @@ final class SqlCommand implements Callable<Integer> {
                 return 0;
             }
             return runner.run(input, force) ? 0 : 1;
-        } catch (CharacterCodingException e) {
-            throw new UserError("The script is not valid UTF-8. Save it in that encoding.", e);
         }
+    }
+
+    private void announce(RoutineJob job) {
+        streams.err()
+                .printf(
+                        "With no server, the Routine Load '%s' runs here until this process ends.%n",
+                        job.name());
     }
 
     private Reader input() throws IOException {

@@ -37,7 +37,7 @@ public record JsonPath(List<Step> steps) {
         }
     }
 
-    static JsonPath parse(String written) {
+    public static JsonPath parse(String written) {
         String text = written.strip();
         List<Step> steps = new ArrayList<>();
         Matcher step = STEP.matcher(text);

@@ -58,13 +58,15 @@ public final class KafkaBroker implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        java(
+        Process format =
+                java(
                         "kafka.tools.StorageTool",
                         "format",
                         "--cluster-id=" + Uuid.randomUuid(),
-                        "--config=" + settings)
-                .onExit()
-                .join();
+                        "--config=" + settings);
+        if (format.onExit().join().exitValue() != 0) {
+            throw new IllegalStateException("The broker's folder was not formatted. See " + folder);
+        }
         process = java(BrokerMain.class.getName(), settings.toString());
         admin = Admin.create(Map.of("bootstrap.servers", address()));
         awaitReady();
@@ -192,6 +194,8 @@ public final class KafkaBroker implements AutoCloseable {
         node.id=1
         listeners=PLAINTEXT://%s,SASL_PLAINTEXT://%s,CONTROLLER://127.0.0.1:%d
         controller.listener.names=CONTROLLER
+        listener.security.protocol.map=\
+        PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
         controller.quorum.voters=1@127.0.0.1:%3$d
         log.dirs=%s
         sasl.enabled.mechanisms=PLAIN

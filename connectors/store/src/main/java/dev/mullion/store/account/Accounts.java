@@ -5,13 +5,10 @@ import dev.mullion.store.Warehouse;
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.Json;
 import dev.mullion.store.io.Location;
+import dev.mullion.store.io.OwnerOnly;
 import dev.mullion.store.io.VersionedRecord;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -21,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apache.paimon.fs.FileStatus;
 import org.jspecify.annotations.Nullable;
 
 /** The accounts of a warehouse, which any number of threads and processes may use at once. */
@@ -97,7 +93,7 @@ public final class Accounts {
 
     /** Changes accounts in one step. The edit may be run more than once. */
     public void edit(Consumer<Map<UserName, Account>> edit) {
-        restrictToOwner();
+        OwnerOnly.restrict(directory);
         var unused =
                 versions.update(
                         state -> {
@@ -112,7 +108,7 @@ public final class Accounts {
                 && root().filter(root -> !root.password().equals(readGenerated())).isPresent()) {
             generated.files().deleteQuietly(generated.path());
         }
-        restrictToOwner();
+        OwnerOnly.restrict(directory);
     }
 
     private Optional<Account> root() {
@@ -132,7 +128,7 @@ public final class Accounts {
                             + ROOT_PASSWORD_VARIABLE
                             + ".");
         }
-        restrictToOwner();
+        OwnerOnly.restrict(directory);
         try {
             directory.files().tryToWriteAtomic(generated.path(), Password.randomText() + "\n");
         } catch (IOException e) {
@@ -143,32 +139,6 @@ public final class Accounts {
 
     private Password readGenerated() {
         return generated.read(text -> Password.of(text.strip()));
-    }
-
-    /**
-     * The directory shields each file from its birth. The file's own mode goes with a copy of it.
-     */
-    private void restrictToOwner() {
-        if (directory.files().isObjectStore()) {
-            return;
-        }
-        try {
-            Path local = Files.createDirectories(Path.of(directory.toString()));
-            Files.setPosixFilePermissions(local, PosixFilePermissions.fromString("rwx------"));
-            for (FileStatus file : directory.list()) {
-                restrictFile(local.resolve(file.getPath().getName()));
-            }
-        } catch (IOException e) {
-            throw unwritable(e);
-        }
-    }
-
-    private static void restrictFile(Path file) throws IOException {
-        try {
-            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
-        } catch (NoSuchFileException ignored) {
-            // A rival has removed an old version.
-        }
     }
 
     private UserError unwritable(IOException failure) {

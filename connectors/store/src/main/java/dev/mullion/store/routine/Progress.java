@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -12,15 +13,21 @@ import org.jspecify.annotations.Nullable;
  * How far a Routine Load has come. It is part of its table's metadata, so it changes in the same
  * commit as the rows.
  *
- * @param run the id of the only run that may commit; null if none may
+ * @param runner the only run that may commit; null if none may
  * @param position null until the source was first reached
  */
 public record Progress(
-        @Nullable String run, @Nullable Pause pause, @Nullable Position position, Tally tally)
+        @Nullable Runner runner, @Nullable Pause pause, @Nullable Position position, Tally tally)
         implements Serializable {
     public static final Progress NONE = new Progress(null, null, null, Tally.NONE);
 
     private static final int SKIPPED_FILES_LISTED = 20;
+
+    /**
+     * @param process names the process that started the run
+     */
+    public record Runner(String run, int workers, long millis, String process)
+            implements Serializable {}
 
     /**
      * @param retrying whether the cause may pass, so that the job resumes by itself
@@ -62,28 +69,39 @@ public record Progress(
             return stored;
         }
         Run run = advances.get(0).run();
-        Progress before = stored.getOrDefault(run.job(), NONE);
-        if (!run.id().equals(before.run) || before.position == null) {
-            throw new Superseded("the job was paused, stopped or taken over");
-        }
-        boolean skips = advances.stream().anyMatch(advance -> advance.skipped() != null);
-        if (run.missesColumnsOf(head) || (skips && run.missesPartitionsOf(head))) {
+        Progress before = of(run, stored);
+        if (run.missesColumnsOf(head)) {
             throw new Superseded("the table was altered");
         }
         Map<String, Progress> all = new TreeMap<>(stored);
         all.put(
                 run.job(),
-                before.at(moved(before.position, advances))
+                before.at(moved(Objects.requireNonNull(before.position), advances))
                         .counting(advances, run.tolerance(), millis));
         return all;
     }
 
-    public Progress at(Position next) {
-        return new Progress(run, pause, next, tally);
+    /**
+     * @throws Superseded unless the run still has its job
+     */
+    public static Progress of(Run run, Map<String, Progress> stored) {
+        Progress progress = stored.getOrDefault(run.job(), NONE);
+        if (!progress.isRunBy(run)) {
+            throw new Superseded("the job was paused, stopped or taken over");
+        }
+        return progress;
     }
 
-    public Progress runBy(String id) {
-        return new Progress(id, null, position, tally);
+    public boolean isRunBy(Run run) {
+        return runner != null && runner.run().equals(run.id());
+    }
+
+    public Progress at(Position next) {
+        return new Progress(runner, pause, next, tally);
+    }
+
+    public Progress runBy(Runner next) {
+        return new Progress(next, null, position, tally);
     }
 
     public Progress paused(Pause why) {
@@ -119,7 +137,7 @@ public record Progress(
     private Progress counting(List<Advance> advances, Tolerance tolerance, long millis) {
         Counts batch = advances.stream().map(Advance::counts).reduce(Counts.NONE, Counts::plus);
         List<Advance.Skipped> files = new ArrayList<>(tally.skipped());
-        advances.stream().map(Advance::skipped).filter(file -> file != null).forEach(files::add);
+        advances.stream().map(Advance::skipped).filter(Objects::nonNull).forEach(files::add);
         Counts window = tally.window().plus(batch);
         Pause broken =
                 batch.errors() == 0
@@ -131,7 +149,7 @@ public record Progress(
         boolean windowEnds = broken != null || window.rows() >= tolerance.windowRows();
         int dropped = Math.max(0, files.size() - SKIPPED_FILES_LISTED);
         return new Progress(
-                broken == null ? run : null,
+                broken == null ? runner : null,
                 broken,
                 position,
                 new Tally(

@@ -2,7 +2,7 @@ parser grammar MullionParser;
 
 options { tokenVocab = MullionLexer; }
 
-import Query, TableDefinition, TableChange, Client, Account, SchemaReport;
+import Query, TableDefinition, TableChange, Client, Account, RoutineLoad, SchemaReport;
 
 singleStatement
     : statement (';' | VERTICAL)* EOF
@@ -34,6 +34,7 @@ statement
     | ALTER TABLE from+=qualifiedName RENAME (TO | AS)? to+=qualifiedName       # rename
     | tableChange                                                               # change
 
+    | routineStatement                                                          # routine
     | accountStatement                                                          # account
     | SET assignment (',' assignment)*                                          # set
 
@@ -86,10 +87,8 @@ tableReport
 
 // Statements of Doris and MySQL that are recognised only to be refused by name.
 unsupportedStart
-    : (ALTER | CANCEL | IDENTIFIER) MATERIALIZED VIEW
-    | CREATE ROUTINE LOAD
+    : (ALTER | CANCEL | PAUSE | RESUME | IDENTIFIER) MATERIALIZED VIEW
     | CREATE (UNIQUE | FULLTEXT)? INDEX
-    | SHOW ROUTINE LOAD
     | ADMIN ~(COMPACT | SET | SHOW)
     | ADMIN (SET | SHOW) ~(FRONTEND | ALL)
     ;

@@ -1,9 +1,12 @@
 package dev.mullion.sql.access;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.kafka.ClientRules;
 import dev.mullion.sql.grammar.MullionLexer;
+import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.parse.Tokens;
 import java.util.OptionalInt;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 
@@ -17,18 +20,53 @@ public final class Secrets {
     /** Opens a comment whose text is run. */
     private static final Pattern EXECUTABLE = Pattern.compile("/\\*M?!\\d*");
 
+    /** The name of a secret property of Kafka's client, found even where quotes are mistyped. */
+    private static final Pattern PROPERTY =
+            Pattern.compile(
+                    "(?i)propert(y|ies)\\.[\\w.]{0,80}?("
+                            + ClientRules.SECRET_WORDS
+                            + ")[\\w.]{0,80}");
+
+    private static final Pattern ROUTINE_LOAD = Pattern.compile("(?i)routine|kafka");
+
     private Secrets() {}
 
     public static boolean occurIn(String sql) {
+        return isAboutAccounts(sql) || PROPERTY.matcher(sql).find();
+    }
+
+    /** Whether it may hold an account's password. */
+    public static boolean isAboutAccounts(String sql) {
         return lastSafeCharacter(sql).isPresent();
+    }
+
+    /**
+     * Throws the syntax error of a statement with a secret property, and quotes nothing after its
+     * name.
+     */
+    public static void refuseQuoting(String sql) {
+        Matcher secret = PROPERTY.matcher(sql);
+        // A table of Flink's own writes "properties.", and is Flink's to parse.
+        if (!secret.find()
+                || secret.start() == 0
+                || !secret.group(1).equalsIgnoreCase("y")
+                || !ROUTINE_LOAD.matcher(sql).find()) {
+            return;
+        }
+        SqlText.parse(sql.substring(0, secret.end()) + sql.charAt(secret.start() - 1) + " = '')");
+        throw new UserError(
+                "Syntax error after %s, where a secret may be. Write each property as \"name\" = 'value', with commas between them."
+                        .formatted(secret.group()));
     }
 
     /** The text, cut off where a password may follow. */
     public static String hide(String sql) {
         OptionalInt last = lastSafeCharacter(sql);
-        return last.isEmpty()
-                ? sql
-                : sql.substring(0, sql.offsetByCodePoints(0, last.getAsInt() + 1)) + " <secret>";
+        Matcher property = PROPERTY.matcher(sql);
+        int end =
+                last.isEmpty() ? Integer.MAX_VALUE : sql.offsetByCodePoints(0, last.getAsInt() + 1);
+        end = property.find() ? Math.min(end, property.end()) : end;
+        return end > sql.length() ? sql : sql.substring(0, end) + " <secret>";
     }
 
     /** Stands in for a syntax error, which would quote the text. */

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.Collation;
 import dev.mullion.connector.ProvidedTable;
-import dev.mullion.connector.ScanDescription;
-import dev.mullion.connector.source.Scannable;
 import dev.mullion.sql.function.Plans;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
@@ -20,9 +18,6 @@ import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.IndexColumn;
 import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.definition.TableDefinition;
-import dev.mullion.store.scan.Scan;
-import dev.mullion.store.scan.ScanRequest;
-import dev.mullion.store.scan.Split;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -50,24 +45,6 @@ final class ViewExpressions {
             CacheBuilder.newBuilder().maximumSize(PLANS_KEPT).build();
 
     private record Key(List<ColumnDefinition> columns, IndexDefinition view) {}
-
-    /** The columns of a table, with no rows. */
-    private record Shape(List<ColumnDefinition> columns) implements Scannable, Scan {
-        @Override
-        public Planned plan(ScanRequest request) {
-            return new Planned(this, new ScanDescription.Function("view", 0));
-        }
-
-        @Override
-        public long rows() {
-            return 0;
-        }
-
-        @Override
-        public List<Split> splits(int workers) {
-            return List.of();
-        }
-    }
 
     private final Map<String, RexNode> expressions;
     private final @Nullable RexNode where;
@@ -143,7 +120,7 @@ final class ViewExpressions {
                 context.query(
                         query,
                         Positions.of(select.relation(0)),
-                        ProvidedTable.of(new Shape(columns(table))));
+                        ProvidedTable.of(new RowShape(columns(table))));
         if (planned.readsSession()) {
             throw notRepeatable();
         }

@@ -70,7 +70,7 @@ final class DialectParser implements Parser {
         access.beginStatement();
         if (!DialectOptions.isMullion(planner.getTableConfig())) {
             access.requireAdministrator("use Flink's dialect");
-            if (Secrets.occurIn(sql)) {
+            if (Secrets.isAboutAccounts(sql)) {
                 throw new UserError(
                         "Flink's dialect has no accounts. SET 'mullion.dialect' = 'mullion' first.");
             }
@@ -83,9 +83,10 @@ final class DialectParser implements Parser {
             if (!Positions.unplaced(notOurs).startsWith("Syntax error")) {
                 throw notOurs;
             }
-            if (Secrets.occurIn(sql)) {
+            if (Secrets.isAboutAccounts(sql)) {
                 throw Secrets.syntaxError();
             }
+            Secrets.refuseQuoting(sql);
             return FlinkStatements.parse(sql, planner, flink.get(), notOurs);
         }
         return List.of(

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.catalog.CatalogManager;
@@ -29,7 +30,12 @@ public final class PlanningContext {
 
     /** A session with default settings and no tables, for SQL that must mean the same in all. */
     public static PlanningContext detached(ZoneId zone) {
-        MullionEnvironment session = MullionEnvironment.create(new StreamExecutionEnvironment());
+        return detached(zone, RuntimeExecutionMode.BATCH);
+    }
+
+    public static PlanningContext detached(ZoneId zone, RuntimeExecutionMode mode) {
+        MullionEnvironment session =
+                MullionEnvironment.create(new StreamExecutionEnvironment().setRuntimeMode(mode));
         session.getConfig().setLocalTimeZone(zone);
         Planner planner = session.getPlanner();
         return new PlanningContext((PlannerBase) planner, planner.getParser());

@@ -39,6 +39,7 @@ import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
 import dev.mullion.sql.grammar.MullionParser.RenameContext;
 import dev.mullion.sql.grammar.MullionParser.ReportContext;
+import dev.mullion.sql.grammar.MullionParser.RoutineContext;
 import dev.mullion.sql.grammar.MullionParser.SchemaContext;
 import dev.mullion.sql.grammar.MullionParser.SetContext;
 import dev.mullion.sql.grammar.MullionParser.SetNamesContext;
@@ -216,6 +217,8 @@ final class Guard {
         allow(TruncateContext.class, truncate -> needs(WRITE, truncate.qualifiedName()));
         allow(DeleteContext.class, delete -> picksRows(new Delete(delete, context)));
         allow(UpdateContext.class, update -> picksRows(new Update(update, context)));
+        // These look up their job, and check the privileges on its table.
+        allowAlways(RoutineContext.class);
         // Without a client, the file would be one of the server's.
         allow(
                 LoadDataContext.class,

@@ -20,6 +20,7 @@ import dev.mullion.sql.grammar.MullionParser.LockContext;
 import dev.mullion.sql.grammar.MullionParser.QueryStatementContext;
 import dev.mullion.sql.grammar.MullionParser.RenameContext;
 import dev.mullion.sql.grammar.MullionParser.ReportContext;
+import dev.mullion.sql.grammar.MullionParser.RoutineContext;
 import dev.mullion.sql.grammar.MullionParser.SchemaContext;
 import dev.mullion.sql.grammar.MullionParser.SetContext;
 import dev.mullion.sql.grammar.MullionParser.ShowColumnsContext;
@@ -258,6 +259,11 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
     @Override
     public Operation visitSchema(SchemaContext statement) {
         return statement.schemaReport().accept(new SchemaReports(context));
+    }
+
+    @Override
+    public Operation visitRoutine(RoutineContext statement) {
+        return statement.routineStatement().accept(new RoutineStatements(context));
     }
 
     @Override

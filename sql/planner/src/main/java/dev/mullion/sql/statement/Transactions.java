@@ -29,7 +29,10 @@ final class Transactions {
                     MullionLexer.ALTER,
                     MullionLexer.DROP,
                     MullionLexer.TRUNCATE,
-                    MullionLexer.RENAME);
+                    MullionLexer.RENAME,
+                    MullionLexer.PAUSE,
+                    MullionLexer.RESUME,
+                    MullionLexer.STOP);
 
     private Transactions() {}
 
