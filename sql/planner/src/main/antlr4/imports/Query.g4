@@ -101,10 +101,21 @@ joinType
 
 relationPrimary
     : UNNEST '(' expression ')' tableAlias??                                    # unnestRelation
+    | (TABLE '(' windowTable ')' | windowTable) tableAlias??                    # windowRelation
     | identifier '(' (tableArgument (',' tableArgument)*)? ')' tableAlias??     # functionRelation
     | qualifiedName (INDEX index=identifier)? partitionNames? tableAlias?? indexHint* # namedRelation
     | LATERAL? '(' query ')' tableAlias??                                       # queryRelation
     | '(' relation (',' relation)* ')'                                          # nestedRelation
+    ;
+
+windowTable
+    : name=identifier '(' (TABLE qualifiedName | TABLE? '(' query ')')
+      (PARTITION BY (key=identifier | identifierList))?
+      ',' descriptor=identifier '(' time=identifier ')' (',' windowLength)+ ')'
+    ;
+
+windowLength
+    : INTERVAL '-'? amount=(STRING | INTEGER_NUMBER) unit=identifier
     ;
 
 partitionNames

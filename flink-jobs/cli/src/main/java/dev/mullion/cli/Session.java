@@ -210,13 +210,18 @@ public final class Session implements AutoCloseable {
                 columns,
                 new Answer.Done(0, Warnings.latest(tables.getCatalogManager())),
                 new Cursor.Source() {
+                    private long rowsLeft = plan.lastRow();
+
                     @Override
                     public List<@Nullable Object[]> nextBatch() {
                         return explaining(
                                 statement,
                                 () -> {
                                     jobs.checkNotCancelled();
-                                    return channel.take();
+                                    List<@Nullable Object[]> rows =
+                                            rowsLeft > 0 ? channel.take() : List.of();
+                                    rowsLeft -= rows.size();
+                                    return rows;
                                 });
                     }
 

@@ -306,7 +306,7 @@ class AccessTest {
                         SELECT * FROM default_catalog.default_database.t
                         SELECT object_of('java.lang.Object')
                         SELECT `OBJECT_OF` /* of */ ('java.lang.Object')
-                        SELECT * FROM TABLE(TUMBLE(TABLE hr.pay, DESCRIPTOR(t), INTERVAL '1' DAY))
+                        SELECT * FROM TABLE(TUMBLE(DATA => TABLE hr.pay, TIMECOL => DESCRIPTOR(t), SIZE => INTERVAL '1' DAY))
                         ADD JAR 'PATH'
                         CREATE FUNCTION f AS 'some.Function' USING JAR 'PATH'
                         CREATE TEMPORARY SYSTEM FUNCTION f AS 'some.Function'

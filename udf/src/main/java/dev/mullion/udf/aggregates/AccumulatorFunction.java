@@ -58,9 +58,21 @@ public class AccumulatorFunction extends AggregateFunction<Object, Partial> {
     }
 
     public void accumulate(Partial partial, @Nullable Object... arguments) {
+        add(partial, row(arguments));
+    }
+
+    final Block row(@Nullable Object[] arguments) {
         RowCollector row = borders().arguments;
         row.add(GenericRowData.of(arguments));
-        open(partial).add(ONLY_SLOT, row.build());
+        return row.build();
+    }
+
+    final void add(Partial partial, Block row) {
+        open(partial).add(ONLY_SLOT, row);
+    }
+
+    final List<ColumnType> argumentColumns() {
+        return borders().types;
     }
 
     public void merge(Partial partial, Iterable<Partial> others) {

@@ -9,8 +9,12 @@ import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.udf.rows.ImmutableTypeInfo;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
@@ -30,6 +34,33 @@ public final class Partial {
 
     /** What a function learnt from its arguments, and needs in order to finish. */
     String setting = "";
+
+    /** For a {@link RetractableFunction}: how often the group has each packed row of arguments. */
+    private @Nullable Map<ByteBuffer, Long> rows;
+
+    /** Whether the slot must be made again from those rows. */
+    private boolean stale;
+
+    Map<ByteBuffer, Long> rows() {
+        if (rows == null) {
+            rows = new LinkedHashMap<>();
+        }
+        return rows;
+    }
+
+    boolean isStale() {
+        return stale;
+    }
+
+    void makeStale() {
+        stale = true;
+        open = null;
+        saved = null;
+    }
+
+    void clearStale() {
+        stale = false;
+    }
 
     boolean isEmpty() {
         return open == null && saved == null;
@@ -52,7 +83,9 @@ public final class Partial {
         return open == null ? saved : open.save();
     }
 
-    /** Writes the setting, whether each saved column holds longs, and then the one row. */
+    /**
+     * Writes the setting, whether each saved column holds longs, the one row, and the counted rows.
+     */
     private static final class Serializer extends TypeSerializerSingleton<Partial> {
         private static final long serialVersionUID = 1;
 
@@ -66,6 +99,13 @@ public final class Partial {
                     out.writeBoolean(column instanceof LongColumn);
                 }
                 ImmutableTypeInfo.writeBytes(PackedRows.pack(saved), out);
+            }
+            Map<ByteBuffer, Long> rows = Objects.requireNonNullElse(partial.rows, Map.of());
+            out.writeBoolean(partial.stale);
+            out.writeInt(rows.size());
+            for (Map.Entry<ByteBuffer, Long> row : rows.entrySet()) {
+                ImmutableTypeInfo.writeBytes(row.getKey().array(), out);
+                out.writeLong(row.getValue());
             }
         }
 
@@ -81,6 +121,10 @@ public final class Partial {
                 byte[] row = ImmutableTypeInfo.readBytes(in);
                 partial.saved = PackedRows.unpack(row, 0, row.length, types);
             }
+            partial.stale = in.readBoolean();
+            for (int left = in.readInt(); left > 0; left--) {
+                partial.rows().put(ByteBuffer.wrap(ImmutableTypeInfo.readBytes(in)), in.readLong());
+            }
             return partial;
         }
 
@@ -94,6 +138,8 @@ public final class Partial {
             Partial copy = new Partial();
             copy.setting = partial.setting;
             copy.saved = partial.save();
+            copy.stale = partial.stale;
+            copy.rows = partial.rows == null ? null : new LinkedHashMap<>(partial.rows);
             return copy;
         }
 

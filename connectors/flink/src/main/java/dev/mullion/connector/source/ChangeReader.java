@@ -41,6 +41,7 @@ final class ChangeReader implements SourceReader<RowData, Strand> {
     private final Warehouse warehouse;
     private final Table table;
     private final HeldHistory history;
+    private final HandOver handOver;
     private final Executor afterPause;
     private final List<Strand> strands = new ArrayList<>();
     private CompletableFuture<Void> available = new CompletableFuture<>();
@@ -66,6 +67,7 @@ final class ChangeReader implements SourceReader<RowData, Strand> {
     ChangeReader(ChangeSource source, ChangeEmitter emitter) {
         this.emitter = emitter;
         feed = source.feed();
+        handOver = source.handOver();
         warehouse = source.openWarehouse();
         table = warehouse.table(source.table());
         history = new HeldHistory(table, feed.name(), source.checkpointed());
@@ -195,6 +197,7 @@ final class ChangeReader implements SourceReader<RowData, Strand> {
         } catch (UserError e) {
             throw Restarts.unlessMistake(e);
         }
+        handOver.taken(added.size());
         strands.addAll(added);
         available.complete(null);
     }

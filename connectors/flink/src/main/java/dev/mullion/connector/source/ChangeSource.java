@@ -4,15 +4,11 @@ import dev.mullion.connector.JavaSerializer;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.change.ChangeFeed;
 import dev.mullion.store.io.Location;
-import dev.mullion.store.lease.Lease;
-import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.table.Claim;
 import dev.mullion.store.table.TableSnapshot;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -40,15 +36,13 @@ record ChangeSource(
         ChangeFeed feed,
         String table,
         Claim start,
+        HandOver handOver,
         int strands,
         RowType type,
         boolean checkpointed,
         @Nullable WatermarkStrategy<RowData> watermarks)
         implements Source<RowData, Strand, List<Strand>> {
     private static final int MAX_STRANDS = 128;
-
-    /** Enough for a job to start, if it leaves no reservation. */
-    private static final long HAND_OVER_SECONDS = 20;
 
     static DataStream<RowData> stream(
             StreamExecutionEnvironment env,
@@ -58,7 +52,7 @@ record ChangeSource(
             @Nullable WatermarkStrategy<RowData> watermarks) {
         TableSnapshot snapshot = rows.snapshot();
         boolean checkpointed = env.getCheckpointConfig().isCheckpointingEnabled();
-        handOver(snapshot, checkpointed);
+
         // A watermark can move only when a whole commit is out, which one reader knows by itself.
         int strands =
                 watermarks != null
@@ -70,6 +64,7 @@ record ChangeSource(
                                 feed,
                                 snapshot.table().id(),
                                 snapshot.claim(),
+                                HandOver.begin(snapshot, strands, checkpointed),
                                 strands,
                                 type,
                                 checkpointed,
@@ -78,17 +73,6 @@ record ChangeSource(
                         feed.name(),
                         InternalTypeInfo.of(type));
         return watermarks != null ? changes.setParallelism(1) : changes;
-    }
-
-    /** The statement's own lease would keep every later snapshot for as long as the stream runs. */
-    private static void handOver(TableSnapshot snapshot, boolean checkpointed) {
-        Lease bridge = snapshot.claim().hold();
-        if (checkpointed) {
-            snapshot.table().leases().reserve(snapshot.id());
-        }
-        LeaseScope.release(snapshot.table().id());
-        CompletableFuture.delayedExecutor(HAND_OVER_SECONDS, TimeUnit.SECONDS)
-                .execute(bridge::close);
     }
 
     Warehouse openWarehouse() {

@@ -8,7 +8,6 @@ import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.parse.Parameters;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 
 /** The answers that take several packets. Each {@code status} is a sum of the flags here. */
@@ -32,12 +31,19 @@ record Answers(Wire wire) {
     }
 
     /** A write waits while the client reads nothing, and so in turn does the query. */
-    void result(List<Field> fields, Iterator<Packet> rows, int status) throws IOException {
+    void result(List<Field> fields, ResultRows rows, int status) throws IOException {
         head(fields, status);
-        while (rows.hasNext()) {
+        while (hasNext(rows)) {
             wire.write(rows.next());
         }
         wire.write(Packet.end(status));
+    }
+
+    private boolean hasNext(ResultRows rows) throws IOException {
+        if (rows.mayPause()) {
+            wire.flush();
+        }
+        return rows.hasNext();
     }
 
     void cursorOpened(List<Field> fields, int status) throws IOException {

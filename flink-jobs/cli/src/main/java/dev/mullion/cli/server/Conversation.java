@@ -219,7 +219,9 @@ final class Conversation {
                 RowFormat.BINARY,
                 0,
                 (fields, rows) -> {
-                    if (wantsCursor) {
+                    // A stream could never be saved whole. A client copes with getting its rows at
+                    // once.
+                    if (wantsCursor && !rows.isStream()) {
                         prepared.checkRoomForCursor();
                         statement.openCursor(SavedRows.of(rows));
                         answers.cursorOpened(fields, status());
@@ -258,7 +260,7 @@ final class Conversation {
             ResultRows rows =
                     new ResultRows(cursor, fields, format, ClientVariables.rowLimit(settings, sql));
             // Most failures come before the first row, where every client copes with them.
-            if (rows.hasNext()) {
+            if (rows.isStream() || rows.hasNext()) {
                 client.startSending();
             }
             sender.accept(fields, rows);

@@ -25,6 +25,15 @@ final class ResultRows implements Iterator<Packet> {
         allowed = limit;
     }
 
+    boolean isStream() {
+        return cursor.isStream();
+    }
+
+    /** Whether the next row is a stream's, and may be long in coming. */
+    boolean mayPause() {
+        return values == null && cursor.mayPause();
+    }
+
     @Override
     public boolean hasNext() {
         if (values == null && allowed > 0) {

@@ -42,7 +42,8 @@ final class SltPlayer implements AutoCloseable {
     private Session open() {
         Session opened = Session.open(warehouse);
         if (asStreams) {
-            opened.execute("SET 'execution.runtime-mode' = 'streaming', stream_follow = false");
+            opened.execute(
+                    "SET 'execution.runtime-mode' = 'streaming', stream_follow = false, query_timeout = 60");
         }
         return opened;
     }

@@ -13,6 +13,7 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexNode;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalGroupAggregateBase;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalGroupAggregate;
 import org.apache.flink.table.planner.plan.schema.TableSourceTable;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,12 @@ final class ColumnNames {
                         ((BatchPhysicalGroupAggregateBase) first).getAggCallList())
                 .stream()
                 .map(over(first)::aggregate)
+                .toList();
+    }
+
+    List<String> calls(StreamPhysicalGroupAggregate aggregate) {
+        return JavaScalaConversionUtil.toJava(aggregate.aggCalls()).stream()
+                .map(over(aggregate)::aggregate)
                 .toList();
     }
 
@@ -100,6 +107,9 @@ final class ColumnNames {
                             .boxed()
                             .toList();
             return aggregated(node, keys, aggregate.isFinal() ? calls(aggregate) : List.of());
+        } else if (node instanceof StreamPhysicalGroupAggregate aggregate) {
+            return aggregated(
+                    node, IntStream.of(aggregate.grouping()).boxed().toList(), calls(aggregate));
         } else if (node instanceof Aggregate aggregate) {
             return aggregated(
                     node,

@@ -12,6 +12,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalHashJoin;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalNestedLoopJoin;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
 
 /** The words for a join, ours or Flink's, and for the way that its inputs travel. */
@@ -32,7 +33,11 @@ final class JoinText {
         return line(
                 join,
                 input,
-                loop ? "nested loop" : join instanceof BatchPhysicalHashJoin ? "hash" : "merge",
+                loop
+                        ? "nested loop"
+                        : join instanceof BatchPhysicalHashJoin
+                                ? "hash"
+                                : join instanceof StreamPhysicalRel ? "streaming" : "merge",
                 broadcast ? Strategy.Kind.BROADCAST : Strategy.Kind.PARTITIONED,
                 whyFlinks(join));
     }

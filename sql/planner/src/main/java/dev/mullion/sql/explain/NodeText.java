@@ -27,11 +27,13 @@ import org.apache.flink.table.planner.plan.nodes.physical.FlinkPhysicalRel;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalCorrelateBase;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalGroupAggregateBase;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalHashAggregateBase;
-import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalLimit;
 import org.apache.flink.table.planner.plan.nodes.physical.batch.BatchPhysicalRank;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalCorrelateBase;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalGroupAggregate;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalMiniBatchAssigner;
 import org.apache.flink.table.planner.plan.schema.TableSourceTable;
 
-/** The words for each of Flink's batch nodes. */
+/** The words for each of Flink's nodes. */
 final class NodeText {
     private final ColumnNames names;
     private final Supplier<String> nextSlice;
@@ -74,6 +76,14 @@ final class NodeText {
             return JoinText.of(join, input);
         } else if (node instanceof BatchPhysicalGroupAggregateBase aggregate) {
             return aggregate(aggregate, input);
+        } else if (node instanceof StreamPhysicalGroupAggregate aggregate) {
+            List<String> calls = names.calls(aggregate);
+            String keys = input.names(IntStream.of(aggregate.grouping()).boxed().toList());
+            return "Running aggregate"
+                    + (calls.isEmpty() ? "" : ": " + String.join(", ", calls))
+                    + (keys.isEmpty() ? "" : " (group by: " + keys + ")");
+        } else if (node instanceof StreamPhysicalMiniBatchAssigner) {
+            return "Bundle rows";
         } else if (node instanceof Sort sort) {
             return sort(sort, input);
         } else if (node instanceof BatchPhysicalRank rank) {
@@ -86,7 +96,8 @@ final class NodeText {
                             rank.rankRange());
         } else if (node instanceof Expand expand) {
             return "Expand to " + expand.projects().size() + " grouping sets";
-        } else if (node instanceof BatchPhysicalCorrelateBase) {
+        } else if (node instanceof BatchPhysicalCorrelateBase
+                || node instanceof StreamPhysicalCorrelateBase) {
             return tableFunction((FlinkPhysicalRel) node, input);
         } else if (node instanceof Union) {
             return "Append";
@@ -175,9 +186,7 @@ final class NodeText {
                                 ? String.valueOf(count(sort.fetch))
                                 : count(sort.fetch) + offset + " per worker";
         String range = limit + (last && offset > 0 ? " after " + offset : "");
-        return sort instanceof BatchPhysicalLimit
-                ? "Limit: " + range
-                : "Sort: " + order + " (limit: " + range + ")";
+        return order.isEmpty() ? "Limit: " + range : "Sort: " + order + " (limit: " + range + ")";
     }
 
     private static long count(RexNode literal) {

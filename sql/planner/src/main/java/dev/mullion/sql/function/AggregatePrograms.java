@@ -3,6 +3,7 @@ package dev.mullion.sql.function;
 import dev.mullion.sql.block.Rules;
 import dev.mullion.sql.group.GroupCalls;
 import dev.mullion.sql.window.WindowAggregates;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
@@ -21,14 +22,20 @@ public final class AggregatePrograms {
                 FlinkBatchProgram.DEFAULT_REWRITE(),
                 "window_aggregates",
                 (root, context) -> WindowAggregates.expand(root));
-        program.addBefore(FlinkBatchProgram.LOGICAL(), LOWERING, (root, context) -> lower(root));
+        program.addBefore(
+                FlinkBatchProgram.LOGICAL(),
+                LOWERING,
+                (root, context) -> lower(root, GroupCalls::canRun));
     }
 
-    private static RelNode lower(RelNode plan) {
-        RelNode node = Rules.withInputs(plan, AggregatePrograms::lower);
+    /**
+     * @param ours the aggregations that our own operator will run
+     */
+    public static RelNode lower(RelNode plan, Predicate<LogicalAggregate> ours) {
+        RelNode node = Rules.withInputs(plan, input -> lower(input, ours));
         return node instanceof LogicalAggregate aggregate
                         && OwnAggregate.occursIn(aggregate)
-                        && !GroupCalls.canRun(aggregate)
+                        && !ours.test(aggregate)
                 ? OwnAggregate.lower(aggregate)
                 : node;
     }

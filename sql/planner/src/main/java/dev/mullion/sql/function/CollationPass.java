@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -16,6 +17,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.Util;
@@ -79,6 +81,9 @@ final class CollationPass {
             columns = project.getProjects().stream().map(expressions::derive).toList();
         } else if (node instanceof Filter || node instanceof Join || node instanceof Correlate) {
             columns = read.subList(0, width);
+        } else if (node instanceof TableFunctionScan) {
+            // A time window's bounds follow the columns of its input.
+            columns = Stream.concat(read.stream(), columns.stream()).limit(width).toList();
         }
         return new Rows(node.accept(expressions), columns);
     }

@@ -2,19 +2,19 @@ package dev.mullion.sql.function;
 
 import dev.mullion.columnar.aggregate.AggregateKind;
 import dev.mullion.columnar.aggregate.Aggregation;
-import dev.mullion.columnar.aggregate.Percentiles;
 import dev.mullion.udf.aggregates.AccumulatorFunction;
+import dev.mullion.udf.aggregates.RetractableFunction;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /**
  * Writes our aggregations with Flink's. The everyday ones use those that its hash aggregation can
@@ -23,17 +23,6 @@ import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 record FlinkAggregates(Calls calls, AggregateExpansion.Parts parts, boolean distinct) {
     /** No table has 10^12 rows, so a sum of values with this many digits stays within 38. */
     private static final int SAFE_DIGITS = 26;
-
-    private static final Map<Aggregation, SqlAggFunction> VARIANCES =
-            Map.of(
-                    AggregateKind.VAR_POP,
-                    SqlStdOperatorTable.VAR_POP,
-                    AggregateKind.VAR_SAMP,
-                    SqlStdOperatorTable.VAR_SAMP,
-                    AggregateKind.STDDEV_POP,
-                    SqlStdOperatorTable.STDDEV_POP,
-                    AggregateKind.STDDEV_SAMP,
-                    SqlStdOperatorTable.STDDEV_SAMP);
 
     RexNode lower(Aggregation aggregation, RelDataType type, List<RexNode> arguments) {
         RexNode first = arguments.get(0);
@@ -49,28 +38,18 @@ record FlinkAggregates(Calls calls, AggregateExpansion.Parts parts, boolean dist
         if (hasOrder(type) && aggregation.equals(AggregateKind.MAX)) {
             return extreme(SqlStdOperatorTable.MAX, first);
         }
-        if (!calls.session().isBatchMode()) {
-            if (VARIANCES.containsKey(aggregation)) {
-                return add(VARIANCES.get(aggregation), asDouble(first));
-            }
-            if (aggregation instanceof Percentiles percentiles
-                    && !percentiles.asList()
-                    && percentiles.compression() == Percentiles.EXACT) {
-                return add(
-                        calls.aggregate("percentile", BuiltInFunctionDefinitions.PERCENTILE),
-                        first,
-                        calls.constant(percentiles.fractions().get(0), first.getType()));
-            }
-        }
+
         Aggregation whole = distinct ? aggregation.distinct() : aggregation;
+        List<LogicalType> argumentTypes = Kernels.logicalTypes(arguments);
+        LogicalType resultType = FlinkTypeFactory.toLogicalType(type);
         RexNode result =
                 parts.add(
                         calls.aggregate(
                                 whole.toString().toLowerCase(Locale.ROOT),
-                                new AccumulatorFunction(
-                                        whole,
-                                        Kernels.logicalTypes(arguments),
-                                        FlinkTypeFactory.toLogicalType(type))),
+                                calls.session().isBatchMode()
+                                        ? new AccumulatorFunction(whole, argumentTypes, resultType)
+                                        : new RetractableFunction(
+                                                whole, argumentTypes, resultType)),
                         arguments,
                         false);
         // Only a count is never NULL.
@@ -80,6 +59,26 @@ record FlinkAggregates(Calls calls, AggregateExpansion.Parts parts, boolean dist
                         calls.flink(SqlStdOperatorTable.IS_NULL, result),
                         calls.constant(0, type),
                         result);
+    }
+
+    /** Empty if Flink's COUNT will do as it is. In a stream it tells only plain values apart. */
+    Optional<RexNode> count(List<RexNode> arguments) {
+        if (!distinct || calls.session().isBatchMode() || hasOrder(arguments.get(0).getType())) {
+            return Optional.empty();
+        }
+        RexNode value = arguments.get(0);
+        RexNode bytes =
+                Family.of(value) == Family.BINARY
+                        ? value
+                        : new Comparisons(calls).sortableBytes(value);
+        RexNode text = FunctionTable.ALL.expand(calls, "hex", bytes);
+        return Optional.of(
+                add(
+                        SqlStdOperatorTable.COUNT,
+                        calls.choose(
+                                calls.flink(SqlStdOperatorTable.IS_NULL, value),
+                                calls.constant(null, text.getType()),
+                                text)));
     }
 
     private RexNode sum(RexNode number) {

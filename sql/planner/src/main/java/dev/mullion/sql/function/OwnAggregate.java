@@ -89,6 +89,8 @@ public final class OwnAggregate extends SqlAggFunction {
                                 aggregationOf(call)
                                         .flatMap(
                                                 aggregation -> {
+                                                    boolean count =
+                                                            aggregation.equals(AggregateKind.COUNT);
                                                     if (call.isDistinct() && !flinkTakesDistinct) {
                                                         return Optional.of(
                                                                 new FlinkAggregates(
@@ -99,18 +101,18 @@ public final class OwnAggregate extends SqlAggFunction {
                                                                                 call.getType(),
                                                                                 arguments));
                                                     }
-                                                    return aggregation.equals(AggregateKind.COUNT)
-                                                            ? Optional.empty()
+                                                    FlinkAggregates flinks =
+                                                            new FlinkAggregates(
+                                                                    calls,
+                                                                    parts,
+                                                                    call.isDistinct());
+                                                    return count
+                                                            ? flinks.count(arguments)
                                                             : Optional.of(
-                                                                    new FlinkAggregates(
-                                                                                    calls,
-                                                                                    parts,
-                                                                                    call
-                                                                                            .isDistinct())
-                                                                            .lower(
-                                                                                    aggregation,
-                                                                                    call.getType(),
-                                                                                    arguments));
+                                                                    flinks.lower(
+                                                                            aggregation,
+                                                                            call.getType(),
+                                                                            arguments));
                                                 }));
     }
 

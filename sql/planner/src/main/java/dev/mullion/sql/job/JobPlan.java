@@ -10,6 +10,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
@@ -33,6 +35,9 @@ import org.apache.flink.table.operations.StagedSinkModifyOperation;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.delegation.DefaultExecutor;
 import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalLimit;
+import org.apache.flink.table.planner.plan.utils.ChangelogPlanUtils;
+import org.apache.flink.table.planner.plan.utils.SortUtil;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
@@ -120,6 +125,21 @@ public final class JobPlan {
     public List<@Nullable Object[]> constantRows() {
         ConstantPlans constants = new ConstantPlans(planner.getTableConfig(), classLoader());
         return translating(planner, () -> values(constants.evaluate(query()), Integer.MAX_VALUE));
+    }
+
+    /** After how many rows a stream is complete, though its job would go on reading. */
+    public long lastRow() {
+        RelNode node = query();
+        while (node instanceof Calc calc && calc.getProgram().getCondition() == null) {
+            node = calc.getInput();
+        }
+        return node instanceof StreamPhysicalLimit limit
+                        && ChangelogPlanUtils.isInsertOnly(limit)
+                        && node instanceof Sort range
+                        && range.fetch != null
+                ? SortUtil.getLimitEnd(range.offset, range.fetch)
+                        - SortUtil.getLimitStart(range.offset)
+                : Long.MAX_VALUE;
     }
 
     public JobClient start() {

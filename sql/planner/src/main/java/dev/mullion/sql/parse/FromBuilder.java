@@ -14,6 +14,8 @@ import dev.mullion.sql.grammar.MullionParser.RelationPrimaryContext;
 import dev.mullion.sql.grammar.MullionParser.TableAliasContext;
 import dev.mullion.sql.grammar.MullionParser.TableArgumentContext;
 import dev.mullion.sql.grammar.MullionParser.UnnestRelationContext;
+import dev.mullion.sql.grammar.MullionParser.WindowRelationContext;
+import dev.mullion.sql.grammar.MullionParser.WindowTableContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -148,6 +150,18 @@ final class FromBuilder {
                     queries.resolver()
                             .tableFunction(name, arguments(function.tableArgument()), position),
                     function.tableAlias(),
+                    position);
+        }
+        if (primary instanceof WindowRelationContext windows) {
+            WindowTableContext call = windows.windowTable();
+            Relation input =
+                    call.query() == null
+                            ? named(call.qualifiedName(), null)
+                            : derived(queries.query(call.query(), outer), null, position);
+            return relation(
+                    new WindowTableBuilder(call, input).build(),
+                    List.of(input.tables().get(0).name()),
+                    windows.tableAlias(),
                     position);
         }
         if (primary instanceof UnnestRelationContext unnest) {

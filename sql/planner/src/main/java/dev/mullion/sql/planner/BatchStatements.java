@@ -16,6 +16,7 @@ import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.statement.Answer;
 import dev.mullion.sql.statement.Command;
+import dev.mullion.sql.stream.TemporarySettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -92,12 +93,8 @@ final class BatchStatements {
     }
 
     private <T> T inBatchMode(Supplier<T> work) {
-        config.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH);
-        try {
-            return work.get();
-        } finally {
-            config.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
-        }
+        return TemporarySettings.with(
+                config, ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH, work);
     }
 
     private static boolean isStreaming(StatementContext statement) {

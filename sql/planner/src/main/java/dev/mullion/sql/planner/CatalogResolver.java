@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.Collation;
+import dev.mullion.connector.Lookalikes;
 import dev.mullion.connector.ProvidedTable;
 import dev.mullion.connector.TableFunctions;
+import dev.mullion.connector.source.Scannable;
 import dev.mullion.connector.source.StoredRows;
 import dev.mullion.sql.access.Access;
 import dev.mullion.sql.function.DialectFunctions;
@@ -39,6 +41,7 @@ import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.catalog.QueryOperationCatalogView;
+import org.apache.flink.table.catalog.ResolvedCatalogBaseTable;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.catalog.ResolvedCatalogView;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
@@ -235,7 +238,17 @@ final class CatalogResolver implements Resolver {
                     "table", path.get(2), catalogs.listTables(catalog, path.get(1)), position);
         }
         ContextResolvedTable found = table.getContextResolvedTable();
-        // The catalog hands over a temporary view unplanned, and also one that it failed to plan.
+        // The catalog keeps a temporary view's first plan, with its snapshots and its runtime mode.
+        if (found.isTemporary()
+                && found.getResolvedTable().getOrigin() instanceof QueryOperationCatalogView planned
+                && planned.getOriginalView().isPresent()) {
+            found =
+                    ContextResolvedTable.temporary(
+                            found.getIdentifier(),
+                            catalogs.resolveCatalogView(planned.getOriginalView().get()));
+            table = new CatalogSchemaTable(found, FlinkStatistic.UNKNOWN(), streaming);
+        }
+        // A view that the catalog failed to plan comes unplanned.
         if (found.getResolvedTable() instanceof ResolvedCatalogView view
                 && !(view.getOrigin() instanceof QueryOperationCatalogView)) {
             try {
@@ -265,17 +278,22 @@ final class CatalogResolver implements Resolver {
                 path,
                 table,
                 found.getResolvedSchema().getColumnNames(),
-                collations(found.getResolvedTable().getOrigin()));
+                collations(found.getResolvedTable()));
     }
 
-    private static Map<Integer, Collation> collations(CatalogBaseTable table) {
+    private static Map<Integer, Collation> collations(ResolvedCatalogBaseTable<?> resolved) {
+        CatalogBaseTable table = resolved.getOrigin();
         if (table instanceof QueryOperationCatalogView view) {
             return DialectQuery.collations(view.getQueryOperation());
         }
         Map<Integer, Collation> collations = new HashMap<>();
-        if (table instanceof ProvidedTable provided && provided.source() != null) {
+        Scannable source =
+                table instanceof ProvidedTable provided
+                        ? provided.source()
+                        : Lookalikes.original(resolved).orElse(null);
+        if (source != null) {
             Ord.forEach(
-                    provided.source().columns(),
+                    source.columns(),
                     (column, position) -> {
                         if (column.collation() != null) {
                             collations.put(position, Collation.named(column.collation()));

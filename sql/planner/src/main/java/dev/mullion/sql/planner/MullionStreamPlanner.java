@@ -1,15 +1,18 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.sql.job.Checkpoints;
+import dev.mullion.sql.stream.StreamPrograms;
 import dev.mullion.sql.window.StreamWindowPrograms;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.table.api.PlannerConfig;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.delegation.Parser;
 import org.apache.flink.table.delegation.PlannerFactory;
 import org.apache.flink.table.planner.calcite.CalciteConfigBuilder;
 import org.apache.flink.table.planner.delegation.StreamPlanner;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeGraph;
 import org.apache.flink.table.planner.plan.optimize.Optimizer;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkStreamProgram;
@@ -61,16 +64,26 @@ final class MullionStreamPlanner extends StreamPlanner {
         config.setPlannerConfig(
                 new CalciteConfigBuilder().replaceStreamProgram(program(config)).build());
         try {
-            return super.getOptimizer().optimize(roots);
+            Seq<RelNode> optimized = super.getOptimizer().optimize(roots);
+            StreamPrograms.finish(JavaScalaConversionUtil.toJava(optimized));
+            return optimized;
         } finally {
             config.setPlannerConfig(sessions);
         }
+    }
+
+    @Override
+    public List<Transformation<?>> translateToPlan(ExecNodeGraph graph) {
+        return DialectOptions.isMullion(getTableConfig())
+                ? StreamPrograms.sortingAtEnd(getTableConfig(), () -> super.translateToPlan(graph))
+                : super.translateToPlan(graph);
     }
 
     private static FlinkChainedProgram<StreamOptimizeContext> program(TableConfig config) {
         FlinkChainedProgram<StreamOptimizeContext> program =
                 FlinkStreamProgram.buildProgram(config);
         StreamWindowPrograms.install(program, config);
+        StreamPrograms.install(program);
         return program;
     }
 }

@@ -33,6 +33,7 @@ import dev.mullion.sql.planner.ConstantRows;
 import dev.mullion.sql.planner.DialectOptions;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.planner.ThetaOnlyNestedLoopRule;
+import dev.mullion.sql.stream.StreamPhysicalBundledAggregate;
 import dev.mullion.sql.window.WindowAggregates;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -43,6 +44,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.Context;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigUtils;
 import org.apache.flink.configuration.Configuration;
@@ -80,6 +82,8 @@ final class SetStatement {
                     OptimizerConfigOptions.class,
                     DialectOptions.class,
                     JobPlan.class,
+                    StreamPhysicalBundledAggregate.class,
+                    CheckpointingOptions.class,
                     DialectFunctions.class,
                     InLists.class,
                     LongExpressions.class,

@@ -1,0 +1,127 @@
+package dev.mullion.sql.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mullion.columnar.UserError;
+import dev.mullion.sql.function.AggregatePrograms;
+import dev.mullion.udf.aggregates.RetractableFunction;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.TableFunctionScan;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.functions.bridging.BridgingSqlAggFunction;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalGroupAggregate;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalGroupAggregateBase;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalSort;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalWindowAggregateBase;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkStreamProgram;
+import org.apache.flink.table.planner.plan.optimize.program.StreamOptimizeContext;
+import org.apache.flink.table.planner.plan.schema.TableSourceTable;
+import org.apache.flink.table.planner.plan.utils.ChangelogPlanUtils;
+import org.apache.flink.table.planner.plan.utils.WindowUtil;
+import org.apache.flink.table.planner.utils.InternalConfigOptions;
+import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
+import org.apache.flink.table.runtime.connector.source.ScanRuntimeProviderContext;
+
+/** What makes Flink's streaming plans give the answers of a batch. */
+public final class StreamPrograms {
+    private final IdentityHashMap<RelNode, RelNode> finished = new IdentityHashMap<>();
+
+    private StreamPrograms() {}
+
+    public static void install(FlinkChainedProgram<StreamOptimizeContext> program) {
+        program.addBefore(
+                FlinkStreamProgram.LOGICAL(), "timed_windows", (root, context) -> checkTimed(root));
+        program.addBefore(
+                FlinkStreamProgram.LOGICAL(),
+                AggregatePrograms.LOWERING,
+                (root, context) -> AggregatePrograms.lower(root, aggregate -> false));
+        program.addBefore(
+                FlinkStreamProgram.PHYSICAL(),
+                "empty_totals",
+                (root, context) -> EmptyTotals.keep(root));
+    }
+
+    /** Changes physical plans in place, once it is known which of their inputs are updating. */
+    public static void finish(List<RelNode> sinks) {
+        sinks.forEach(new StreamPrograms()::finishInputs);
+    }
+
+    /** Translates a plan whose sorts {@link #finish} has found to be of input that ends. */
+    public static <T> T sortingAtEnd(TableConfig config, Supplier<T> translation) {
+        return TemporarySettings.with(
+                config,
+                InternalConfigOptions.TABLE_EXEC_NON_TEMPORAL_SORT_ENABLED,
+                true,
+                translation);
+    }
+
+    private static RelNode checkTimed(RelNode node) {
+        node.getInputs().forEach(StreamPrograms::checkTimed);
+        if (node instanceof TableFunctionScan scan
+                && WindowUtil.isWindowTableFunctionCall(scan.getCall())
+                && scan.getInput(0).getRowType().getFieldList().stream()
+                        .noneMatch(
+                                field -> FlinkTypeFactory.isTimeIndicatorType(field.getType()))) {
+            throw new UserError(
+                    "In a stream, a time window needs a column with a watermark. Read a stored table through CREATE TEMPORARY TABLE v (WATERMARK FOR ts AS ts - INTERVAL '5' SECOND) LIKE t.");
+        }
+        return node;
+    }
+
+    private void finishInputs(RelNode node) {
+        for (int i = 0; i < node.getInputs().size(); i++) {
+            RelNode input = node.getInput(i);
+            if (!finished.containsKey(input)) {
+                finishInputs(input);
+                finished.put(input, finishNode(input));
+            }
+            node.replaceInput(i, requireNonNull(finished.get(input)));
+        }
+    }
+
+    private static RelNode finishNode(RelNode node) {
+        if (node instanceof StreamPhysicalSort && !ends(node)) {
+            throw new UserError(
+                    "A stream with no end cannot be sorted. Add a LIMIT, order by a column with a watermark, or SET stream_follow = false.");
+        }
+        for (AggregateCall call : calls(node)) {
+            if (call.getAggregation() instanceof BridgingSqlAggFunction bridge
+                    && bridge.getDefinition() instanceof RetractableFunction function
+                    && !ChangelogPlanUtils.inputInsertOnly((StreamPhysicalRel) node)) {
+                function.expectRetractions();
+            }
+        }
+        return node instanceof StreamPhysicalGroupAggregate groups
+                ? StreamPhysicalBundledAggregate.of(groups)
+                : node;
+    }
+
+    private static List<AggregateCall> calls(RelNode node) {
+        if (node instanceof StreamPhysicalGroupAggregateBase groups) {
+            return JavaScalaConversionUtil.toJava(groups.aggCalls());
+        }
+        return node instanceof StreamPhysicalWindowAggregateBase windows
+                ? JavaScalaConversionUtil.toJava(windows.aggCalls())
+                : List.of();
+    }
+
+    private static boolean ends(RelNode node) {
+        if (node instanceof TableScan scan) {
+            TableSourceTable table = scan.getTable().unwrap(TableSourceTable.class);
+            return table != null
+                    && table.tableSource() instanceof ScanTableSource source
+                    && source.getScanRuntimeProvider(ScanRuntimeProviderContext.INSTANCE)
+                            .isBounded();
+        }
+        return node.getInputs().stream().allMatch(StreamPrograms::ends);
+    }
+}
