@@ -5,6 +5,8 @@ import dev.mullion.sql.statement.Variables;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,10 @@ public final class SessionEnvironment extends StreamExecutionEnvironment {
     @Override
     public JobClient executeAsync(StreamGraph graph) throws Exception {
         checkNotCancelled();
+        if (graph.getJobType() == JobType.BATCH) {
+            // A session's savepoint is meant for its streams.
+            graph.setSavepointRestoreSettings(SavepointRestoreSettings.none());
+        }
         JobClient job = cluster.submit(graph, configuration, getUserClassloader());
         latestJob = job;
         if (cancellation != null) {

@@ -95,7 +95,7 @@ class StreamOutputTest {
                 assertThat(new HashSet<>(stream.next(30))).hasSize(30);
                 Table table =
                         Warehouse.open(warehouse.toString()).table(new TableName("default", "t"));
-                while (table.leases().oldestNeeded(Long.MAX_VALUE) < 30) {
+                while (table.leases().oldestNeeded(99) < 30) {
                     Thread.sleep(50);
                 }
                 assertThat(table.leases().inUse()).isTrue();

@@ -124,6 +124,7 @@ class StreamRecoveryTest {
             writer.execute(
                     "INSERT INTO t VALUES (0, '2026-01-01 00:0%d:01', 0)".formatted(minute + 1));
             try (Session session = streaming(backend, minute % 2 + 2, savepoint)) {
+                session.execute("DELETE FROM t WHERE uid = 1 AND g = 3");
                 session.execute("CREATE TEMPORARY TABLE e (WATERMARK FOR ts AS ts) LIKE t");
                 JobClient job = start(session, "INSERT INTO hops " + windows.formatted("e"));
                 awaitRows(
