@@ -1,5 +1,7 @@
 package dev.mullion.columnar.sort;
 
+import dev.mullion.columnar.block.ColumnType;
+import dev.mullion.columnar.block.Int128;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
@@ -26,9 +28,26 @@ public final class BlockSorter {
     private void pack(Column column, SortKey key, PackedWords words) {
         long[] values =
                 column instanceof BytesColumn bytes
-                        ? ranks(bytes)
+                        ? comparable(bytes, key.type())
                         : Doubles.ordered((LongColumn) column, key.type());
         words.add(values, column.nulls(), key);
+    }
+
+    /** A type that is stored in 128 bits mostly holds values that need only 64. */
+    private long[] comparable(BytesColumn column, ColumnType type) {
+        if (type.kind() == ColumnType.Kind.BYTES) {
+            return ranks(column);
+        }
+        long[] lows = new long[column.size()];
+        for (int row = 0; row < lows.length; row++) {
+            if (!column.isNull(row)) {
+                lows[row] = Int128.low(column.data(), column.start(row));
+                if (!Int128.fitsLong(Int128.high(column.data(), column.start(row)), lows[row])) {
+                    return ranks(column);
+                }
+            }
+        }
+        return lows;
     }
 
     /** Replaces each string by its place among the distinct entries of the dictionary. */

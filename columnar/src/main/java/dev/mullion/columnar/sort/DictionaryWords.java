@@ -1,5 +1,6 @@
 package dev.mullion.columnar.sort;
 
+import java.util.Arrays;
 import dev.mullion.columnar.block.Dictionary;
 
 /** Dictionary entries as words: a few bytes each, then how many of those bytes are real. */
@@ -10,14 +11,30 @@ final class DictionaryWords implements KeyWords {
     private final Dictionary dictionary;
     private final int bytesPerWord;
 
+/** Bytes with which all entries begin, as URLs and codes do. They decide nothing. */
+private final int sharedBytes;
+
     DictionaryWords(Dictionary dictionary) {
         this.dictionary = dictionary;
         bytesPerWord = (WordSorter.wordBits(dictionary.size()) - LENGTH_BITS) / Byte.SIZE;
+        sharedBytes = sharedBytes(dictionary);
+    }
+
+    private static int sharedBytes(Dictionary dictionary) {
+        byte[] data = dictionary.data();
+        int shared = dictionary.size() == 0 ? 0 : dictionary.length(0);
+        for (int id = 1; id < dictionary.size() && shared > 0; id++) {
+            int start = dictionary.start(id);
+            int first = dictionary.start(0);
+            int differing = Arrays.mismatch(data, first, first + shared, data, start, start + Math.min(shared, dictionary.length(id)));
+            shared = differing < 0 ? shared : differing;
+        }
+        return shared;
     }
 
     @Override
     public void read(int level, int[] ids, long[] words, int from, int to) {
-        int skipped = level * bytesPerWord;
+        int skipped = sharedBytes + level * bytesPerWord;
         for (int i = from; i < to; i++) {
             long bytes =
                     dictionary.word(ids[i], skipped) >>> (Long.SIZE - bytesPerWord * Byte.SIZE);
