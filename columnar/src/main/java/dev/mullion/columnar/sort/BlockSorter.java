@@ -1,12 +1,12 @@
 package dev.mullion.columnar.sort;
 
-import dev.mullion.columnar.block.ColumnType;
-import dev.mullion.columnar.block.Int128;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.Column;
+import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Dictionary;
 import dev.mullion.columnar.block.Doubles;
+import dev.mullion.columnar.block.Int128;
 import dev.mullion.columnar.block.LongColumn;
 import java.util.List;
 

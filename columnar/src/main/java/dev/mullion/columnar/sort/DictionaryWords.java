@@ -1,7 +1,7 @@
 package dev.mullion.columnar.sort;
 
-import java.util.Arrays;
 import dev.mullion.columnar.block.Dictionary;
+import java.util.Arrays;
 
 /** Dictionary entries as words: a few bytes each, then how many of those bytes are real. */
 final class DictionaryWords implements KeyWords {
@@ -11,8 +11,8 @@ final class DictionaryWords implements KeyWords {
     private final Dictionary dictionary;
     private final int bytesPerWord;
 
-/** Bytes with which all entries begin, as URLs and codes do. They decide nothing. */
-private final int sharedBytes;
+    /** Bytes with which all entries begin, as URLs and codes do. They decide nothing. */
+    private final int sharedBytes;
 
     DictionaryWords(Dictionary dictionary) {
         this.dictionary = dictionary;
@@ -26,7 +26,14 @@ private final int sharedBytes;
         for (int id = 1; id < dictionary.size() && shared > 0; id++) {
             int start = dictionary.start(id);
             int first = dictionary.start(0);
-            int differing = Arrays.mismatch(data, first, first + shared, data, start, start + Math.min(shared, dictionary.length(id)));
+            int differing =
+                    Arrays.mismatch(
+                            data,
+                            first,
+                            first + shared,
+                            data,
+                            start,
+                            start + Math.min(shared, dictionary.length(id)));
             shared = differing < 0 ? shared : differing;
         }
         return shared;

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.columnar.RandomBlocks;
 import dev.mullion.columnar.block.Block;
+import dev.mullion.columnar.block.BytesColumnBuilder;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.hash.KeyTable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -53,6 +58,28 @@ class BlockSorterTest {
             peerGroups[i] = peerGroups[i - 1] + (ordering.peerStarts()[i] ? 1 : 0);
         }
         assertThat(ids).as("hashing finds the groups that sorting does").isEqualTo(peerGroups);
+    }
+
+    @Property(tries = 200, seed = "2")
+    void sortsWideDecimalsOfAnySize(@ForAll Random random) {
+        int bits = 55 + random.nextInt(15);
+        List<BigDecimal> values =
+                Stream.generate(
+                                () ->
+                                        new BigDecimal(
+                                                new BigInteger(bits + 1, random)
+                                                        .subtract(BigInteger.ONE.shiftLeft(bits))))
+                        .limit(40)
+                        .toList();
+        BytesColumnBuilder column = new BytesColumnBuilder();
+        values.forEach(column::append);
+        SortKey key = SortKey.ascending(0, new ColumnType(ColumnType.Kind.WIDE_DECIMAL, 0));
+
+        int[] rows =
+                sorter.sort(new Block(values.size(), column.build()), List.of(), List.of(key))
+                        .rows();
+
+        assertThat(Arrays.stream(rows).mapToObj(values::get)).isSorted();
     }
 
     private static boolean[] changes(Block block, int[] rows, RowOrder order) {

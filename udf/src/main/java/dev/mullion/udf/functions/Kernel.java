@@ -128,7 +128,7 @@ public record Kernel(Class<?> owner, String name) implements SpecializedFunction
                                 ::contains);
     }
 
-    List<Overload> overloads() {
+    public List<Overload> overloads() {
         return requireNonNull(OVERLOADS.get(owner).get(name));
     }
 

@@ -4,6 +4,7 @@ import dev.mullion.sql.access.Access;
 import dev.mullion.sql.statement.Client;
 import dev.mullion.sql.statement.Variables;
 import dev.mullion.store.account.Login;
+import dev.mullion.udf.functions.Kernel;
 import dev.mullion.udf.functions.Library;
 import java.math.BigDecimal;
 import java.util.List;
@@ -21,6 +22,14 @@ import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 /** Our kernels under their SQL names, and Flink's functions with Doris's implicit casts. */
 final class Scalars {
 
+    /** A function that is no more than its kernel. */
+    record KernelCall(Kernel kernel) implements FunctionTable.Expansion {
+        @Override
+        public RexNode expand(Calls calls, List<RexNode> arguments) {
+            return calls.kernel(kernel.name(), arguments.toArray(RexNode[]::new));
+        }
+    }
+
     private Scalars() {}
 
     static void register(FunctionTable table) {
@@ -30,8 +39,7 @@ final class Scalars {
                                 name,
                                 kernel.leastArguments(),
                                 kernel.mostArguments(),
-                                (calls, all) ->
-                                        calls.kernel(kernel.name(), all.toArray(RexNode[]::new))));
+                                new KernelCall(kernel)));
         for (SqlOperator operator :
                 List.of(
                         SqlStdOperatorTable.EXP,
