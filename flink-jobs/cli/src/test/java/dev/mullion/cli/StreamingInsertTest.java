@@ -126,13 +126,13 @@ class StreamingInsertTest {
         try (Session loader = new Session(warehouse)) {
             loader.execute("SET 'execution.runtime-mode' = 'streaming'");
             loader.execute("SET 'execution.checkpointing.interval' = '10 ms'");
-            loader.execute(
-                    "CREATE TEMPORARY TABLE ids (id INT) WITH ('connector' = 'datagen', 'rows-per-second' = '1000')");
+            loader.tableEnvironment().createTemporarySystemFunction("paced", Paced.class);
+            loader.execute("CREATE TEMPORARY TABLE ids (id INT) WITH ('connector' = 'datagen')");
             var running =
                     CompletableFuture.runAsync(
                             () ->
                                     loader.execute(
-                                            "INSERT INTO sums SELECT id % 7, id % 3, 1, to_bitmap(1) FROM ids"));
+                                            "INSERT INTO sums SELECT id % 7, id % 3, 1, to_bitmap(paced(id) % 2 + 1) FROM ids"));
             await(
                     running,
                     () -> head().id() > start + 60 && table().findMetadata(start + 20).isEmpty());

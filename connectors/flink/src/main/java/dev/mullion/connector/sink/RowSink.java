@@ -136,6 +136,13 @@ public abstract class RowSink implements DynamicTableSink {
 
     /** Without them a stream would commit nothing until it ends. */
     private void requireCheckpoints(DataStream<RowData> input) {
+        if (!settings.get(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH)) {
+            throw new UserError(
+                    "A stream commits its last rows at a final checkpoint. SET '%s' = 'true'."
+                            .formatted(
+                                    CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH
+                                            .key()));
+        }
         if (settings.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL).isEmpty()
                 && !input.getExecutionEnvironment()
                         .getCheckpointConfig()
