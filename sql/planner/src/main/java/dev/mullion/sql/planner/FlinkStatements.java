@@ -4,6 +4,7 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.sql.access.Access;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.parse.Tokens;
+import dev.mullion.sql.statement.StatementSets;
 import dev.mullion.sql.window.FlinkWindowCalls;
 import dev.mullion.store.account.Login;
 import java.util.List;
@@ -43,6 +44,14 @@ final class FlinkStatements {
      * slip must not silently change what {@code 7 / 2} means.
      */
     static List<Operation> parse(String sql, PlannerBase planner, Parser flink, UserError notOurs) {
+        Optional<Operation> set =
+                StatementSets.parse(
+                        sql,
+                        new PlanningContext(planner, flink),
+                        (insert, refusal) -> parse(insert, planner, flink, refusal).get(0));
+        if (set.isPresent()) {
+            return List.of(set.get());
+        }
         String words = words(sql);
         boolean flinkQuery = FLINK_QUERY.matcher(words).find();
         if (QUERY.matcher(words).matches() && !flinkQuery) {

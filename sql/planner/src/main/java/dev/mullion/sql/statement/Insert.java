@@ -33,6 +33,7 @@ import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.commons.lang3.mutable.MutableInt;
 import org.apache.flink.calcite.shaded.com.google.common.collect.Iterables;
+import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,18 @@ final class Insert {
     }
 
     Operation operation() {
+        return operation(!isStreaming());
+    }
+
+    /** The statement as a part of a job that Flink plans. */
+    ModifyOperation write() {
+        return (ModifyOperation) operation(false);
+    }
+
+    /**
+     * @param alone whether it runs as a command of its own
+     */
+    private Operation operation(boolean alone) {
         Optional<Table> table = target.stored();
         if (table.isEmpty()) {
             refuse(
@@ -83,7 +96,7 @@ final class Insert {
                 inPartitions(Loads.options(context.config(), columns, overwrite()))
                         .withLabel(statement.label == null ? null : Names.of(statement.label));
         Supplier<Load> begin = () -> Load.into(target.warehouse(), target.name(), options);
-        if (statement.query() == null || valuesTerm() != null) {
+        if (alone && (statement.query() == null || valuesTerm() != null)) {
             return command(
                     begin,
                     load -> load.insert(new InsertValues(context).cells(rows(width), width)));
@@ -94,13 +107,15 @@ final class Insert {
                     query.getResolvedSchema().getColumnCount(),
                     width,
                     "The query",
-                    statement.query());
-            if (!context.planner().getFlinkContext().isBatchMode()) {
+                    Objects.<ParserRuleContext>requireNonNullElse(statement.query(), statement));
+            if (isStreaming()) {
+                refuse(
+                        overwrite(),
+                        "A stream cannot overwrite a table. Run this INSERT by itself.");
                 refuse(
                         statement.label != null,
                         "A stream commits many times, so it takes no label. Its checkpoints keep it from loading a row twice.");
                 begin = () -> Load.into(target.warehouse(), target.name(), options.streaming());
-                return Loads.write(target.name(), definition, begin, query, context);
             }
             Optional<TableSnapshot> read = pins.pinned(table.get());
             if (overwrite() && read.isPresent()) {
@@ -109,7 +124,9 @@ final class Insert {
                                 Load.rewriting(
                                         target.warehouse(), target.name(), read.get(), options);
             }
-            return command(begin, load -> Loads.fill(load, query, context));
+            return alone
+                    ? command(begin, load -> Loads.fill(load, query, context))
+                    : Loads.write(target.name(), definition, begin, query, context);
         }
     }
 
@@ -159,6 +176,10 @@ final class Insert {
 
     String tableName() {
         return target.name().name();
+    }
+
+    private boolean isStreaming() {
+        return !context.planner().getFlinkContext().isBatchMode();
     }
 
     private boolean overwrite() {
