@@ -1,5 +1,6 @@
 package dev.mullion.connector.sink;
 
+import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.TableDefinition;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends the rows of a Flink query to a load: a batch, a stream, or a stream of changes. */
 public abstract class RowSink implements DynamicTableSink {
     /** For a job whose session and cluster name no interval. */
-    public static final long CHECKPOINT_MILLIS = 1000;
+    private static final long CHECKPOINT_MILLIS = 1000;
 
     protected final TableName name;
     protected final TableDefinition table;
@@ -143,12 +144,9 @@ public abstract class RowSink implements DynamicTableSink {
                                     CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH
                                             .key()));
         }
-        if (settings.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL).isEmpty()
-                && !input.getExecutionEnvironment()
-                        .getCheckpointConfig()
-                        .isCheckpointingEnabled()) {
-            input.getExecutionEnvironment().enableCheckpointing(CHECKPOINT_MILLIS);
-        }
+        CheckpointConfig checkpoints = input.getExecutionEnvironment().getCheckpointConfig();
+if (settings.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL).isEmpty() && !checkpoints.isCheckpointingEnabled()) {
+ checkpoints.setCheckpointInterval(CHECKPOINT_MILLIS); }
     }
 
     private List<Integer> keyFields(LoadPlan plan, List<Integer> fields) {
