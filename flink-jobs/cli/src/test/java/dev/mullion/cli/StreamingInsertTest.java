@@ -146,21 +146,26 @@ class StreamingInsertTest {
     }
 
     @Test
-void flinksDialectGetsCheckpointsToo() {
- long start = head().id();
- try (Session loader = new Session(warehouse)) {
-  loader.execute("CREATE TEMPORARY TABLE ids (id INT) WITH ('connector' = 'datagen')");
-  loader.execute("SET 'execution.runtime-mode' = 'streaming', 'mullion.dialect' = 'flink'");
-  var running = CompletableFuture.runAsync(() -> loader.execute("INSERT INTO sums (k, j, n) SELECT 1, 1, 1 FROM ids"));
-  await(running, () -> head().lastChange() > start);
+    void flinksDialectGetsCheckpointsToo() {
+        long start = head().id();
+        try (Session loader = new Session(warehouse)) {
+            loader.execute("CREATE TEMPORARY TABLE ids (id INT) WITH ('connector' = 'datagen')");
+            loader.execute(
+                    "SET 'execution.runtime-mode' = 'streaming', 'mullion.dialect' = 'flink'");
+            var running =
+                    CompletableFuture.runAsync(
+                            () ->
+                                    loader.execute(
+                                            "INSERT INTO sums (k, j, n) SELECT 1, 1, 1 FROM ids"));
+            await(running, () -> head().lastChange() > start);
 
-  loader.cancel();
-  assertThatThrownBy(running::join).hasMessageContaining("cancelled");
- }
- assertThat(rows("SELECT n > 0 FROM sums")).containsExactly("[true]");
-}
+            loader.cancel();
+            assertThatThrownBy(running::join).hasMessageContaining("cancelled");
+        }
+        assertThat(rows("SELECT n > 0 FROM sums")).containsExactly("[true]");
+    }
 
-private JobClient start(Map<String, String> given) {
+    private JobClient start(Map<String, String> given) {
         Configuration settings = Configuration.fromMap(given);
         settings.addAll(
                 Configuration.fromMap(

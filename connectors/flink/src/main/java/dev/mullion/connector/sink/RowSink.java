@@ -1,6 +1,5 @@
 package dev.mullion.connector.sink;
 
-import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.TableDefinition;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.sink.DataStreamSinkProvider;
@@ -145,8 +145,10 @@ public abstract class RowSink implements DynamicTableSink {
                                             .key()));
         }
         CheckpointConfig checkpoints = input.getExecutionEnvironment().getCheckpointConfig();
-if (settings.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL).isEmpty() && !checkpoints.isCheckpointingEnabled()) {
- checkpoints.setCheckpointInterval(CHECKPOINT_MILLIS); }
+        if (settings.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL).isEmpty()
+                && !checkpoints.isCheckpointingEnabled()) {
+            checkpoints.setCheckpointInterval(CHECKPOINT_MILLIS);
+        }
     }
 
     private List<Integer> keyFields(LoadPlan plan, List<Integer> fields) {
