@@ -1,5 +1,11 @@
 package dev.mullion.cli;
 
+import dev.mullion.cli.cluster.Cluster;
+import java.util.concurrent.FutureTask;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.io.InputStream;
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -165,7 +171,28 @@ class StreamingInsertTest {
         assertThat(rows("SELECT n > 0 FROM sums")).containsExactly("[true]");
     }
 
-    private JobClient start(Map<String, String> given) {
+    @Test
+void aScriptsUnfinishedStreamIsNeitherSkippedNorLoadedAgain() throws Exception {
+ Path script = Files.writeString(folder.resolve("script.sql"), """
+     CREATE TEMPORARY TABLE ids (id INT) WITH ('connector' = 'datagen');
+     SET 'execution.runtime-mode' = 'streaming';
+     SET 'execution.checkpointing.interval' = '50 ms';
+     INSERT INTO sums (k, j, n) SELECT 1, 1, 1 FROM ids;
+     """);
+ Streams silent = new Streams(InputStream.nullInputStream(), Writer.nullWriter(), new PrintWriter(Writer.nullWriter()), false);
+ JobCommand job = new JobCommand(silent).parse("--warehouse=" + warehouse.root(), "--file=" + script, "--run-id=r");
+ long start = head().id();
+ FutureTask<Object> first = new FutureTask<>(() -> { job.runOn(Cluster.EMBEDDED); return job; });
+ Thread thread = new Thread(first);
+ thread.start();
+ await(first, () -> head().lastChange() > start);
+ thread.interrupt();
+ thread.join();
+
+ assertThatThrownBy(() -> job.runOn(Cluster.EMBEDDED)).hasMessageContaining("loaded by an earlier attempt at this statement");
+}
+
+private JobClient start(Map<String, String> given) {
         Configuration settings = Configuration.fromMap(given);
         settings.addAll(
                 Configuration.fromMap(
