@@ -153,6 +153,7 @@ class StreamingInsertTest {
 
     @Test
     void flinksDialectGetsCheckpointsToo() {
+session.execute("ALTER TABLE sums DROP COLUMN ids");
         long start = head().id();
         try (Session loader = new Session(warehouse)) {
             loader.execute("CREATE TEMPORARY TABLE ids (id INT) WITH ('connector' = 'datagen')");
