@@ -1,20 +1,19 @@
 package dev.mullion.cli;
 
-import dev.mullion.cli.cluster.Cluster;
-import java.util.concurrent.FutureTask;
-import java.io.PrintWriter;
-import java.io.Writer;
-import java.io.InputStream;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.cli.cluster.Cluster;
 import dev.mullion.sql.Mullion;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableSnapshot;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -153,7 +153,7 @@ class StreamingInsertTest {
 
     @Test
     void flinksDialectGetsCheckpointsToo() {
-session.execute("ALTER TABLE sums DROP COLUMN ids");
+        session.execute("ALTER TABLE sums DROP COLUMN ids");
         long start = head().id();
         try (Session loader = new Session(warehouse)) {
             loader.execute("CREATE TEMPORARY TABLE ids (id INT) WITH ('connector' = 'datagen')");
@@ -173,27 +173,43 @@ session.execute("ALTER TABLE sums DROP COLUMN ids");
     }
 
     @Test
-void aScriptsUnfinishedStreamIsNeitherSkippedNorLoadedAgain() throws Exception {
- Path script = Files.writeString(folder.resolve("script.sql"), """
+    void aScriptsUnfinishedStreamIsNeitherSkippedNorLoadedAgain() throws Exception {
+        Path script =
+                Files.writeString(
+                        folder.resolve("script.sql"),
+                        """
      CREATE TEMPORARY TABLE ids (id INT) WITH ('connector' = 'datagen');
      SET 'execution.runtime-mode' = 'streaming';
      SET 'execution.checkpointing.interval' = '50 ms';
      INSERT INTO sums (k, j, n) SELECT 1, 1, 1 FROM ids;
      """);
- Streams silent = new Streams(InputStream.nullInputStream(), Writer.nullWriter(), new PrintWriter(Writer.nullWriter()), false);
- JobCommand job = new JobCommand(silent).parse("--warehouse=" + warehouse.root(), "--file=" + script, "--run-id=r");
- long start = head().id();
- FutureTask<Object> first = new FutureTask<>(() -> { job.runOn(Cluster.EMBEDDED); return job; });
- Thread thread = new Thread(first);
- thread.start();
- await(first, () -> head().lastChange() > start);
- thread.interrupt();
- thread.join();
+        Streams silent =
+                new Streams(
+                        InputStream.nullInputStream(),
+                        Writer.nullWriter(),
+                        new PrintWriter(Writer.nullWriter()),
+                        false);
+        JobCommand job =
+                new JobCommand(silent)
+                        .parse("--warehouse=" + warehouse.root(), "--file=" + script, "--run-id=r");
+        long start = head().id();
+        FutureTask<Object> first =
+                new FutureTask<>(
+                        () -> {
+                            job.runOn(Cluster.EMBEDDED);
+                            return job;
+                        });
+        Thread thread = new Thread(first);
+        thread.start();
+        await(first, () -> head().lastChange() > start);
+        thread.interrupt();
+        thread.join();
 
- assertThatThrownBy(() -> job.runOn(Cluster.EMBEDDED)).hasMessageContaining("loaded by an earlier attempt at this statement");
-}
+        assertThatThrownBy(() -> job.runOn(Cluster.EMBEDDED))
+                .hasMessageContaining("loaded by an earlier attempt at this statement");
+    }
 
-private JobClient start(Map<String, String> given) {
+    private JobClient start(Map<String, String> given) {
         Configuration settings = Configuration.fromMap(given);
         settings.addAll(
                 Configuration.fromMap(
