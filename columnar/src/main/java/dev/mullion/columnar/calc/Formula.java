@@ -41,10 +41,22 @@ public record Formula(List<Step> steps, int[] results) implements Serializable {
     /** A function for one thread. */
     public UnaryOperator<Block> open() {
         Column[] constants = new Column[steps.size()];
-        return input -> evaluate(input, constants);
+        int[] lastUse = new int[steps.size()];
+        for (int at = 0; at < lastUse.length; at++) {
+            if (steps.get(at) instanceof Call call) {
+                for (int operand : call.operands()) {
+                    lastUse[operand] = at;
+                }
+            }
+        }
+        for (int result : results) {
+            lastUse[result] = lastUse.length;
+        }
+        return input -> evaluate(input, constants, lastUse);
     }
 
-    private Block evaluate(Block input, Column[] constants) {
+    /** Lets go of each column after its last use. */
+    private Block evaluate(Block input, Column[] constants, int[] lastUse) {
         Column[] values = new Column[steps.size()];
         for (int at = 0; at < values.length; at++) {
             Step step = steps.get(at);
@@ -54,6 +66,9 @@ public record Formula(List<Step> steps, int[] results) implements Serializable {
                 Column[] operands = new Column[call.operands().size()];
                 Arrays.setAll(operands, operand -> values[call.operands().get(operand)]);
                 values[at] = call.operation().apply(operands);
+                for (int operand : call.operands()) {
+                    values[operand] = lastUse[operand] == at ? null : values[operand];
+                }
             } else {
                 if (constants[at] == null || constants[at].size() != input.rows()) {
                     constants[at] = ((Constant) step).column(input.rows());

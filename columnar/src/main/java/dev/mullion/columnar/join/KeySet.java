@@ -26,6 +26,8 @@ public final class KeySet {
     private final ColumnType type;
     private final int keepsNull;
     private final long least;
+    private final long greatest;
+    private final long base;
     private final long factor;
     private final int shift;
 
@@ -54,7 +56,9 @@ public final class KeySet {
         }
         long range = max - min + 1;
         boolean exact = range > 0 && range <= Math.max(ALWAYS_EXACT_SPAN, BITS_PER_KEY * count);
-        least = exact ? min : 0;
+        least = min;
+        greatest = max;
+        base = exact ? min : 0;
         factor = exact ? 1 : SCRAMBLE;
         shift = exact ? 0 : Long.SIZE - Bits.needed(BITS_PER_KEY / 2 * (count + 1));
         span = exact ? range : 1L << (Long.SIZE - shift);
@@ -65,6 +69,19 @@ public final class KeySet {
                 bits[(int) (place >>> WORD_SHIFT)] |= 1L << place;
             }
         }
+    }
+
+    /** Whether the members are longs, and lie from {@link #least} to {@link #greatest}. */
+    public boolean hasBounds() {
+        return keepsNull == 0 && type.isLong() && type.kind() != ColumnType.Kind.DOUBLE;
+    }
+
+    public long least() {
+        return least;
+    }
+
+    public long greatest() {
+        return greatest;
     }
 
     /**
@@ -85,7 +102,7 @@ public final class KeySet {
     }
 
     private long place(long value) {
-        long distance = ((value - least) * factor) >>> shift;
+        long distance = ((value - base) * factor) >>> shift;
         long outside = (distance | (span - distance)) >> 63;
         return (distance & ~outside) | (span & outside);
     }

@@ -170,6 +170,20 @@ public final class IndexScan implements Scan {
             return source.weight();
         }
 
+        /** What a file stores of a sum is only a part of it. */
+        @Override
+        public Split within(int column, long least, long greatest) {
+            int stored = output.positions().get(column);
+            return output.layout().columns().get(stored).carry() == null
+                    ? new Piece(
+                            source.within(stored, least, greatest),
+                            output,
+                            partition,
+                            bucket,
+                            sortedBy)
+                    : this;
+        }
+
         @Override
         public BlockReader open() throws IOException {
             return source.open().map(output::apply);

@@ -93,6 +93,20 @@ public record ParquetScan(
                     new Layout(layout.directory(), layout.fields(), request), file, from, to);
         }
 
+        @Override
+        public Range within(int column, long least, long greatest) {
+            int field = layout.request().columns().get(column);
+            return field == ROW_NUMBER
+                    ? this
+                    : where(
+                            new Filter.And(
+                                    List.of(
+                                            new Filter.Comparison(
+                                                    field, Filter.Operator.AT_LEAST, least),
+                                            new Filter.Comparison(
+                                                    field, Filter.Operator.AT_MOST, greatest))));
+        }
+
         /** What the file's footer tells of a field, for each row group that the filter leaves. */
         public List<ColumnStatistics> groupStatistics(int field) throws IOException {
             try (RangeReader reader = new RangeReader(this)) {

@@ -26,5 +26,13 @@ public interface Split extends Serializable {
         return rows();
     }
 
+    /**
+     * This split, less any rows that it can cheaply tell to have no such value in a column of
+     * longs.
+     */
+    default Split within(int column, long least, long greatest) {
+        return this;
+    }
+
     BlockReader open() throws IOException;
 }

@@ -54,7 +54,7 @@ class RuntimeFilterTest {
         twin.create(
                 "big",
                 RandomJoins.COLUMNS,
-                "DISTRIBUTED BY HASH(k) BUCKETS 4",
+                "PARTITION BY RANGE(id) (PARTITION low VALUES LESS THAN (600), PARTITION high VALUES LESS THAN (2000)) DISTRIBUTED BY HASH(k) BUCKETS 4",
                 random.values(1500, 300));
         twin.create(
                 "small",
@@ -97,7 +97,25 @@ class RuntimeFilterTest {
                     "SELECT * FROM big b JOIN [shuffle] (SELECT * FROM small WHERE id < 5) x ON b.id = x.id";
 
             assertThat(session.execute("EXPLAIN ANALYZE " + query).rows().toString())
-                    .containsPattern("Runtime filter: big.id IN small.id [^]]*actual rows=5;");
+                    .containsPattern("Runtime filter: big.id IN small.id [^]]*actual rows=5;")
+                    .containsPattern("scan on big [^]]*actual rows=[1-6]\\d\\d\\)");
+        }
+    }
+
+    @Test
+    void seesOnlyMergedRows() {
+        try (Session session = open()) {
+            session.execute(
+                    "CREATE TABLE latest (id INT, v INT) UNIQUE KEY(id) DISTRIBUTED BY HASH(id) BUCKETS 1 PROPERTIES ('disable_auto_compaction' = 'true')");
+            session.execute("INSERT INTO latest SELECT number, 1 FROM numbers('number' = '1000')");
+            session.execute(
+                    "INSERT INTO latest SELECT number + 1, 99 FROM numbers('number' = '999')");
+            String query =
+                    "SELECT latest.id FROM latest JOIN small ON latest.v = small.id WHERE small.id + small.v < 20";
+
+            assertThat(session.execute("EXPLAIN " + query).rows().toString())
+                    .contains("Runtime filter");
+            assertThat(session.execute(query).rows()).hasToString("[[0]]");
         }
     }
 

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * part that has no operation is left to generated code, whose results follow the input's columns.
  */
 final class FormulaCompiler {
+    /** Beyond this, running every branch for every row is slower than generated code. */
+    private static final int MAX_STEPS = 128;
+
     private final RowType input;
     private final RexBuilder builder;
     private final List<Formula.Step> steps = new ArrayList<>();
@@ -53,7 +56,9 @@ final class FormulaCompiler {
         }
         FormulaCompiler trial = new FormulaCompiler(input, builder);
         trial.result(expression);
-        return !trial.wasteful && !trial.foreign.contains(expression);
+        return !trial.wasteful
+                && trial.steps.size() <= MAX_STEPS
+                && !trial.foreign.contains(expression);
     }
 
     Formula compile(List<RexNode> expressions) {

@@ -99,7 +99,11 @@ public final class Fragments {
                             step);
             tests.add(
                     new SievedFragment.Keys(
-                            test.column(), types.get(test.column()), test.nullSafe(), keys));
+                            test.column(),
+                            RuntimeFilters.scanColumn(sieve, test.column()),
+                            types.get(test.column()),
+                            test.nullSafe(),
+                            keys));
         }
         return new SievedFragment(
                 fused(rows, node.getInputEdges().get(0).getSource()), tests, maxKeys);

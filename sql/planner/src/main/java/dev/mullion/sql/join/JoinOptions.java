@@ -37,8 +37,7 @@ public final class JoinOptions {
             ConfigOptions.key("mullion.join.runtime-filter-rows")
                     .longType()
                     .defaultValue(100_000L)
-                    .withDescription(
-                            "A scan that is expected to give fewer rows has no runtime filter.");
+                    .withDescription("A scan of fewer rows has no runtime filter.");
 
     private JoinOptions() {}
 

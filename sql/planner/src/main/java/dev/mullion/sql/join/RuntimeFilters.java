@@ -81,6 +81,18 @@ public final class RuntimeFilters {
         return (int) Math.min(MAX_KEYS, worthwhile + 1);
     }
 
+    /** Where the scan beneath a sieve has one of its columns, or -1 if that is computed. */
+    static int scanColumn(RelNode reader, int column) {
+        Slot slot = new Slot(reader, 0, column);
+        return slot.node() instanceof Calc
+                ? origin(slot).map(below -> scanColumn(below.reader(), below.column())).orElse(-1)
+                : column;
+    }
+
+    private static double scannedRows(RelNode node) {
+        return node instanceof Calc calc ? scannedRows(calc.getInput()) : Estimates.rows(node);
+    }
+
     private static double testedRows(List<Filter> filters) {
         return filters.stream()
                 .mapToDouble(filter -> Estimates.rows(filter.target().node()))
@@ -113,7 +125,7 @@ public final class RuntimeFilters {
 
     private boolean pays(Slot source, Slot target) {
         return isFiltered(source.node())
-                && Estimates.rows(target.node()) >= config.get(JoinOptions.RUNTIME_FILTER_ROWS)
+                && scannedRows(target.node()) >= config.get(JoinOptions.RUNTIME_FILTER_ROWS)
                 && Estimates.rows(source.node()) <= maxKeys(target.node(), config);
     }
 

@@ -7,6 +7,8 @@ import java.util.List;
 
 /** Keeps the rows in which a {@link LongColumn} is not NULL and lies in one of a few ranges. */
 public record RangeTest(int column, List<Range> ranges) implements Serializable {
+    private static final List<Range> ANY_VALUE = List.of(new Range(Long.MIN_VALUE, Long.MAX_VALUE));
+
     /** Both ends are included, and {@code least <= greatest}. */
     public record Range(long least, long greatest) implements Serializable {}
 
@@ -14,9 +16,11 @@ public record RangeTest(int column, List<Range> ranges) implements Serializable 
     int narrow(Block block, int[] rows, int count) {
         LongColumn tested = (LongColumn) block.column(column);
         int kept =
-                ranges.size() == 1
-                        ? inRange(tested.values(), ranges.get(0), rows, count)
-                        : inAnyRange(tested.values(), rows, count);
+                ranges.equals(ANY_VALUE)
+                        ? count
+                        : ranges.size() == 1
+                                ? inRange(tested.values(), ranges.get(0), rows, count)
+                                : inAnyRange(tested.values(), rows, count);
         boolean[] nulls = tested.nulls();
         return nulls == null ? kept : withoutNulls(nulls, rows, kept);
     }

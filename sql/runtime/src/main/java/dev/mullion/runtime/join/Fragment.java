@@ -23,5 +23,8 @@ public interface Fragment extends Serializable {
         double rows(int bucket);
 
         void read(int bucket, Consumer<Block> consumer);
+
+        /** Lets a scan beneath skip rows whose value in one of its columns is outside a range. */
+        default void restrictScan(int column, long least, long greatest) {}
     }
 }

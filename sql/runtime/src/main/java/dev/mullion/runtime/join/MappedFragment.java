@@ -66,6 +66,11 @@ public record MappedFragment(Fragment input, Mapping mapping, double selectivity
             public void read(int bucket, Consumer<Block> consumer) {
                 below.read(bucket, block -> function.accept(block, consumer));
             }
+
+            @Override
+            public void restrictScan(int column, long least, long greatest) {
+                below.restrictScan(column, least, greatest);
+            }
         };
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,8 @@ public record ScanFragment(List<List<Split>> parts, @Nullable Claim claim) imple
             task.host().closeAtEnd(claim.hold());
         }
         return new Reader() {
+            private Function<Split, Split> restriction = split -> split;
+
             @Override
             public double rows(int bucket) {
                 return (double) splits(bucket).mapToLong(Split::rows).sum();
@@ -37,7 +40,12 @@ public record ScanFragment(List<List<Split>> parts, @Nullable Claim claim) imple
 
             @Override
             public void read(int bucket, Consumer<Block> consumer) {
-                splits(bucket).forEachOrdered(split -> readAll(split, consumer));
+                splits(bucket).map(restriction).forEachOrdered(split -> readAll(split, consumer));
+            }
+
+            @Override
+            public void restrictScan(int column, long least, long greatest) {
+                restriction = restriction.andThen(split -> split.within(column, least, greatest));
             }
 
             private Stream<Split> splits(int bucket) {

@@ -19,8 +19,13 @@ import org.apache.flink.api.dag.Transformation;
  * @param maxKeys an input that proves to have more keys than this rules nothing out
  */
 public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys) implements Fragment {
-    /** The values that a column must have. Each worker receives all of them. */
-    public record Keys(int column, ColumnType type, boolean nullSafe, Fragment values)
+    /**
+     * The values that a column must have. Each worker receives all of them.
+     *
+     * @param scanColumn where the scan has the column, or -1 if it is computed
+     */
+    public record Keys(
+            int column, int scanColumn, ColumnType type, boolean nullSafe, Fragment values)
             implements Serializable {}
 
     /** One column of a join's input. Each worker stops once it has put out too many keys. */
@@ -63,7 +68,7 @@ public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys) impl
             @Override
             public void read(int bucket, Consumer<Block> consumer) {
                 for (int i = 0; i < keys.size(); i++) {
-                    add(tests.get(i), keys.get(i), sieve);
+                    add(tests.get(i), keys.get(i), sieve, below);
                 }
                 keys.clear();
                 below.read(
@@ -78,11 +83,15 @@ public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys) impl
         };
     }
 
-    private void add(Keys test, Reader received, Sieve sieve) {
+    private void add(Keys test, Reader received, Sieve sieve, Reader below) {
         if (received.rows(WHOLE) <= maxKeys) {
             List<Block> blocks = new ArrayList<>();
             received.read(WHOLE, blocks::add);
-            sieve.add(test.column(), new KeySet(blocks, test.type(), test.nullSafe()));
+            KeySet keys = new KeySet(blocks, test.type(), test.nullSafe());
+            sieve.add(test.column(), keys);
+            if (test.scanColumn() >= 0 && keys.hasBounds()) {
+                below.restrictScan(test.scanColumn(), keys.least(), keys.greatest());
+            }
         }
     }
 }

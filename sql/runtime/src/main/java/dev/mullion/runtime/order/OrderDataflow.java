@@ -23,9 +23,6 @@ import org.apache.flink.api.dag.Transformation;
 public record OrderDataflow(String step, String inputStep) implements Serializable {
     private static final int MEMORY = 128;
 
-    /** Few rows are kept under a limit, and they spill only if they are huge. */
-    private static final int MEMORY_WITH_LIMIT = 8;
-
     /** On each worker, drops rows that a limit rules out. */
     public Transformation<Block> candidates(Transformation<Block> input, OrderBy order) {
         return new StageOperator<Block, Block>(
@@ -63,7 +60,7 @@ public record OrderDataflow(String step, String inputStep) implements Serializab
         StageOperator.Factory<Block, Block> sort =
                 host -> counting(host, order.result(host.openStore(bufferBytes, step), host::emit));
         return StageOperator.withMemory(
-                order.end() == Long.MAX_VALUE ? MEMORY : MEMORY_WITH_LIMIT,
+                MEMORY,
                 new StageOperator<>(step, sort)
                         .onWorkers(1, input, "Sort", ImmutableTypeInfo.BLOCKS));
     }
