@@ -21,10 +21,10 @@ final class StockFlink implements Engine {
     private static final String LOOPBACK = "127.0.0.1";
 
     private final MiniCluster cluster;
-    private final TableEnvironment tables;
+    private final Map<String, String> settings = loopback();
+private TableEnvironment tables;
 
     StockFlink(int workers, Path folder) throws Exception {
-        Map<String, String> settings = loopback();
         settings.put("taskmanager.memory.managed.size", "4g");
         settings.put("taskmanager.memory.network.min", "256m");
         settings.put("taskmanager.memory.network.max", "256m");
@@ -46,7 +46,13 @@ final class StockFlink implements Engine {
         tables = onPaimon(settings, folder);
     }
 
-    static Map<String, String> loopback() {
+    /** From now on it runs streams, with its state on the heap, and has no tables. */
+StockFlink streaming() {
+tables = TableEnvironment.create(EnvironmentSettings.newInstance().inStreamingMode().withConfiguration(Configuration.fromMap(settings)).build());
+return this;
+}
+
+static Map<String, String> loopback() {
         Map<String, String> settings = new HashMap<>();
         for (String host :
                 List.of(

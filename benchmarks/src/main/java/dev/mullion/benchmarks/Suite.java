@@ -5,7 +5,8 @@ import java.util.Locale;
 /** The suites that a run can name. */
 enum Suite {
     WINDOWS(10_000_000, WindowSuite::run),
-    TABLES(100_000_000, TableSuite::run),
+    STREAM_WINDOWS(4_000_000, StreamWindowSuite::run),
+TABLES(100_000_000, TableSuite::run),
     DASHBOARD(50_000_000, DashboardSuite::run),
     LOADS(10_000_000, LoadSuite::run),
     LATENCY(10_000, LatencySuite::run),

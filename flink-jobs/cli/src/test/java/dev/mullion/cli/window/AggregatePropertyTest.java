@@ -106,7 +106,13 @@ class AggregatePropertyTest {
 
     private static void compare(Session session, Random random, String query, Supplier<String> over)
             throws SQLException {
-        List<StringJoiner> sides = List.of(new StringJoiner(",\n"), new StringJoiner(",\n"));
+        List<String> sides = calls(random, over);
+twin.assertSameRows(session, query.replace("@", sides.get(0)), query.replace("@", sides.get(1)));
+}
+
+/** All the calls as a select list: ours, then DuckDB's. */
+static List<String> calls(Random random, Supplier<String> over) {
+List<StringJoiner> sides = List.of(new StringJoiner(",\n"), new StringJoiner(",\n"));
         for (List<String> call : CALLS) {
             String distinct = random.nextInt(4) == 0 ? "DISTINCT " : "";
             String clauses =
@@ -118,9 +124,6 @@ class AggregatePropertyTest {
                 sides.get(side).add(call.get(side).replace("?", distinct).replace("@", clauses));
             }
         }
-        twin.assertSameRows(
-                session,
-                query.replace("@", sides.get(0).toString()),
-                query.replace("@", sides.get(1).toString()));
+        return sides.stream().map(StringJoiner::toString).toList();
     }
 }

@@ -35,9 +35,14 @@ final class RandomWindows {
 
     private final Random random;
 
-    RandomWindows(long seed) {
-        random = new Random(seed);
-    }
+    /** Whether all windows are ordered by time first, and look only so far ahead. */
+private final boolean byTime;
+
+RandomWindows(long seed) { this(seed, false); }
+
+private RandomWindows(long seed, boolean byTime) { random = new Random(seed); this.byTime = byTime; }
+
+static RandomWindows byTime(long seed) { return new RandomWindows(seed, true); }
 
     String values(int rows) {
         return IntStream.range(0, rows).mapToObj(this::row).collect(Collectors.joining(", "));
@@ -69,14 +74,16 @@ final class RandomWindows {
     }
 
     /** Up to two windows, each with a few calls that share its sort. */
-    String query() {
+    String query() { return query(2, 5); }
+
+String query(int maxWindows, int maxCalls) {
         List<String> calls = new ArrayList<>();
-        for (int windows = 1 + random.nextInt(2); windows > 0; windows--) {
+        for (int windows = 1 + random.nextInt(maxWindows); windows > 0; windows--) {
             Window window = window();
             // One kind of call at times, as the most demanding call decides how a partition is
             // split.
             boolean near = random.nextBoolean();
-            for (int count = 1 + random.nextInt(5); count > 0; count--) {
+            for (int count = 1 + random.nextInt(maxCalls); count > 0; count--) {
                 calls.add(call(window, near));
             }
         }
@@ -108,7 +115,8 @@ final class RandomWindows {
         for (int count = pick(List.of(0, 1, 1, 1, 1, 2)); count > 0; count--) {
             keys.add(pick(KEYS));
         }
-        boolean total = random.nextBoolean();
+        if (byTime) { keys = new ArrayList<>(keys.size() < 2 ? List.of("ts") : List.of("ts", keys.get(1))); }
+boolean total = random.nextBoolean();
         if (total) {
             keys.add("id");
         }
@@ -118,7 +126,7 @@ final class RandomWindows {
                         .map(
                                 key ->
                                         key
-                                                + pick(List.of("", " DESC"))
+                                                + pick(byTime && key.equals("ts") ? List.of("") : List.of("", " DESC"))
                                                 + pick(List.of(" NULLS FIRST", " NULLS LAST")))
                         .collect(Collectors.joining(", "));
         return new Window(
@@ -135,11 +143,10 @@ final class RandomWindows {
         String framed = " OVER (" + window.sql + " " + frame(window, near) + ")";
         return switch (random.nextInt(window.total ? 9 : 4)) {
             case 0 ->
-                    pick(List.of("rank()", "dense_rank()", "percent_rank()", "cume_dist()"))
+                    pick(List.of("rank()", "dense_rank()", "percent_rank()", "cume_dist()").subList(0, byTime ? 2 : 4))
                             + unframed;
             case 1, 2, 3 -> aggregate(near) + framed;
-            case 4 ->
-                    pick(
+            case 4 -> byTime ? "row_number()" + unframed : pick(
                                     List.of(
                                             "row_number()",
                                             "ntile("
@@ -207,7 +214,7 @@ final class RandomWindows {
         do {
             start = pick(sides);
             end = pick(sides);
-        } while (start > end || start == 2 || end == -2);
+        } while (start > end || start == 2 || end == -2 || (byTime && end == 2));
         return unit
                 + " BETWEEN "
                 + bound(start, unit, key)
@@ -235,8 +242,7 @@ final class RandomWindows {
             amount =
                     "INTERVAL "
                             + random.nextInt(4)
-                            + (key.equals("dt")
-                                    ? pick(List.of(" DAY", " MONTH"))
+                            + (key.equals("dt") || byTime ? pick(byTime ? List.of(" HOUR", " DAY", " MONTH") : List.of(" DAY", " MONTH"))
                                     : pick(List.of(" DAY", " HOUR")));
         } else {
             amount =
