@@ -22,7 +22,7 @@ final class StockFlink implements Engine {
 
     private final MiniCluster cluster;
     private final Map<String, String> settings = loopback();
-private TableEnvironment tables;
+    private TableEnvironment tables;
 
     StockFlink(int workers, Path folder) throws Exception {
         settings.put("taskmanager.memory.managed.size", "4g");
@@ -47,12 +47,17 @@ private TableEnvironment tables;
     }
 
     /** From now on it runs streams, with its state on the heap, and has no tables. */
-StockFlink streaming() {
-tables = TableEnvironment.create(EnvironmentSettings.newInstance().inStreamingMode().withConfiguration(Configuration.fromMap(settings)).build());
-return this;
-}
+    StockFlink streaming() {
+        tables =
+                TableEnvironment.create(
+                        EnvironmentSettings.newInstance()
+                                .inStreamingMode()
+                                .withConfiguration(Configuration.fromMap(settings))
+                                .build());
+        return this;
+    }
 
-static Map<String, String> loopback() {
+    static Map<String, String> loopback() {
         Map<String, String> settings = new HashMap<>();
         for (String host :
                 List.of(

@@ -6,7 +6,7 @@ import java.util.Locale;
 enum Suite {
     WINDOWS(10_000_000, WindowSuite::run),
     STREAM_WINDOWS(4_000_000, StreamWindowSuite::run),
-TABLES(100_000_000, TableSuite::run),
+    TABLES(100_000_000, TableSuite::run),
     DASHBOARD(50_000_000, DashboardSuite::run),
     LOADS(10_000_000, LoadSuite::run),
     LATENCY(10_000, LatencySuite::run),

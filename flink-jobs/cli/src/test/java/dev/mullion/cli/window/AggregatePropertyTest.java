@@ -107,12 +107,13 @@ class AggregatePropertyTest {
     private static void compare(Session session, Random random, String query, Supplier<String> over)
             throws SQLException {
         List<String> sides = calls(random, over);
-twin.assertSameRows(session, query.replace("@", sides.get(0)), query.replace("@", sides.get(1)));
-}
+        twin.assertSameRows(
+                session, query.replace("@", sides.get(0)), query.replace("@", sides.get(1)));
+    }
 
-/** All the calls as a select list: ours, then DuckDB's. */
-static List<String> calls(Random random, Supplier<String> over) {
-List<StringJoiner> sides = List.of(new StringJoiner(",\n"), new StringJoiner(",\n"));
+    /** All the calls as a select list: ours, then DuckDB's. */
+    static List<String> calls(Random random, Supplier<String> over) {
+        List<StringJoiner> sides = List.of(new StringJoiner(",\n"), new StringJoiner(",\n"));
         for (List<String> call : CALLS) {
             String distinct = random.nextInt(4) == 0 ? "DISTINCT " : "";
             String clauses =

@@ -36,13 +36,20 @@ final class RandomWindows {
     private final Random random;
 
     /** Whether all windows are ordered by time first, and look only so far ahead. */
-private final boolean byTime;
+    private final boolean byTime;
 
-RandomWindows(long seed) { this(seed, false); }
+    RandomWindows(long seed) {
+        this(seed, false);
+    }
 
-private RandomWindows(long seed, boolean byTime) { random = new Random(seed); this.byTime = byTime; }
+    private RandomWindows(long seed, boolean byTime) {
+        random = new Random(seed);
+        this.byTime = byTime;
+    }
 
-static RandomWindows byTime(long seed) { return new RandomWindows(seed, true); }
+    static RandomWindows byTime(long seed) {
+        return new RandomWindows(seed, true);
+    }
 
     String values(int rows) {
         return IntStream.range(0, rows).mapToObj(this::row).collect(Collectors.joining(", "));
@@ -74,9 +81,11 @@ static RandomWindows byTime(long seed) { return new RandomWindows(seed, true); }
     }
 
     /** Up to two windows, each with a few calls that share its sort. */
-    String query() { return query(2, 5); }
+    String query() {
+        return query(2, 5);
+    }
 
-String query(int maxWindows, int maxCalls) {
+    String query(int maxWindows, int maxCalls) {
         List<String> calls = new ArrayList<>();
         for (int windows = 1 + random.nextInt(maxWindows); windows > 0; windows--) {
             Window window = window();
@@ -115,8 +124,10 @@ String query(int maxWindows, int maxCalls) {
         for (int count = pick(List.of(0, 1, 1, 1, 1, 2)); count > 0; count--) {
             keys.add(pick(KEYS));
         }
-        if (byTime) { keys = new ArrayList<>(keys.size() < 2 ? List.of("ts") : List.of("ts", keys.get(1))); }
-boolean total = random.nextBoolean();
+        if (byTime) {
+            keys = new ArrayList<>(keys.size() < 2 ? List.of("ts") : List.of("ts", keys.get(1)));
+        }
+        boolean total = random.nextBoolean();
         if (total) {
             keys.add("id");
         }
@@ -126,7 +137,10 @@ boolean total = random.nextBoolean();
                         .map(
                                 key ->
                                         key
-                                                + pick(byTime && key.equals("ts") ? List.of("") : List.of("", " DESC"))
+                                                + pick(
+                                                        byTime && key.equals("ts")
+                                                                ? List.of("")
+                                                                : List.of("", " DESC"))
                                                 + pick(List.of(" NULLS FIRST", " NULLS LAST")))
                         .collect(Collectors.joining(", "));
         return new Window(
@@ -143,16 +157,30 @@ boolean total = random.nextBoolean();
         String framed = " OVER (" + window.sql + " " + frame(window, near) + ")";
         return switch (random.nextInt(window.total ? 9 : 4)) {
             case 0 ->
-                    pick(List.of("rank()", "dense_rank()", "percent_rank()", "cume_dist()").subList(0, byTime ? 2 : 4))
+                    pick(
+                                    List.of(
+                                                    "rank()",
+                                                    "dense_rank()",
+                                                    "percent_rank()",
+                                                    "cume_dist()")
+                                            .subList(0, byTime ? 2 : 4))
                             + unframed;
             case 1, 2, 3 -> aggregate(near) + framed;
-            case 4 -> byTime ? "row_number()" + unframed : pick(
-                                    List.of(
-                                            "row_number()",
-                                            "ntile("
-                                                    + (1 + random.nextInt(1 << random.nextInt(12)))
-                                                    + ")"))
-                            + unframed;
+            case 4 ->
+                    byTime
+                            ? "row_number()" + unframed
+                            : pick(
+                                            List.of(
+                                                    "row_number()",
+                                                    "ntile("
+                                                            + (1
+                                                                    + random.nextInt(
+                                                                            1
+                                                                                    << random
+                                                                                            .nextInt(
+                                                                                                    12)))
+                                                            + ")"))
+                                    + unframed;
             case 5, 6 -> {
                 String offset =
                         near || random.nextBoolean() ? "" + (1 + distance()) : "1 + id % 50";
@@ -242,7 +270,11 @@ boolean total = random.nextBoolean();
             amount =
                     "INTERVAL "
                             + random.nextInt(4)
-                            + (key.equals("dt") || byTime ? pick(byTime ? List.of(" HOUR", " DAY", " MONTH") : List.of(" DAY", " MONTH"))
+                            + (key.equals("dt") || byTime
+                                    ? pick(
+                                            byTime
+                                                    ? List.of(" HOUR", " DAY", " MONTH")
+                                                    : List.of(" DAY", " MONTH"))
                                     : pick(List.of(" DAY", " HOUR")));
         } else {
             amount =

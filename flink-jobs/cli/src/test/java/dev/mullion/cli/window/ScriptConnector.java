@@ -1,30 +1,30 @@
 package dev.mullion.cli.window;
 
-import java.util.concurrent.BlockingQueue;
-import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.calcite.plan.Context;
-import java.util.concurrent.CountDownLatch;
-import org.apache.flink.table.types.DataType;
 import java.time.Duration;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
-import org.apache.flink.table.factories.DynamicTableSinkFactory;
-import org.apache.flink.table.connector.source.DynamicTableSource;
-import org.apache.flink.table.factories.DynamicTableSourceFactory;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.Objects;
-import org.apache.flink.types.Row;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.connector.source.ScanTableSource;
 import java.util.Set;
-import org.apache.flink.table.connector.source.abilities.SupportsSourceWatermark;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-
-import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
-import org.apache.flink.streaming.api.functions.sink.legacy.SinkFunction;
+import org.apache.calcite.plan.Context;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.legacy.table.connector.source.SourceFunctionProvider;
-import org.apache.flink.table.connector.sink.legacy.SinkFunctionProvider;
+import org.apache.flink.streaming.api.functions.sink.legacy.SinkFunction;
+import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
 import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.sink.legacy.SinkFunctionProvider;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.connector.source.abilities.SupportsSourceWatermark;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.factories.DynamicTableSinkFactory;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.types.Row;
+
 /** Tables whose rows and watermarks a test feeds one by one, and whose changes it reads. */
 @SuppressWarnings("deprecation") // Only the old source interface lets a test place each watermark.
 public final class ScriptConnector implements DynamicTableSourceFactory, DynamicTableSinkFactory {
@@ -52,7 +52,9 @@ public final class ScriptConnector implements DynamicTableSourceFactory, Dynamic
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        return new Input(context.getPhysicalRowDataType(), context.getCatalogTable().getOptions().containsKey("updating"));
+        return new Input(
+                context.getPhysicalRowDataType(),
+                context.getCatalogTable().getOptions().containsKey("updating"));
     }
 
     @Override
@@ -60,7 +62,8 @@ public final class ScriptConnector implements DynamicTableSourceFactory, Dynamic
         return new Changes(context.getPhysicalRowDataType());
     }
 
-    private record Input(DataType type, boolean updating) implements ScanTableSource, SupportsSourceWatermark {
+    private record Input(DataType type, boolean updating)
+            implements ScanTableSource, SupportsSourceWatermark {
         @Override
         public ChangelogMode getChangelogMode() {
             return updating ? ChangelogMode.all() : ChangelogMode.insertOnly();
@@ -68,7 +71,8 @@ public final class ScriptConnector implements DynamicTableSourceFactory, Dynamic
 
         @Override
         public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-            return SourceFunctionProvider.of(new Player(context.createDataStructureConverter(type)), false);
+            return SourceFunctionProvider.of(
+                    new Player(context.createDataStructureConverter(type)), false);
         }
 
         @Override
@@ -125,7 +129,8 @@ public final class ScriptConnector implements DynamicTableSourceFactory, Dynamic
 
         @Override
         public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
-            return SinkFunctionProvider.of(new Recorder(context.createDataStructureConverter(type)));
+            return SinkFunctionProvider.of(
+                    new Recorder(context.createDataStructureConverter(type)));
         }
 
         @Override
@@ -139,7 +144,8 @@ public final class ScriptConnector implements DynamicTableSourceFactory, Dynamic
         }
     }
 
-    private record Recorder(DynamicTableSink.DataStructureConverter converter) implements SinkFunction<RowData> {
+    private record Recorder(DynamicTableSink.DataStructureConverter converter)
+            implements SinkFunction<RowData> {
         @Override
         public void invoke(RowData row, SinkFunction.Context context) {
             OUTPUT.add((Row) Objects.requireNonNull(converter.toExternal(row)));

@@ -1,34 +1,35 @@
 package dev.mullion.cli.window;
 
-import org.junit.jupiter.params.provider.Arguments;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mullion.cli.Session;
+import dev.mullion.cli.slt.Changes;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.apache.flink.util.CollectionUtil;
 import java.util.Collections;
 import java.util.Comparator;
-import java.time.Duration;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.time.LocalDateTime;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
-import dev.mullion.cli.Session;
-import java.util.stream.Stream;
+import org.apache.flink.util.CollectionUtil;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.mullion.cli.slt.Changes;
 /**
- * Random windows over rows that come out of order give the batch answer, although the job is stopped
- * half way and restored with another number of workers.
+ * Random windows over rows that come out of order give the batch answer, although the job is
+ * stopped half way and restored with another number of workers.
  */
 class StreamWindowPropertyTest {
     private static final long SEED = Long.getLong("windows.seed", 20);
@@ -74,10 +75,12 @@ class StreamWindowPropertyTest {
 
     @ParameterizedTest(name = "{0} on {1}, seed {2}")
     @MethodSource("cases")
-    void foldsToTheBatchAnswer(Kind kind, String backend, long seed, @TempDir Path savepoints) throws Exception {
+    void foldsToTheBatchAnswer(Kind kind, String backend, long seed, @TempDir Path savepoints)
+            throws Exception {
         Random random = new Random(seed);
         String query = query(kind, random);
-        boolean updating = kind == Kind.UPDATING_INPUT || (kind == Kind.TOP_ROWS && random.nextBoolean());
+        boolean updating =
+                kind == Kind.UPDATING_INPUT || (kind == Kind.TOP_ROWS && random.nextBoolean());
         String table = TABLE + (updating ? "'updating' = 'true', " : "");
         List<Object> events = events(random, updating);
         Map<String, String> settings = new HashMap<>();
@@ -88,14 +91,14 @@ class StreamWindowPropertyTest {
         List<Row> changes = new ArrayList<>();
         try (ScriptedJob job = new ScriptedJob(warehouse, table, query, settings)) {
             job.awaitStart(savepoints);
-job.feed(events.subList(0, events.size() / 2));
+            job.feed(events.subList(0, events.size() / 2));
             settings.put("execution.state-recovery.path", job.stop(savepoints));
             changes.addAll(job.unread());
         }
         settings.put("parallelism.default", random.nextBoolean() ? "1" : "4");
         try (ScriptedJob job = new ScriptedJob(warehouse, table, query, settings)) {
             job.awaitStart(savepoints);
-job.feed(events.subList(events.size() / 2, events.size()));
+            job.feed(events.subList(events.size() / 2, events.size()));
             changes.addAll(job.end());
         }
 
@@ -111,15 +114,25 @@ job.feed(events.subList(events.size() / 2, events.size()));
         return switch (kind) {
             case BY_TIME ->
                     byTime.query(4, 9)
-                            .replace(" FROM t", ", trail(b) OVER (PARTITION BY g, p ORDER BY ts, id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 FOLLOWING),"
-                                    + " trail(b) OVER (PARTITION BY g, p ORDER BY ts, id ROWS 3 PRECEDING),"
-                                    + " rank(k > 0) OVER (PARTITION BY g, p ORDER BY ts, id), dense_rank(k > 0) OVER (PARTITION BY g, p ORDER BY ts, id),"
-                                    + " nth_value(k, 3) FROM LAST IGNORE NULLS OVER (PARTITION BY g, p ORDER BY ts, id) FROM t");
+                            .replace(
+                                    " FROM t",
+                                    ", trail(b) OVER (PARTITION BY g, p ORDER BY ts, id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 FOLLOWING),"
+                                            + " trail(b) OVER (PARTITION BY g, p ORDER BY ts, id ROWS 3 PRECEDING),"
+                                            + " rank(k > 0) OVER (PARTITION BY g, p ORDER BY ts, id), dense_rank(k > 0) OVER (PARTITION BY g, p ORDER BY ts, id),"
+                                            + " nth_value(k, 3) FROM LAST IGNORE NULLS OVER (PARTITION BY g, p ORDER BY ts, id) FROM t");
             case BY_TIME_WITH_DORIS_AGGREGATES -> {
-                List<String> overs = List.of(byTime.over(), byTime.over(), "OVER (PARTITION BY g ORDER BY ts)");
-                yield AggregatePropertyTest.calls(random, () -> overs.get(random.nextInt(overs.size()))).get(0).transform(calls -> "SELECT id, " + calls + " FROM t");
+                List<String> overs =
+                        List.of(byTime.over(), byTime.over(), "OVER (PARTITION BY g ORDER BY ts)");
+                yield AggregatePropertyTest.calls(
+                                random, () -> overs.get(random.nextInt(overs.size())))
+                        .get(0)
+                        .transform(calls -> "SELECT id, " + calls + " FROM t");
             }
-            case ANY_ORDER -> any.query(2, 5).replace(" FROM t", ", lag(k) OVER (PARTITION BY p ORDER BY ts, id) FROM t");
+            case ANY_ORDER ->
+                    any.query(2, 5)
+                            .replace(
+                                    " FROM t",
+                                    ", lag(k) OVER (PARTITION BY p ORDER BY ts, id) FROM t");
             case UPDATING_INPUT -> (random.nextBoolean() ? any : byTime).query(2, 5);
             case TOP_ROWS -> any.topRowsQuery();
         };
@@ -129,7 +142,8 @@ job.feed(events.subList(events.size() / 2, events.size()));
     private static List<Object> events(Random random, boolean updating) {
         List<Row> shuffled = new ArrayList<>(rows);
         for (int from = 0; from < shuffled.size(); from += 20) {
-            Collections.shuffle(shuffled.subList(from, Math.min(from + 40, shuffled.size())), random);
+            Collections.shuffle(
+                    shuffled.subList(from, Math.min(from + 40, shuffled.size())), random);
         }
         List<Object> events = new ArrayList<>();
         List<Row> corrections = new ArrayList<>();
@@ -167,8 +181,10 @@ job.feed(events.subList(events.size() / 2, events.size()));
 
     private static List<Row> batch(String query) {
         try (Session session = Session.open(warehouse)) {
-            session.tableEnvironment().createTemporarySystemFunction("trail", WindowUdafTest.Retracting.class);
-            return CollectionUtil.iteratorToList(session.tableEnvironment().sqlQuery(query).execute().collect());
+            session.tableEnvironment()
+                    .createTemporarySystemFunction("trail", WindowUdafTest.Retracting.class);
+            return CollectionUtil.iteratorToList(
+                    session.tableEnvironment().sqlQuery(query).execute().collect());
         }
     }
 
@@ -177,20 +193,28 @@ job.feed(events.subList(events.size() / 2, events.size()));
         List<List<@Nullable Object>> cells = new ArrayList<>();
         for (Row change : changes) {
             List<@Nullable Object> row = new ArrayList<>(List.of(change.getKind().shortString()));
-            IntStream.range(0, change.getArity()).forEach(column -> row.add(change.getField(column)));
+            IntStream.range(0, change.getArity())
+                    .forEach(column -> row.add(change.getField(column)));
             cells.add(row);
         }
-        return Changes.fold(cells).stream().sorted(Comparator.comparing(row -> (Integer) Objects.requireNonNull(row.get(0)))).toList();
+        return Changes.fold(cells).stream()
+                .sorted(Comparator.comparing(row -> (Integer) Objects.requireNonNull(row.get(0))))
+                .toList();
     }
 
-    private static void assertSame(String query, List<List<@Nullable Object>> got, List<List<@Nullable Object>> wanted) {
+    private static void assertSame(
+            String query, List<List<@Nullable Object>> got, List<List<@Nullable Object>> wanted) {
         assertThat(got.size()).as(query).isEqualTo(wanted.size());
         for (int row = 0; row < wanted.size(); row++) {
             for (int column = 0; column < wanted.get(row).size(); column++) {
                 Object value = got.get(row).get(column);
                 Object target = wanted.get(row).get(column);
-                if (!(value instanceof Double left && target instanceof Double right && Math.abs(left - right) <= 1e-7 * (1 + Math.abs(right)))) {
-                    assertThat(value).as("column %d of id %s in %s", column, wanted.get(row).get(0), query).isEqualTo(target);
+                if (!(value instanceof Double left
+                        && target instanceof Double right
+                        && Math.abs(left - right) <= 1e-7 * (1 + Math.abs(right)))) {
+                    assertThat(value)
+                            .as("column %d of id %s in %s", column, wanted.get(row).get(0), query)
+                            .isEqualTo(target);
                 }
             }
         }

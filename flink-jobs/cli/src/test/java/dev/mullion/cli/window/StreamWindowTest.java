@@ -1,38 +1,49 @@
 package dev.mullion.cli.window;
 
-import java.net.URI;
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import org.apache.flink.types.Row;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.apache.flink.streaming.api.watermark.Watermark;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.types.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** When a streaming window puts rows out, what it keeps, and what it reports. */
 class StreamWindowTest {
     private static final String TABLE =
             "(g STRING, ts TIMESTAMP(3), v INT, arrived AS PROCTIME(), WATERMARK FOR ts AS SOURCE_WATERMARK()) WITH (";
-    private static final String LEAD = "SELECT g, ts, lead(v) OVER (PARTITION BY g ORDER BY ts) AS later FROM t";
+    private static final String LEAD =
+            "SELECT g, ts, lead(v) OVER (PARTITION BY g ORDER BY ts) AS later FROM t";
 
     @TempDir Path warehouse;
     @TempDir Path savepoints;
 
     @Test
     void putsARowOutWhenTheWatermarkClosesItsFrame() throws Exception {
-        try (ScriptedJob job = start("SELECT v, sum(v) OVER (ORDER BY ts RANGE BETWEEN CURRENT ROW AND INTERVAL 2 SECOND FOLLOWING) FROM t")) {
-            job.feed(List.of(row("a", 2, 20), row("a", 1, 10), new Watermark(2999), Duration.ofMillis(30), row("a", 3, 1), mark(3)));
+        try (ScriptedJob job =
+                start(
+                        "SELECT v, sum(v) OVER (ORDER BY ts RANGE BETWEEN CURRENT ROW AND INTERVAL 2 SECOND FOLLOWING) FROM t")) {
+            job.feed(
+                    List.of(
+                            row("a", 2, 20),
+                            row("a", 1, 10),
+                            new Watermark(2999),
+                            Duration.ofMillis(30),
+                            row("a", 3, 1),
+                            mark(3)));
             assertThat(job.next(1)).containsExactly("+I[10, 31]");
             job.feed(List.of(mark(4)));
             assertThat(job.next(1)).containsExactly("+I[20, 21]");
@@ -43,10 +54,18 @@ class StreamWindowTest {
     @Test
     void holdsTheWatermarkBackForARowThatWaitsAlsoAfterARestore() throws Exception {
         String query =
-                "SELECT count(*), sum(later) FROM TABLE(TUMBLE((" + LEAD + "), DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end";
+                "SELECT count(*), sum(later) FROM TABLE(TUMBLE(("
+                        + LEAD
+                        + "), DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end";
         String savepoint;
         try (ScriptedJob job = start(query)) {
-            job.feed(List.of(row("a", 1, 1), row("b", 2, 2), row("a", 11, 4), mark(30), Duration.ofMillis(50)));
+            job.feed(
+                    List.of(
+                            row("a", 1, 1),
+                            row("b", 2, 2),
+                            row("a", 11, 4),
+                            mark(30),
+                            Duration.ofMillis(50)));
             savepoint = job.stop(savepoints);
             assertThat(job.unread()).isEmpty();
         }
@@ -58,7 +77,11 @@ class StreamWindowTest {
 
     @Test
     void stopsWaitingForAQuietKeyAfterTheTimeout() throws Exception {
-        try (ScriptedJob job = start("SELECT g, later FROM (" + LEAD + ") led", "mullion.window.stream-timeout", "5 s")) {
+        try (ScriptedJob job =
+                start(
+                        "SELECT g, later FROM (" + LEAD + ") led",
+                        "mullion.window.stream-timeout",
+                        "5 s")) {
             job.feed(List.of(row("a", 1, 1), row("a", 4, 2), mark(8)));
             assertThat(job.next(1)).containsExactly("+I[a, 2]");
             job.feed(List.of(mark(9)));
@@ -79,7 +102,13 @@ class StreamWindowTest {
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
         try (ScriptedJob job = start(query, "execution.state-recovery.path", savepoint)) {
-            job.feed(List.of(row("a", 5, 2), row("a", 6, 3), mark(7), row("a", 7, 4), row("a", 8, 5)));
+            job.feed(
+                    List.of(
+                            row("a", 5, 2),
+                            row("a", 6, 3),
+                            mark(7),
+                            row("a", 7, 4),
+                            row("a", 8, 5)));
             assertThat(job.end()).hasToString("[+I[3, 2], +I[5, 3]]");
         } finally {
             System.setErr(before);
@@ -90,12 +119,16 @@ class StreamWindowTest {
 
     @Test
     void followsTheOrderOfArrival() throws Exception {
-        try (ScriptedJob job = start("SELECT v, sum(v) OVER w, rank() OVER w, lead(v) OVER w FROM t WINDOW w AS (PARTITION BY g ORDER BY arrived)")) {
+        try (ScriptedJob job =
+                start(
+                        "SELECT v, sum(v) OVER w, rank() OVER w, lead(v) OVER w FROM t WINDOW w AS (PARTITION BY g ORDER BY arrived)")) {
             job.feed(List.of(row("a", 9, 1), row("a", 1, 2), row("a", 5, 4)));
             assertThat(job.next(2)).containsExactly("+I[1, 1, 1, 2]", "+I[2, 3, 2, 4]");
             assertThat(job.end()).hasToString("[+I[4, 7, 3, null]]");
         }
-        try (ScriptedJob job = start("SELECT count(*) OVER (ORDER BY arrived RANGE BETWEEN INTERVAL 20000 MICROSECOND PRECEDING AND INTERVAL 20000 MICROSECOND FOLLOWING) FROM t")) {
+        try (ScriptedJob job =
+                start(
+                        "SELECT count(*) OVER (ORDER BY arrived RANGE BETWEEN INTERVAL 20000 MICROSECOND PRECEDING AND INTERVAL 20000 MICROSECOND FOLLOWING) FROM t")) {
             for (int i = 0; i < 2; i++) {
                 job.feed(List.of(row("a", 1, 1)));
                 assertThat(job.next(1)).containsExactly("+I[1]");
@@ -105,7 +138,8 @@ class StreamWindowTest {
 
     @Test
     void sendsOnlyTheRowsThatChange() throws Exception {
-        try (ScriptedJob job = start("SELECT v, rank() OVER (ORDER BY v DESC) AS r FROM t QUALIFY r <= 3")) {
+        try (ScriptedJob job =
+                start("SELECT v, rank() OVER (ORDER BY v DESC) AS r FROM t QUALIFY r <= 3")) {
             job.feed(List.of(row("a", 1, 30)));
             assertThat(job.next(1)).containsExactly("+I[30, 1]");
             job.feed(List.of(row("a", 1, 10)));
@@ -125,13 +159,16 @@ class StreamWindowTest {
                   count(DISTINCT v % 9) OVER w, ndv(v % 9) OVER w, max(v) OVER (w RANGE INTERVAL 30 SECOND PRECEDING), passing
                 FROM (SELECT *, count(*) OVER (PARTITION BY v ORDER BY ts RANGE INTERVAL 9 SECOND PRECEDING) AS passing FROM t) counted
                 WINDOW w AS (PARTITION BY g ORDER BY ts)""";
-        assertThat(savedBytes(query, 20_000, 19_995)).isLessThan(savedBytes(query, 2000, 1995) + 500);
+        assertThat(savedBytes(query, 20_000, 19_995))
+                .isLessThan(savedBytes(query, 2000, 1995) + 500);
     }
 
     @Test
     void keepsOnlyTheTopRows() throws Exception {
-        String query = "SELECT v FROM t QUALIFY row_number() OVER (PARTITION BY g ORDER BY v) <= 2000";
-        assertThat(savedBytes(query, 10_000, 10_000)).isGreaterThan(savedBytes(query.replace("2000", "2"), 10_000, 10) + 10_000);
+        String query =
+                "SELECT v FROM t QUALIFY row_number() OVER (PARTITION BY g ORDER BY v) <= 2000";
+        assertThat(savedBytes(query, 10_000, 10_000))
+                .isGreaterThan(savedBytes(query.replace("2000", "2"), 10_000, 10) + 10_000);
     }
 
     @Test
@@ -148,9 +185,15 @@ class StreamWindowTest {
             job.feed(events);
             assertThat(job.end()).hasSize(20_000).allMatch(row -> row.<Long>getFieldAs(1) == 0);
         }
-        try (ScriptedJob job = start(query.replace("BY ts", "BY v"), "mullion.window.stream-partition-size", "256 kb")) {
+        try (ScriptedJob job =
+                start(
+                        query.replace("BY ts", "BY v"),
+                        "mullion.window.stream-partition-size",
+                        "256 kb")) {
             ScriptConnector.INPUT.addAll(events);
-            assertThatThrownBy(job::end).hasStackTraceContaining("more than the 256 KB that it may take in memory. Add a column to PARTITION BY");
+            assertThatThrownBy(job::end)
+                    .hasStackTraceContaining(
+                            "more than the 256 KB that it may take in memory. Add a column to PARTITION BY");
         }
     }
 
@@ -162,8 +205,13 @@ class StreamWindowTest {
             job.next(1);
             savepoint = job.stop(savepoints);
         }
-        try (ScriptedJob job = start("SELECT count(v) OVER (ORDER BY ts) FROM t", "execution.state-recovery.path", savepoint)) {
-            assertThatThrownBy(job::end).hasStackTraceContaining("The savepoint holds the state of another window");
+        try (ScriptedJob job =
+                start(
+                        "SELECT count(v) OVER (ORDER BY ts) FROM t",
+                        "execution.state-recovery.path",
+                        savepoint)) {
+            assertThatThrownBy(job::end)
+                    .hasStackTraceContaining("The savepoint holds the state of another window");
         }
     }
 
