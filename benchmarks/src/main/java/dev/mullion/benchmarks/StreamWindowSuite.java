@@ -11,7 +11,7 @@ final class StreamWindowSuite {
             CREATE TEMPORARY TABLE events (
               id BIGINT,
               shop AS MOD(id * 7919, 1009), customer AS CONCAT('c', CAST(MOD(id * 7919, 100003) AS STRING)),
-              amount AS MOD(id * 31, 997),
+              amount AS CAST(MOD(id * 31, 997) AS BIGINT),
               ts AS TO_TIMESTAMP_LTZ(id - MOD(id, 1000) + MOD(id * 387, 1000), 3),
               WATERMARK FOR ts AS ts - INTERVAL '2' SECOND)
             WITH ('connector' = 'datagen', 'number-of-rows' = '%d', 'rows-per-second' = '1000000000',

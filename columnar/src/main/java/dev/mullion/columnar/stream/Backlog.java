@@ -40,7 +40,7 @@ final class Backlog {
     Backlog(StreamPlan plan, StreamState state) {
         this.plan = plan;
         this.state = state;
-        long share = plan.partitionBytes() / 4;
+        long share = plan.maxPartitionBytes() / 4;
         sliceBytes =
                 plan.mode() == StreamPlan.Mode.CHANGELOG
                         ? share

@@ -1,5 +1,7 @@
 package dev.mullion.columnar.stream;
 
+import dev.mullion.columnar.Heap;
+
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param clocks the input's columns that get the time at which a row arrives
  * @param limit set if only the first rows of each partition are wanted
  * @param timeout the microseconds after which a row stops waiting for the rows that follow it
- * @param partitionBytes the most that one partition may hold
+ * @param partitionBytes the most that one partition may hold, or 0 for a share of the heap
  */
 public record StreamPlan(
         WindowPlan window,
@@ -35,7 +37,15 @@ public record StreamPlan(
     /** A time that comes only with the end of the input. */
     public static final long NEVER = Long.MAX_VALUE;
 
-    public enum Mode {
+    /** An evaluation takes about ten times the bytes of its rows. */
+private static final int PARTITIONS_IN_HEAP = 12;
+
+/** Spares most partitions the question to the JVM. */
+private static final long ALWAYS_FITS = 1 << 12;
+
+private static final long MAX_PARTITION_BYTES = 1L << 30;
+
+public enum Mode {
         /** Ordered by the event time. Each row is put out once, when its frames are closed. */
         EVENT_TIME,
         /** The same, by the time at which rows arrive. */
@@ -71,13 +81,18 @@ public record StreamPlan(
                         .toArray(Column[]::new));
     }
 
-    void checkSize(long rows, long bytes) {
-        if (bytes > partitionBytes) {
+    /** By the heap of the worker that asks. With keys, another worker may have as large a one. */
+long maxPartitionBytes() {
+long share = Heap.bytesPerJob() / PARTITIONS_IN_HEAP / (window.partition().isEmpty() ? 1 : 2);
+return Math.min(MAX_PARTITION_BYTES, partitionBytes > 0 ? partitionBytes : share);
+}
+
+void checkSize(long rows, long bytes) { if (bytes > ALWAYS_FITS && bytes > maxPartitionBytes()) {
             throw new UserError(
                     "One partition of a streaming window holds "
                             + rows
                             + " rows, more than the "
-                            + (partitionBytes >> 10)
+                            + (maxPartitionBytes() >> 10)
                             + " KB that it may take in memory. Add a column to PARTITION BY, order"
                             + " by a time attribute and bound the frame, or give the process more"
                             + " memory ('mullion.window.stream-partition-size' sets the limit).");

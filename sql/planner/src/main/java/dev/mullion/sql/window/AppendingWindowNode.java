@@ -1,5 +1,8 @@
 package dev.mullion.sql.window;
 
+import dev.mullion.sql.block.Rules;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
+
 import dev.mullion.columnar.stream.StreamPlan.Mode;
 import dev.mullion.sql.explain.SelfExplaining;
 import java.util.List;
@@ -33,8 +36,14 @@ final class AppendingWindowNode extends StreamPhysicalOverAggregate implements S
         this.spec = spec;
     }
 
-    @Override
-    public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    /** Tells each such node whether an operator above it waits for the watermark. */
+static RelNode markAwaited(RelNode plan, boolean awaited) {
+boolean waits = awaited || ((StreamPhysicalRel) plan).requireWatermark();
+RelNode node = Rules.withInputs(plan, input -> markAwaited(input, waits));
+return awaited && node instanceof AppendingWindowNode window ? new AppendingWindowNode(window.getTraitSet(), window.getInput(), window.spec.awaited()) : node;
+}
+
+@Override public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
         return new AppendingWindowNode(traits, sole(inputs), spec);
     }
 

@@ -28,7 +28,7 @@ final class FlinkRanks {
     private FlinkRanks() {}
 
     /** The window itself, or Flink's node for it. */
-    static RelNode handOver(LogicalWindowNode window, Predicate<RelNode> onlyGrows) {
+    static RelNode handOver(LogicalWindowNode window, TrialPlans trial) {
         WindowSpec spec = window.spec;
         TopRows.Limit limit = spec.limit();
         if (limit == null
@@ -39,10 +39,9 @@ final class FlinkRanks {
         }
         RelNode input = window.getInput();
         RelNode timed =
-                RelTimeIndicatorConverter.convert(
-                        input, window.getCluster().getRexBuilder(), false);
+                trial.withTimeAttributes(input);
         if (!(deduplicates(spec, limit, timed) || isPerTimeWindow(spec, timed))
-                || !onlyGrows.test(timed)) {
+                || !trial.onlyGrows(timed)) {
             return window;
         }
         RelNode rank =

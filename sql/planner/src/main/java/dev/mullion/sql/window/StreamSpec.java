@@ -14,10 +14,16 @@ import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 
 /**
  * A window over a stream, and the way in which it runs.
- *
- * @param keepsTime whether the event time that orders the window is used above it
  */
-record StreamSpec(WindowSpec window, Mode mode, boolean keepsTime) {
+record StreamSpec(WindowSpec window, Mode mode, TimeUse time) {
+
+/** What becomes of the event time that orders the window. */
+enum TimeUse { DROPPED, PASSED_ON,
+/** An operator above waits for the watermark. */
+AWAITED }
+
+StreamSpec awaited() { return time == TimeUse.DROPPED ? this : new StreamSpec(window, mode, TimeUse.AWAITED); }
+
 
     /** The way for an input that only grows. */
     static Mode modeOf(WindowSpec spec, RelDataType input) {
@@ -54,7 +60,7 @@ record StreamSpec(WindowSpec window, Mode mode, boolean keepsTime) {
     }
 
     boolean holdsWatermark() {
-        return mode == Mode.EVENT_TIME && keepsTime && window.lookAhead() != Call.LookAhead.NONE;
+        return mode == Mode.EVENT_TIME && time != TimeUse.DROPPED && window.lookAhead() != Call.LookAhead.NONE;
     }
 
     List<Step> steps(RelNode node, Surroundings surroundings) {

@@ -31,10 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a streaming window's operators. */
 final class StreamWindowExecNode extends ExecNodeBase<RowData> implements StreamExecNode<RowData> {
-    /** An evaluation takes about ten times the bytes of its rows. */
-    private static final int PARTITIONS_IN_HEAP = 12;
-
-    private static final long MAX_PARTITION_BYTES = 1L << 30;
+    
 
     private final StreamSpec spec;
     private final boolean retracts;
@@ -78,11 +75,7 @@ final class StreamWindowExecNode extends ExecNodeBase<RowData> implements Stream
                         config.getOptional(WindowOptions.STREAM_TIMEOUT)
                                 .map(TimeUnit.MICROSECONDS::convert)
                                 .orElse(StreamPlan.NEVER),
-                        Math.min(
-                                MAX_PARTITION_BYTES,
-                                config.getOptional(WindowOptions.STREAM_PARTITION_SIZE)
-                                        .map(MemorySize::getBytes)
-                                        .orElse(Heap.bytesPerJob() / PARTITIONS_IN_HEAP)));
+                        config.getOptional(WindowOptions.STREAM_PARTITION_SIZE).map(MemorySize::getBytes).orElse(0L));
         boolean mayExpire =
                 spec.mode() == Mode.CHANGELOG || window.lookAhead() == Call.LookAhead.NONE;
         OneInputTransformation<?, RowData> result =
@@ -90,7 +83,7 @@ final class StreamWindowExecNode extends ExecNodeBase<RowData> implements Stream
                                 plan,
                                 inputType,
                                 (RowType) getOutputType(),
-                                spec.holdsWatermark(),
+                                !spec.holdsWatermark() ? StreamDataflow.Hold.NONE : spec.time() == StreamSpec.TimeUse.AWAITED ? StreamDataflow.Hold.REPORTED : StreamDataflow.Hold.QUIET,
                                 signature(plan),
                                 config.get(WindowOptions.STREAM_INTERVAL).toMillis(),
                                 mayExpire ? config.getStateRetentionTime() : 0)

@@ -1,5 +1,6 @@
 package dev.mullion.sql.window;
 
+import dev.mullion.sql.window.StreamSpec.TimeUse;
 import dev.mullion.columnar.stream.StreamPlan.Mode;
 import java.util.List;
 import java.util.function.Predicate;
@@ -50,7 +51,7 @@ final class StreamWindowNode extends SingleRel implements FlinkLogicalRel {
                 new StreamWindowNode(
                         window.getTraitSet(),
                         window.getInput(),
-                        new StreamSpec(window.spec, Mode.CHANGELOG, false),
+                        new StreamSpec(window.spec, Mode.CHANGELOG, TimeUse.DROPPED),
                         mayAppend);
         node.rowType = window.getRowType();
         return node;
@@ -71,10 +72,10 @@ final class StreamWindowNode extends SingleRel implements FlinkLogicalRel {
         Mode mode = StreamSpec.modeOf(window, input.getRowType());
         if (mode == Mode.CHANGELOG || !mayAppend.test(input)) {
             return new StreamWindowNode(
-                    traitSet, input, new StreamSpec(window, Mode.CHANGELOG, false), mayAppend);
+                    traitSet, input, new StreamSpec(window, Mode.CHANGELOG, TimeUse.DROPPED), mayAppend);
         }
         boolean keepsTime = window.passed().contains(window.order().get(0).getFieldIndex());
-        StreamSpec whole = new StreamSpec(window.passingAll(input), mode, keepsTime);
+        StreamSpec whole = new StreamSpec(window.passingAll(input), mode, keepsTime ? TimeUse.PASSED_ON : TimeUse.DROPPED);
         return window.pickFrom(
                 new StreamWindowNode(traitSet, input, whole, mayAppend), getRowType());
     }

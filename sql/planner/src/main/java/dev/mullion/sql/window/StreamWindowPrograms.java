@@ -29,8 +29,8 @@ public final class StreamWindowPrograms {
         program.addBefore(
                 FlinkStreamProgram.LOGICAL_REWRITE(),
                 "stream_windows",
-                (root, context) ->
-                        adopt(root, input -> onlyGrows(input, program, context), config));
+                (root, context) -> adopt(root, new TrialPlans(program, context), config));
+program.addLast("awaited_windows", (root, context) -> AppendingWindowNode.markAwaited(root, false));
         WindowPrograms.add(
                 program,
                 FlinkStreamProgram.PHYSICAL(),
@@ -45,27 +45,16 @@ public final class StreamWindowPrograms {
     }
 
     private static RelNode adopt(
-            RelNode plan, Predicate<RelNode> onlyGrows, ReadableConfig config) {
-        RelNode node = Rules.withInputs(plan, input -> adopt(input, onlyGrows, config));
+            RelNode plan, TrialPlans trial, ReadableConfig config) {
+        RelNode node = Rules.withInputs(plan, input -> adopt(input, trial, config));
         if (node instanceof LogicalWindowNode window
                 && config.get(WindowOptions.STREAM_FLINK_RANKS)) {
-            node = FlinkRanks.handOver(window, onlyGrows);
+            node = FlinkRanks.handOver(window, trial);
         }
         boolean appends = config.get(WindowOptions.STREAM_APPEND_ONLY);
         return node instanceof LogicalWindowNode window
-                ? StreamWindowNode.undecided(window, input -> appends && onlyGrows.test(input))
+                ? StreamWindowNode.undecided(window, input -> appends && trial.onlyGrows(input))
                 : node;
     }
 
-    /** Flink knows this only of a physical plan, so the input is planned on trial. */
-    private static boolean onlyGrows(
-            RelNode input,
-            FlinkChainedProgram<StreamOptimizeContext> program,
-            StreamOptimizeContext context) {
-        RelNode physical =
-                program.get(FlinkStreamProgram.PHYSICAL()).get().optimize(input, context);
-        return ChangelogPlanUtils.isInsertOnly(
-                (StreamPhysicalRel)
-                        new FlinkChangelogModeInferenceProgram().optimize(physical, context));
-    }
 }

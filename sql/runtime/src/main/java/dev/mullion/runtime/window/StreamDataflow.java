@@ -21,8 +21,6 @@ import org.apache.flink.table.types.logical.RowType;
  * Lays a streaming window out as Flink operators: one that bundles rows by bin in the input's task,
  * and a keyed one that evaluates them.
  *
- * @param holdsWatermark whether the output has the event time, so that no row may follow a
- *     watermark that has passed it
  * @param signature tells the window's state from that of any other
  * @param ttlMillis how long a partition that gets no rows is kept, or 0 for ever
  */
@@ -30,13 +28,18 @@ public record StreamDataflow(
         StreamPlan plan,
         RowType inputType,
         RowType outputType,
-        boolean holdsWatermark,
+        Hold hold,
         String signature,
         long intervalMillis,
         long ttlMillis)
         implements Serializable {
 
-    private static final TypeInformation<Bundle> BUNDLES =
+    /** Whether the watermark stays behind the rows that wait, as it must if they keep their time. */
+public enum Hold { NONE, QUIET,
+/** A long hold is logged, since it holds up the operators that follow. */
+REPORTED }
+
+private static final TypeInformation<Bundle> BUNDLES =
             new ImmutableTypeInfo<>(
                     Bundle.class,
                     StreamSerializers.Bundles::write,
