@@ -1,5 +1,7 @@
 package dev.mullion.columnar.stream;
 
+import dev.mullion.columnar.hash.RowHasher;
+
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.LongColumn;
@@ -19,7 +21,9 @@ final class SameRows {
         return new KeyTable(keys(rows, 0)).idsOf(rows);
     }
 
-    /** Compares the columns from this one on. */
+    static long[] hashes(Block rows) { return RowHasher.hash(rows, keys(rows, 0)); }
+
+/** Compares the columns from this one on. */
     static RowOrder order(Block rows, int firstColumn) {
         return new RowOrder(keys(rows, firstColumn));
     }

@@ -38,7 +38,7 @@ public record StreamPlan(
     public static final long NEVER = Long.MAX_VALUE;
 
     /** An evaluation takes about ten times the bytes of its rows. */
-private static final int PARTITIONS_IN_HEAP = 12;
+private static final int PARTITIONS_IN_HEAP = 16;
 
 /** Spares most partitions the question to the JVM. */
 private static final long ALWAYS_FITS = 1 << 12;

@@ -1,5 +1,7 @@
 package dev.mullion.sql.block;
 
+import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeContext;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -19,7 +21,7 @@ import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeProgram;
 
-/** Short ways to write a rule, and to put it into Flink's batch optimizer. */
+/** Short ways to write a rule, and to put it into Flink's optimizers. */
 @SuppressWarnings("deprecation") // The successor of operand needs a generated class for each rule.
 public final class Rules {
     private Rules() {}
@@ -65,12 +67,12 @@ public final class Rules {
 
     /** Adds a rule to one of Flink's phases. */
     public static void add(
-            FlinkChainedProgram<BatchOptimizeContext> program, String phase, RelOptRule rule) {
+            FlinkChainedProgram<?> program, String phase, RelOptRule rule) {
         program.getFlinkRuleSetProgram(phase).get().add(RuleSets.ofList(rule));
     }
 
     /** A phase that applies the rules until none matches. */
-    public static FlinkOptimizeProgram<BatchOptimizeContext> rewrite(List<RelOptRule> rules) {
+    public static <C extends FlinkOptimizeContext> FlinkOptimizeProgram<C> rewrite(List<RelOptRule> rules) {
         return (root, context) -> {
             HepPlanner planner =
                     new HepPlanner(

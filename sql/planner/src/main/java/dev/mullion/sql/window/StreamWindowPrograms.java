@@ -31,7 +31,7 @@ public final class StreamWindowPrograms {
                 "stream_windows",
                 (root, context) -> adopt(root, new TrialPlans(program, context), config));
 program.addLast("awaited_windows", (root, context) -> AppendingWindowNode.markAwaited(root, false));
-        WindowPrograms.add(
+        Rules.add(
                 program,
                 FlinkStreamProgram.PHYSICAL(),
                 WindowPrograms.converter(

@@ -73,8 +73,8 @@ public final class WindowPrograms {
                 FlinkBatchProgram.PHYSICAL(),
                 FlinkBatchProgram.TIME_INDICATOR(),
                 new TimeIndicators());
-        add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
-        add(program, FlinkBatchProgram.PHYSICAL_REWRITE(), ABSORB);
+        Rules.add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
+        Rules.add(program, FlinkBatchProgram.PHYSICAL_REWRITE(), ABSORB);
     }
 
     /** The streaming optimizer's phases have the same names. */
@@ -85,7 +85,7 @@ public final class WindowPrograms {
         program.addBefore(
                 FlinkBatchProgram.DEFAULT_REWRITE(),
                 "split_windows",
-                rewrite(
+                Rules.rewrite(
                         List.of(
                                 Rules.rule(
                                         "SplitWindows",
@@ -96,18 +96,18 @@ public final class WindowPrograms {
             program.addBefore(
                     FlinkBatchProgram.PREDICATE_PUSHDOWN(),
                     "window_filters",
-                    rewrite(
+                    Rules.rewrite(
                             List.of(
                                     FlinkFilterProjectTransposeRule.INSTANCE,
                                     CoreRules.FILTER_MERGE,
                                     PUSH_FILTER)));
-            add(program, FlinkBatchProgram.PROJECT_REWRITE(), TRIM);
+            Rules.add(program, FlinkBatchProgram.PROJECT_REWRITE(), TRIM);
         }
         if (config.get(WindowOptions.PRUNE_TOP_ROWS)) {
             program.addBefore(
                     FlinkBatchProgram.PROJECT_REWRITE(),
                     "window_limits",
-                    rewrite(
+                    Rules.rewrite(
                             List.of(
                                     Rules.rule(
                                             "LimitWindowRows",
@@ -115,7 +115,7 @@ public final class WindowPrograms {
                                             LogicalWindowNode.class,
                                             match -> FilterRules.limitRows(match, maxTopRows)))));
         }
-        add(program, FlinkBatchProgram.LOGICAL(), TO_LOGICAL);
+        Rules.add(program, FlinkBatchProgram.LOGICAL(), TO_LOGICAL);
     }
 
     static <N extends SingleRel> RelOptRule converter(
@@ -134,19 +134,4 @@ public final class WindowPrograms {
         };
     }
 
-    static void add(FlinkChainedProgram<?> program, String phase, RelOptRule rule) {
-        program.getFlinkRuleSetProgram(phase).get().add(RuleSets.ofList(rule));
-    }
-
-    private static <C extends FlinkOptimizeContext> FlinkOptimizeProgram<C> rewrite(
-            List<RelOptRule> rules) {
-        return (root, context) -> {
-            HepPlanner planner =
-                    new HepPlanner(
-                            HepProgram.builder().addRuleCollection(new ArrayList<>(rules)).build(),
-                            context);
-            planner.setRoot(root);
-            return planner.findBestExp();
-        };
-    }
 }

@@ -56,7 +56,7 @@ public final class WindowOptions {
                     .memoryType()
                     .noDefaultValue()
                     .withDescription(
-                            "The most that one partition of a streaming window may hold. By default a twelfth of the heap, or half that with PARTITION BY.");
+                            "The most that one partition of a streaming window may hold. By default a sixteenth of the heap, or half that with PARTITION BY.");
 
     private WindowOptions() {}
 
