@@ -1,20 +1,19 @@
 package dev.mullion.columnar.stream;
 
-import java.util.Arrays;
-import java.util.function.Consumer;
-import java.util.function.IntPredicate;
-import dev.mullion.columnar.hash.RowHasher;
-
-import java.util.BitSet;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Ints;
+import dev.mullion.columnar.hash.RowHasher;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 
 /** The changes from one set of output rows to another. A row that both have is no change. */
 final class Difference {
     private static final int NONE = -1;
-private static final int PIECE_ROWS = 4096;
-private static final int BITS_PER_ROW = 16;
+    private static final int PIECE_ROWS = 4096;
+    private static final int BITS_PER_ROW = 16;
 
     private final Ints befores = new Ints();
     private final Ints afters = new Ints();
@@ -37,18 +36,28 @@ private static final int BITS_PER_ROW = 16;
         int[] going = befores.toArray();
         int[] coming = afters.toArray();
         cancelEqualRows(before, going, after, coming);
-        inPieces(going.length, i -> going[i] != NONE && coming[i] == NONE,
+        inPieces(
+                going.length,
+                i -> going[i] != NONE && coming[i] == NONE,
                 piece -> out.delete(before.gather(Ints.pick(going, piece))));
-        inPieces(going.length, i -> going[i] != NONE && coming[i] != NONE,
-                piece -> out.update(before.gather(Ints.pick(going, piece)), after.gather(Ints.pick(coming, piece))));
-        inPieces(going.length, i -> going[i] == NONE && coming[i] != NONE,
+        inPieces(
+                going.length,
+                i -> going[i] != NONE && coming[i] != NONE,
+                piece ->
+                        out.update(
+                                before.gather(Ints.pick(going, piece)),
+                                after.gather(Ints.pick(coming, piece))));
+        inPieces(
+                going.length,
+                i -> going[i] == NONE && coming[i] != NONE,
                 piece -> out.insert(after.gather(Ints.pick(coming, piece))));
     }
 
     private static void inPieces(int count, IntPredicate test, Consumer<int[]> action) {
         int[] changes = Ints.where(count, test);
         for (int from = 0; from < changes.length; from += PIECE_ROWS) {
-            action.accept(Arrays.copyOfRange(changes, from, Math.min(changes.length, from + PIECE_ROWS)));
+            action.accept(
+                    Arrays.copyOfRange(changes, from, Math.min(changes.length, from + PIECE_ROWS)));
         }
     }
 
@@ -98,6 +107,8 @@ private static final int BITS_PER_ROW = 16;
                 seen.set(RowHasher.choose(otherHashes[other], bits));
             }
         }
-        return Ints.where(rows.length, i -> rows[i] != NONE && seen.get(RowHasher.choose(hashes[rows[i]], bits)));
+        return Ints.where(
+                rows.length,
+                i -> rows[i] != NONE && seen.get(RowHasher.choose(hashes[rows[i]], bits)));
     }
 }

@@ -1,11 +1,10 @@
 package dev.mullion.columnar.stream;
 
-import dev.mullion.columnar.hash.RowHasher;
-
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.columnar.hash.KeyTable;
+import dev.mullion.columnar.hash.RowHasher;
 import dev.mullion.columnar.sort.RowOrder;
 import dev.mullion.columnar.sort.SortKey;
 import java.util.List;
@@ -21,9 +20,11 @@ final class SameRows {
         return new KeyTable(keys(rows, 0)).idsOf(rows);
     }
 
-    static long[] hashes(Block rows) { return RowHasher.hash(rows, keys(rows, 0)); }
+    static long[] hashes(Block rows) {
+        return RowHasher.hash(rows, keys(rows, 0));
+    }
 
-/** Compares the columns from this one on. */
+    /** Compares the columns from this one on. */
     static RowOrder order(Block rows, int firstColumn) {
         return new RowOrder(keys(rows, firstColumn));
     }

@@ -1,7 +1,6 @@
 package dev.mullion.columnar.stream;
 
 import dev.mullion.columnar.Heap;
-
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
@@ -38,14 +37,14 @@ public record StreamPlan(
     public static final long NEVER = Long.MAX_VALUE;
 
     /** An evaluation takes about ten times the bytes of its rows. */
-private static final int PARTITIONS_IN_HEAP = 16;
+    private static final int PARTITIONS_IN_HEAP = 16;
 
-/** Spares most partitions the question to the JVM. */
-private static final long ALWAYS_FITS = 1 << 12;
+    /** Spares most partitions the question to the JVM. */
+    private static final long ALWAYS_FITS = 1 << 12;
 
-private static final long MAX_PARTITION_BYTES = 1L << 30;
+    private static final long MAX_PARTITION_BYTES = 1L << 30;
 
-public enum Mode {
+    public enum Mode {
         /** Ordered by the event time. Each row is put out once, when its frames are closed. */
         EVENT_TIME,
         /** The same, by the time at which rows arrive. */
@@ -82,12 +81,14 @@ public enum Mode {
     }
 
     /** By the heap of the worker that asks. With keys, another worker may have as large a one. */
-long maxPartitionBytes() {
-long share = Heap.bytesPerJob() / PARTITIONS_IN_HEAP / (window.partition().isEmpty() ? 1 : 2);
-return Math.min(MAX_PARTITION_BYTES, partitionBytes > 0 ? partitionBytes : share);
-}
+    long maxPartitionBytes() {
+        long share =
+                Heap.bytesPerJob() / PARTITIONS_IN_HEAP / (window.partition().isEmpty() ? 1 : 2);
+        return Math.min(MAX_PARTITION_BYTES, partitionBytes > 0 ? partitionBytes : share);
+    }
 
-void checkSize(long rows, long bytes) { if (bytes > ALWAYS_FITS && bytes > maxPartitionBytes()) {
+    void checkSize(long rows, long bytes) {
+        if (bytes > ALWAYS_FITS && bytes > maxPartitionBytes()) {
             throw new UserError(
                     "One partition of a streaming window holds "
                             + rows

@@ -31,6 +31,11 @@ class StreamStateTest {
         assertThat(PartitionKey.of(rows, keys))
                 .extracting(key -> key.bin() + " " + HexFormat.of().formatHex(key.bytes()))
                 .containsExactly("49 01000000000000000701000000026162", "65 01000000000000000900");
-        assertThat(HexFormat.of().formatHex(new BlockCodec().encode(rows))).isEqualTo("0200000002000000" + "000700000000000000010002" + "0300010000000000000000010001" + "020000000200000002000000000000000100fe6162");
+        assertThat(HexFormat.of().formatHex(new BlockCodec().encode(rows)))
+                .isEqualTo(
+                        "0200000002000000"
+                                + "000700000000000000010002"
+                                + "0300010000000000000000010001"
+                                + "020000000200000002000000000000000100fe6162");
     }
 }

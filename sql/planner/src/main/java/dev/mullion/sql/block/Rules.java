@@ -1,7 +1,5 @@
 package dev.mullion.sql.block;
 
-import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeContext;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -17,8 +15,8 @@ import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.tools.RuleSets;
-import org.apache.flink.table.planner.plan.optimize.program.BatchOptimizeContext;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
+import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeContext;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeProgram;
 
 /** Short ways to write a rule, and to put it into Flink's optimizers. */
@@ -66,13 +64,13 @@ public final class Rules {
     }
 
     /** Adds a rule to one of Flink's phases. */
-    public static void add(
-            FlinkChainedProgram<?> program, String phase, RelOptRule rule) {
+    public static void add(FlinkChainedProgram<?> program, String phase, RelOptRule rule) {
         program.getFlinkRuleSetProgram(phase).get().add(RuleSets.ofList(rule));
     }
 
     /** A phase that applies the rules until none matches. */
-    public static <C extends FlinkOptimizeContext> FlinkOptimizeProgram<C> rewrite(List<RelOptRule> rules) {
+    public static <C extends FlinkOptimizeContext> FlinkOptimizeProgram<C> rewrite(
+            List<RelOptRule> rules) {
         return (root, context) -> {
             HepPlanner planner =
                     new HepPlanner(

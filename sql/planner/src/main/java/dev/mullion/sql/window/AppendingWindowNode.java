@@ -1,9 +1,7 @@
 package dev.mullion.sql.window;
 
-import dev.mullion.sql.block.Rules;
-import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
-
 import dev.mullion.columnar.stream.StreamPlan.Mode;
+import dev.mullion.sql.block.Rules;
 import dev.mullion.sql.explain.SelfExplaining;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
@@ -12,6 +10,7 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.logical.LogicalWindow;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalOverAggregate;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
 
 /**
  * A streaming window that puts each row out once. Flink infers changelogs only for classes that it
@@ -37,13 +36,17 @@ final class AppendingWindowNode extends StreamPhysicalOverAggregate implements S
     }
 
     /** Tells each such node whether an operator above it waits for the watermark. */
-static RelNode markAwaited(RelNode plan, boolean awaited) {
-boolean waits = awaited || ((StreamPhysicalRel) plan).requireWatermark();
-RelNode node = Rules.withInputs(plan, input -> markAwaited(input, waits));
-return awaited && node instanceof AppendingWindowNode window ? new AppendingWindowNode(window.getTraitSet(), window.getInput(), window.spec.awaited()) : node;
-}
+    static RelNode markAwaited(RelNode plan, boolean awaited) {
+        boolean waits = awaited || ((StreamPhysicalRel) plan).requireWatermark();
+        RelNode node = Rules.withInputs(plan, input -> markAwaited(input, waits));
+        return awaited && node instanceof AppendingWindowNode window
+                ? new AppendingWindowNode(
+                        window.getTraitSet(), window.getInput(), window.spec.awaited())
+                : node;
+    }
 
-@Override public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    @Override
+    public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
         return new AppendingWindowNode(traits, sole(inputs), spec);
     }
 

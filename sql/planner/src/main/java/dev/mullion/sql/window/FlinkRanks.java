@@ -1,7 +1,6 @@
 package dev.mullion.sql.window;
 
 import dev.mullion.columnar.exchange.TopRows;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -11,7 +10,6 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import org.apache.flink.table.planner.calcite.RelTimeIndicatorConverter;
 import org.apache.flink.table.planner.plan.metadata.FlinkRelMetadataQuery;
 import org.apache.flink.table.planner.plan.nodes.logical.FlinkLogicalRank;
 import org.apache.flink.table.planner.plan.utils.WindowUtil;
@@ -38,8 +36,7 @@ final class FlinkRanks {
             return window;
         }
         RelNode input = window.getInput();
-        RelNode timed =
-                trial.withTimeAttributes(input);
+        RelNode timed = trial.withTimeAttributes(input);
         if (!(deduplicates(spec, limit, timed) || isPerTimeWindow(spec, timed))
                 || !trial.onlyGrows(timed)) {
             return window;

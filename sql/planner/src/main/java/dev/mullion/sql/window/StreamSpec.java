@@ -12,18 +12,20 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 
-/**
- * A window over a stream, and the way in which it runs.
- */
+/** A window over a stream, and the way in which it runs. */
 record StreamSpec(WindowSpec window, Mode mode, TimeUse time) {
 
-/** What becomes of the event time that orders the window. */
-enum TimeUse { DROPPED, PASSED_ON,
-/** An operator above waits for the watermark. */
-AWAITED }
+    /** What becomes of the event time that orders the window. */
+    enum TimeUse {
+        DROPPED,
+        PASSED_ON,
+        /** An operator above waits for the watermark. */
+        AWAITED
+    }
 
-StreamSpec awaited() { return time == TimeUse.DROPPED ? this : new StreamSpec(window, mode, TimeUse.AWAITED); }
-
+    StreamSpec awaited() {
+        return time == TimeUse.DROPPED ? this : new StreamSpec(window, mode, TimeUse.AWAITED);
+    }
 
     /** The way for an input that only grows. */
     static Mode modeOf(WindowSpec spec, RelDataType input) {
@@ -60,7 +62,9 @@ StreamSpec awaited() { return time == TimeUse.DROPPED ? this : new StreamSpec(wi
     }
 
     boolean holdsWatermark() {
-        return mode == Mode.EVENT_TIME && time != TimeUse.DROPPED && window.lookAhead() != Call.LookAhead.NONE;
+        return mode == Mode.EVENT_TIME
+                && time != TimeUse.DROPPED
+                && window.lookAhead() != Call.LookAhead.NONE;
     }
 
     List<Step> steps(RelNode node, Surroundings surroundings) {

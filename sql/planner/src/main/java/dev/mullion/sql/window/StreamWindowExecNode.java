@@ -1,6 +1,5 @@
 package dev.mullion.sql.window;
 
-import dev.mullion.columnar.Heap;
 import dev.mullion.columnar.exchange.TopRows;
 import dev.mullion.columnar.stream.StreamPlan;
 import dev.mullion.columnar.stream.StreamPlan.Mode;
@@ -31,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a streaming window's operators. */
 final class StreamWindowExecNode extends ExecNodeBase<RowData> implements StreamExecNode<RowData> {
-    
 
     private final StreamSpec spec;
     private final boolean retracts;
@@ -75,7 +73,9 @@ final class StreamWindowExecNode extends ExecNodeBase<RowData> implements Stream
                         config.getOptional(WindowOptions.STREAM_TIMEOUT)
                                 .map(TimeUnit.MICROSECONDS::convert)
                                 .orElse(StreamPlan.NEVER),
-                        config.getOptional(WindowOptions.STREAM_PARTITION_SIZE).map(MemorySize::getBytes).orElse(0L));
+                        config.getOptional(WindowOptions.STREAM_PARTITION_SIZE)
+                                .map(MemorySize::getBytes)
+                                .orElse(0L));
         boolean mayExpire =
                 spec.mode() == Mode.CHANGELOG || window.lookAhead() == Call.LookAhead.NONE;
         OneInputTransformation<?, RowData> result =
@@ -83,7 +83,11 @@ final class StreamWindowExecNode extends ExecNodeBase<RowData> implements Stream
                                 plan,
                                 inputType,
                                 (RowType) getOutputType(),
-                                !spec.holdsWatermark() ? StreamDataflow.Hold.NONE : spec.time() == StreamSpec.TimeUse.AWAITED ? StreamDataflow.Hold.REPORTED : StreamDataflow.Hold.QUIET,
+                                !spec.holdsWatermark()
+                                        ? StreamDataflow.Hold.NONE
+                                        : spec.time() == StreamSpec.TimeUse.AWAITED
+                                                ? StreamDataflow.Hold.REPORTED
+                                                : StreamDataflow.Hold.QUIET,
                                 signature(plan),
                                 config.get(WindowOptions.STREAM_INTERVAL).toMillis(),
                                 mayExpire ? config.getStateRetentionTime() : 0)

@@ -1,7 +1,7 @@
 package dev.mullion.sql.window;
 
-import dev.mullion.sql.window.StreamSpec.TimeUse;
 import dev.mullion.columnar.stream.StreamPlan.Mode;
+import dev.mullion.sql.window.StreamSpec.TimeUse;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.plan.RelTraitSet;
@@ -72,10 +72,17 @@ final class StreamWindowNode extends SingleRel implements FlinkLogicalRel {
         Mode mode = StreamSpec.modeOf(window, input.getRowType());
         if (mode == Mode.CHANGELOG || !mayAppend.test(input)) {
             return new StreamWindowNode(
-                    traitSet, input, new StreamSpec(window, Mode.CHANGELOG, TimeUse.DROPPED), mayAppend);
+                    traitSet,
+                    input,
+                    new StreamSpec(window, Mode.CHANGELOG, TimeUse.DROPPED),
+                    mayAppend);
         }
         boolean keepsTime = window.passed().contains(window.order().get(0).getFieldIndex());
-        StreamSpec whole = new StreamSpec(window.passingAll(input), mode, keepsTime ? TimeUse.PASSED_ON : TimeUse.DROPPED);
+        StreamSpec whole =
+                new StreamSpec(
+                        window.passingAll(input),
+                        mode,
+                        keepsTime ? TimeUse.PASSED_ON : TimeUse.DROPPED);
         return window.pickFrom(
                 new StreamWindowNode(traitSet, input, whole, mayAppend), getRowType());
     }

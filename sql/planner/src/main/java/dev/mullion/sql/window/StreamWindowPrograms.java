@@ -3,16 +3,12 @@ package dev.mullion.sql.window;
 import dev.mullion.columnar.stream.StreamPlan.Mode;
 import dev.mullion.runtime.window.WindowOptions;
 import dev.mullion.sql.block.Rules;
-import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.plan.nodes.FlinkConventions;
-import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkChainedProgram;
-import org.apache.flink.table.planner.plan.optimize.program.FlinkChangelogModeInferenceProgram;
 import org.apache.flink.table.planner.plan.optimize.program.FlinkStreamProgram;
 import org.apache.flink.table.planner.plan.optimize.program.StreamOptimizeContext;
-import org.apache.flink.table.planner.plan.utils.ChangelogPlanUtils;
 
 /** Puts the window rules into the streaming optimizer, ahead of Flink's own. */
 public final class StreamWindowPrograms {
@@ -30,7 +26,8 @@ public final class StreamWindowPrograms {
                 FlinkStreamProgram.LOGICAL_REWRITE(),
                 "stream_windows",
                 (root, context) -> adopt(root, new TrialPlans(program, context), config));
-program.addLast("awaited_windows", (root, context) -> AppendingWindowNode.markAwaited(root, false));
+        program.addLast(
+                "awaited_windows", (root, context) -> AppendingWindowNode.markAwaited(root, false));
         Rules.add(
                 program,
                 FlinkStreamProgram.PHYSICAL(),
@@ -44,8 +41,7 @@ program.addLast("awaited_windows", (root, context) -> AppendingWindowNode.markAw
                                         : new AppendingWindowNode(traits, input, window.spec)));
     }
 
-    private static RelNode adopt(
-            RelNode plan, TrialPlans trial, ReadableConfig config) {
+    private static RelNode adopt(RelNode plan, TrialPlans trial, ReadableConfig config) {
         RelNode node = Rules.withInputs(plan, input -> adopt(input, trial, config));
         if (node instanceof LogicalWindowNode window
                 && config.get(WindowOptions.STREAM_FLINK_RANKS)) {
@@ -56,5 +52,4 @@ program.addLast("awaited_windows", (root, context) -> AppendingWindowNode.markAw
                 ? StreamWindowNode.undecided(window, input -> appends && trial.onlyGrows(input))
                 : node;
     }
-
 }

@@ -1,9 +1,8 @@
 package dev.mullion.runtime.window;
 
-import dev.mullion.columnar.stream.StreamPlan;
-
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.stream.Changes;
+import dev.mullion.columnar.stream.StreamPlan;
 import dev.mullion.udf.rows.BlockRow;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -33,9 +32,9 @@ final class RowChanges implements Changes {
     private final StreamRecord<RowData> record;
     private final Loss late;
     private final Loss unmatched;
-private long heldAt = StreamPlan.NEVER;
-private long heldSince;
-private boolean holdReported;
+    private long heldAt = StreamPlan.NEVER;
+    private long heldSince;
+    private boolean holdReported;
 
     RowChanges(Output<StreamRecord<RowData>> output, RowType type, MetricGroup metrics) {
         this.output = output;
@@ -86,15 +85,26 @@ private boolean holdReported;
                         "It held no such row: the input has a column that is not deterministic, or the state has expired.");
     }
 
-    /** Notes the time of the row that holds the watermark back, and says once if it does so for long. */
-void holds(long time) {
-if (time != heldAt) { heldAt = time; heldSince = System.nanoTime(); }
-else if (time != StreamPlan.NEVER && !holdReported && System.nanoTime() - heldSince >= REPORT_NANOS) {
-holdReported = true;
-LOG.warn("A window holds the watermark at {} for a row whose frame is still open, so the steps after it wait too. Set '{}' if a key can fall quiet.", timeText(time), WindowOptions.STREAM_TIMEOUT.key());
-} }
+    /**
+     * Notes the time of the row that holds the watermark back, and says once if it does so for
+     * long.
+     */
+    void holds(long time) {
+        if (time != heldAt) {
+            heldAt = time;
+            heldSince = System.nanoTime();
+        } else if (time != StreamPlan.NEVER
+                && !holdReported
+                && System.nanoTime() - heldSince >= REPORT_NANOS) {
+            holdReported = true;
+            LOG.warn(
+                    "A window holds the watermark at {} for a row whose frame is still open, so the steps after it wait too. Set '{}' if a key can fall quiet.",
+                    timeText(time),
+                    WindowOptions.STREAM_TIMEOUT.key());
+        }
+    }
 
-/** Logs what is not yet reported, at most every few seconds unless this is the last chance. */
+    /** Logs what is not yet reported, at most every few seconds unless this is the last chance. */
     void report(boolean last) {
         late.report(last);
         unmatched.report(last);

@@ -34,12 +34,17 @@ public record StreamDataflow(
         long ttlMillis)
         implements Serializable {
 
-    /** Whether the watermark stays behind the rows that wait, as it must if they keep their time. */
-public enum Hold { NONE, QUIET,
-/** A long hold is logged, since it holds up the operators that follow. */
-REPORTED }
+    /**
+     * Whether the watermark stays behind the rows that wait, as it must if they keep their time.
+     */
+    public enum Hold {
+        NONE,
+        QUIET,
+        /** A long hold is logged, since it holds up the operators that follow. */
+        REPORTED
+    }
 
-private static final TypeInformation<Bundle> BUNDLES =
+    private static final TypeInformation<Bundle> BUNDLES =
             new ImmutableTypeInfo<>(
                     Bundle.class,
                     StreamSerializers.Bundles::write,

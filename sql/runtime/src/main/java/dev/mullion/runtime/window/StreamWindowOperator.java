@@ -60,7 +60,11 @@ final class StreamWindowOperator extends AbstractStreamOperator<RowData>
         closedBefore = state.closedTimes();
         window =
                 new StreamWindow(
-                        flow.plan(), state, changes, state.lastArrival(), flow.hold() != StreamDataflow.Hold.NONE);
+                        flow.plan(),
+                        state,
+                        changes,
+                        state.lastArrival(),
+                        flow.hold() != StreamDataflow.Hold.NONE);
         pace = new Pace(flow.intervalMillis());
         watermark = Long.MIN_VALUE;
         evaluatedWatermark = Long.MIN_VALUE;
@@ -151,8 +155,10 @@ final class StreamWindowOperator extends AbstractStreamOperator<RowData>
                 waiting == StreamPlan.NEVER
                         ? watermark
                         : Math.min(watermark, Math.floorDiv(waiting, MICROS_PER_MILLI) - 1);
-        if (flow.hold() == StreamDataflow.Hold.REPORTED) { changes.holds(passed < watermark ? waiting : StreamPlan.NEVER); }
-if (passed > sentWatermark) {
+        if (flow.hold() == StreamDataflow.Hold.REPORTED) {
+            changes.holds(passed < watermark ? waiting : StreamPlan.NEVER);
+        }
+        if (passed > sentWatermark) {
             sentWatermark = passed;
             output.emitWatermark(new Watermark(passed));
         }
