@@ -3,6 +3,7 @@ package dev.mullion.cli.window;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.cli.Session;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.net.URI;
@@ -212,6 +213,20 @@ class StreamWindowTest {
                         savepoint)) {
             assertThatThrownBy(job::end)
                     .hasStackTraceContaining("The savepoint holds the state of another window");
+        }
+    }
+
+    @Test
+    void refusesToBeCompiled() {
+        try (Session session = Session.open(warehouse)) {
+            session.execute("SET 'execution.runtime-mode' = 'streaming'");
+            session.execute("CREATE TEMPORARY TABLE t (v BIGINT) WITH ('connector' = 'script')");
+            String compile =
+                    "COMPILE PLAN '"
+                            + savepoints.resolve("plan.json")
+                            + "' FOR INSERT INTO t SELECT RANK() OVER (ORDER BY v) FROM t";
+            assertThatThrownBy(() -> session.execute(compile))
+                    .hasMessageContaining("window functions cannot be compiled");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.mullion.sql.window;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.exchange.TopRows;
 import dev.mullion.columnar.stream.StreamPlan;
 import dev.mullion.columnar.stream.StreamPlan.Mode;
@@ -19,8 +20,10 @@ import org.apache.flink.table.planner.plan.nodes.exec.ExecEdge;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeConfig;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeContext;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeGraphValidator;
 import org.apache.flink.table.planner.plan.nodes.exec.InputProperty;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecNode;
+import org.apache.flink.table.planner.plan.nodes.exec.visitor.ExecNodeVisitor;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
 import org.apache.flink.table.planner.plan.utils.ChangelogPlanUtils;
 import org.apache.flink.table.planner.utils.ShortcutUtils;
@@ -47,6 +50,16 @@ final class StreamWindowExecNode extends ExecNodeBase<RowData> implements Stream
                 node.getRelDetailedDescription());
         this.spec = spec;
         retracts = !ChangelogPlanUtils.inputInsertOnly(node);
+    }
+
+    /** Flink checks a plan in this way before it writes it. */
+    @Override
+    public void accept(ExecNodeVisitor visitor) {
+        if (visitor instanceof ExecNodeGraphValidator) {
+            throw new UserError(
+                    "A plan with Mullion's window functions cannot be compiled. Run the statement itself, or write it for Flink after SET 'mullion.dialect' = 'flink'.");
+        }
+        super.accept(visitor);
     }
 
     @Override
