@@ -11,14 +11,14 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** A MinIO server from the PATH, on loopback, with one bucket named {@code bucket}. */
-final class Minio implements AutoCloseable {
+public final class Minio implements AutoCloseable {
     static final String KEY = "made-up-key";
     static final String SECRET = "made-up-secret";
 
     private final String endpoint;
     private final Process process;
 
-    Minio(Path folder) throws IOException, InterruptedException {
+    public Minio(Path folder) throws IOException, InterruptedException {
         System.setProperty("aws.disableEc2Metadata", "true");
         String address;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -58,7 +58,7 @@ final class Minio implements AutoCloseable {
         }
     }
 
-    Map<String, String> options() {
+    public Map<String, String> options() {
         return Map.of(
                 "s3.endpoint",
                 endpoint,
