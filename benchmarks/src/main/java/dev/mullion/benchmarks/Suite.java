@@ -9,6 +9,7 @@ enum Suite {
     TABLES(100_000_000, TableSuite::run),
     DASHBOARD(50_000_000, DashboardSuite::run),
     LOADS(10_000_000, LoadSuite::run),
+    KAFKA(5_000_000, KafkaSuite::run),
     LATENCY(10_000, LatencySuite::run),
     SCALING(100_000_000, ScalingSuite::run),
     TPCH(TpcSuite.ROWS, TpcSuite::tpch),

@@ -111,9 +111,7 @@ final class ServerCommand implements Callable<Integer> {
         Signals.register("TERM", stop::countDown);
         Signals.register("INT", stop::countDown);
         endpoint.start();
-        RoutineRunner loads =
-                RoutineRunner.ofServer(
-                        Warehouse.open(warehouse.directory), () -> new SessionEnvironment(target));
+        
         endpoint.passwordFile()
                 .ifPresent(file -> streams.err().println("Root's password is in " + file));
         InetSocketAddress address = endpoint.address();
@@ -124,7 +122,7 @@ final class ServerCommand implements Callable<Integer> {
         Daemons.scheduler("mullion-warm-up").execute(() -> warmUp(target));
         stop.await();
         streams.err().println("Stopping...");
-        loads.close();
+        
         endpoint.stop();
         return 0;
     }

@@ -1,5 +1,7 @@
 package dev.mullion.cli.server;
 
+import dev.mullion.cli.cluster.SessionEnvironment;
+import dev.mullion.sql.routine.RoutineRunner;
 import dev.mullion.cli.cluster.Cluster;
 import dev.mullion.cli.server.wire.ErrorCode;
 import dev.mullion.cli.server.wire.Link;
@@ -42,6 +44,7 @@ public final class MySqlEndpoint implements SqlGatewayEndpoint {
 
     private final Warehouse warehouse;
     private final Server server;
+private final Cluster cluster;
     private final ExecutorService threads =
             Executors.newCachedThreadPool(
                     new ExecutorThreadFactory(
@@ -52,9 +55,11 @@ public final class MySqlEndpoint implements SqlGatewayEndpoint {
     private final ServerSocket listener;
     private @Nullable String passwordFile;
     private Lease caretaker = Lease.NONE;
+private Lease routineLoads = Lease.NONE;
 
     public MySqlEndpoint(ReadableConfig options, Cluster cluster) {
         MySqlOptions.check(options);
+this.cluster = cluster;
         warehouse = Warehouse.open(options.get(MySqlOptions.WAREHOUSE));
         server = new Server(options, warehouse, cluster);
         String host = options.get(MySqlOptions.BIND);
@@ -79,6 +84,7 @@ public final class MySqlEndpoint implements SqlGatewayEndpoint {
                         .orElse(null);
         passwordFile().ifPresent(file -> LOG.info("Root's password is in {}.", file));
         caretaker = Caretaker.start(warehouse);
+routineLoads = RoutineRunner.ofServer(warehouse, () -> new SessionEnvironment(cluster))::close;
         var unused =
                 watch.scheduleWithFixedDelay(
                         () -> server.connections().forEach(connection -> connection.watch(threads)),
@@ -97,6 +103,7 @@ public final class MySqlEndpoint implements SqlGatewayEndpoint {
     public void stop() throws IOException, InterruptedException {
         listener.close();
         acceptor.join();
+routineLoads.close();
         server.connections().forEach(Connection::finish);
         awaitConnections(server.options.get(MySqlOptions.STOP_TIMEOUT));
         server.connections().forEach(Connection::cancel);
