@@ -40,10 +40,12 @@ public final class Benchmarks implements Callable<Integer> {
             description = "Draw the figures that have a target into this SVG file.")
     @Nullable Path chart;
 
-    @Option(names = "--minutes", description = "How long the soak of the suite kafka lasts. 0 leaves it out.")
-double minutes;
+    @Option(
+            names = "--minutes",
+            description = "How long the soak of the suite kafka lasts. 0 leaves it out.")
+    double minutes;
 
-final Scoreboard scoreboard = new Scoreboard();
+    final Scoreboard scoreboard = new Scoreboard();
 
     @Option(names = "--launcher", hidden = true)
     Path launcher = Path.of("./mullion");

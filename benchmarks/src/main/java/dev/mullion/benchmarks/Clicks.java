@@ -55,8 +55,17 @@ final class Clicks implements AutoCloseable {
             String text =
                     format.equals("csv")
                             ? shard + "," + day + "," + page + "," + took + "," + sent
-                            : "{\"shard\":" + shard + ",\"visited\":\"" + day + "\",\"page\":\"" + page
-                                    + "\",\"millis\":" + took + ",\"serial\":" + sent + "}";
+                            : "{\"shard\":"
+                                    + shard
+                                    + ",\"visited\":\""
+                                    + day
+                                    + "\",\"page\":\""
+                                    + page
+                                    + "\",\"millis\":"
+                                    + took
+                                    + ",\"serial\":"
+                                    + sent
+                                    + "}";
             var unused = producer.send(new ProducerRecord<>(topic, shard, null, text));
         }
         producer.flush();
@@ -78,7 +87,9 @@ final class Clicks implements AutoCloseable {
                         .formatted(table, format, broker.address(), topic));
     }
 
-    /** Waits until a job has committed all clicks. It asks Kafka, since queries would slow the job. */
+    /**
+     * Waits until a job has committed all clicks. It asks Kafka, since queries would slow the job.
+     */
     void awaitLoaded(String table) throws InterruptedException {
         long deadline = System.nanoTime() + Duration.ofMinutes(10).toNanos();
         while (committed(table) < sent) {
@@ -96,7 +107,9 @@ final class Clicks implements AutoCloseable {
 
     private long committed(String group) {
         return KafkaBroker.get(
-                        broker.admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                        broker.admin()
+                                .listConsumerGroupOffsets(group)
+                                .partitionsToOffsetAndMetadata())
                 .values()
                 .stream()
                 .mapToLong(offset -> offset.offset())

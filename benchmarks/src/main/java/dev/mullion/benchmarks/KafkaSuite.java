@@ -1,9 +1,9 @@
 package dev.mullion.benchmarks;
 
-import java.util.Map;
 import dev.mullion.connector.broker.KafkaBroker;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.table.api.TableEnvironment;
 
 /** Kafka into an aggregate table, with a commit each second, beside stock Flink into Paimon. */
@@ -91,12 +91,12 @@ final class KafkaSuite {
     /** The job starts a local cluster, but ends with the topic and so waits for no checkpoint. */
     private Timing flink(StockFlink flink, String table, Clicks clicks) throws Exception {
         Map<String, String> settings = StockFlink.loopback();
-settings.put("execution.runtime-mode", "STREAMING");
-settings.put("execution.checkpointing.interval", "1s");
-settings.put("parallelism.default", "" + Runtime.getRuntime().availableProcessors());
-settings.put("pipeline.object-reuse", "true");
-settings.put("table.exec.sink.upsert-materialize", "NONE");
-TableEnvironment streams = StockFlink.onPaimon(settings, arena.folder);
+        settings.put("execution.runtime-mode", "STREAMING");
+        settings.put("execution.checkpointing.interval", "1s");
+        settings.put("parallelism.default", "" + Runtime.getRuntime().availableProcessors());
+        settings.put("pipeline.object-reuse", "true");
+        settings.put("table.exec.sink.upsert-materialize", "NONE");
+        TableEnvironment streams = StockFlink.onPaimon(settings, arena.folder);
         streams.executeSql(
                 """
                 CREATE TEMPORARY TABLE topic (shard INT, visited DATE, page STRING, millis BIGINT, serial BIGINT)
@@ -116,7 +116,7 @@ TableEnvironment streams = StockFlink.onPaimon(settings, arena.folder);
                         .formatted(table, Clicks.KEY));
         String insert = "INSERT INTO %s SELECT shard, visited, page, 1, millis, serial FROM topic";
         double seconds = Timing.seconds(() -> streams.executeSql(insert.formatted(table)).await());
-        
+
         return new Timing(seconds, List.of(flink.query(Clicks.TOTALS + table)));
     }
 }

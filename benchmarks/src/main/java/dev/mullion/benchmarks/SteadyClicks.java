@@ -62,10 +62,12 @@ final class SteadyClicks {
             double slowest = delays[delays.length * 99 / 100];
             List<Checksum> answers = finish(mullion, "steady", clicks);
             Report report =
-                    arena.report("From Kafka to a query, at 20,000 rows a second", false, "Mullion");
+                    arena.report(
+                            "From Kafka to a query, at 20,000 rows a second", false, "Mullion");
             report.add("median delay", List.of(new Timing(Timing.median(delays), answers)));
             report.add("99th percentile", List.of(new Timing(slowest, answers)));
-            arena.options.scoreboard.atMost("From Kafka to a query", "99th percentile, s", slowest, 2);
+            arena.options.scoreboard.atMost(
+                    "From Kafka to a query", "99th percentile, s", slowest, 2);
         }
     }
 
@@ -99,7 +101,9 @@ final class SteadyClicks {
                 }
                 producer.join();
                 arena.report("The soak's totals", false, "Mullion")
-                        .add("soak", List.of(new Timing(minutes * 60, finish(mullion, "soak", clicks))));
+                        .add(
+                                "soak",
+                                List.of(new Timing(minutes * 60, finish(mullion, "soak", clicks))));
                 score(samples);
             }
         }
@@ -174,7 +178,9 @@ final class SteadyClicks {
 
     private static double lastNumber(String... command) throws IOException {
         String output =
-                new String(new ProcessBuilder(command).start().getInputStream().readAllBytes(), UTF_8)
+                new String(
+                                new ProcessBuilder(command).start().getInputStream().readAllBytes(),
+                                UTF_8)
                         .strip();
         return Double.parseDouble(output.substring(output.lastIndexOf(' ') + 1));
     }

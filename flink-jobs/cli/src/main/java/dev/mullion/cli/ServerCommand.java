@@ -1,12 +1,10 @@
 package dev.mullion.cli;
 
 import dev.mullion.cli.cluster.Cluster;
-import dev.mullion.cli.cluster.SessionEnvironment;
 import dev.mullion.cli.server.MySqlEndpoint;
 import dev.mullion.cli.server.MySqlOptions;
 import dev.mullion.columnar.Heap;
 import dev.mullion.columnar.UserError;
-import dev.mullion.sql.routine.RoutineRunner;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.io.Daemons;
 import java.io.IOException;
@@ -111,7 +109,7 @@ final class ServerCommand implements Callable<Integer> {
         Signals.register("TERM", stop::countDown);
         Signals.register("INT", stop::countDown);
         endpoint.start();
-        
+
         endpoint.passwordFile()
                 .ifPresent(file -> streams.err().println("Root's password is in " + file));
         InetSocketAddress address = endpoint.address();
@@ -122,7 +120,7 @@ final class ServerCommand implements Callable<Integer> {
         Daemons.scheduler("mullion-warm-up").execute(() -> warmUp(target));
         stop.await();
         streams.err().println("Stopping...");
-        
+
         endpoint.stop();
         return 0;
     }

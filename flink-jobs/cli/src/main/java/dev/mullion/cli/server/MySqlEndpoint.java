@@ -1,12 +1,12 @@
 package dev.mullion.cli.server;
 
-import dev.mullion.cli.cluster.SessionEnvironment;
-import dev.mullion.sql.routine.RoutineRunner;
 import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.cluster.SessionEnvironment;
 import dev.mullion.cli.server.wire.ErrorCode;
 import dev.mullion.cli.server.wire.Link;
 import dev.mullion.cli.server.wire.Wire;
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.routine.RoutineRunner;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.account.Accounts;
 import dev.mullion.store.io.Daemons;
@@ -44,7 +44,7 @@ public final class MySqlEndpoint implements SqlGatewayEndpoint {
 
     private final Warehouse warehouse;
     private final Server server;
-private final Cluster cluster;
+    private final Cluster cluster;
     private final ExecutorService threads =
             Executors.newCachedThreadPool(
                     new ExecutorThreadFactory(
@@ -55,11 +55,11 @@ private final Cluster cluster;
     private final ServerSocket listener;
     private @Nullable String passwordFile;
     private Lease caretaker = Lease.NONE;
-private Lease routineLoads = Lease.NONE;
+    private Lease routineLoads = Lease.NONE;
 
     public MySqlEndpoint(ReadableConfig options, Cluster cluster) {
         MySqlOptions.check(options);
-this.cluster = cluster;
+        this.cluster = cluster;
         warehouse = Warehouse.open(options.get(MySqlOptions.WAREHOUSE));
         server = new Server(options, warehouse, cluster);
         String host = options.get(MySqlOptions.BIND);
@@ -84,7 +84,8 @@ this.cluster = cluster;
                         .orElse(null);
         passwordFile().ifPresent(file -> LOG.info("Root's password is in {}.", file));
         caretaker = Caretaker.start(warehouse);
-routineLoads = RoutineRunner.ofServer(warehouse, () -> new SessionEnvironment(cluster))::close;
+        routineLoads =
+                RoutineRunner.ofServer(warehouse, () -> new SessionEnvironment(cluster))::close;
         var unused =
                 watch.scheduleWithFixedDelay(
                         () -> server.connections().forEach(connection -> connection.watch(threads)),
@@ -103,7 +104,7 @@ routineLoads = RoutineRunner.ofServer(warehouse, () -> new SessionEnvironment(cl
     public void stop() throws IOException, InterruptedException {
         listener.close();
         acceptor.join();
-routineLoads.close();
+        routineLoads.close();
         server.connections().forEach(Connection::finish);
         awaitConnections(server.options.get(MySqlOptions.STOP_TIMEOUT));
         server.connections().forEach(Connection::cancel);
