@@ -84,3 +84,11 @@ DROP DATABASE closed;
 CREATE USER 'ann'@'10.0.%' IDENTIFIED BY 'an example';
 GRANT SELECT ON shop.* TO 'ann'@'10.0.%';
 GRANT INSERT ON shop.sales TO 'ann'@'10.0.%';
+
+-- A streaming load, and a paused Routine Load that has read the messages 1, 2 and x.
+CREATE TABLE fed (n INT) DISTRIBUTED BY RANDOM BUCKETS 1;
+CREATE ROUTINE LOAD feed ON fed COLUMNS (n) PROPERTIES ("max_batch_interval" = "1", "max_error_number" = "5")
+FROM KAFKA ("kafka_broker_list" = "${brokers}", "kafka_topic" = "feed", "property.kafka_default_offsets" = "OFFSET_BEGINNING");
+PAUSE ROUTINE LOAD FOR feed;
+SET 'execution.runtime-mode' = 'streaming', stream_follow = false;
+INSERT INTO fed SELECT n + 10 FROM tags;

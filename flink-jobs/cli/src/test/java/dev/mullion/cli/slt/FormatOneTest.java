@@ -4,13 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.cli.Session;
+import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.cluster.SessionEnvironment;
+import dev.mullion.connector.broker.KafkaBroker;
+import dev.mullion.sql.routine.RoutineRunner;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.account.Accounts;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.load.Labels;
+import dev.mullion.store.routine.Progress;
+import dev.mullion.store.routine.RoutineJobs;
 import dev.mullion.store.table.History;
+import dev.mullion.store.table.Intake;
 import dev.mullion.store.table.Table;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +28,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -42,17 +51,38 @@ class FormatOneTest {
         if (!Boolean.getBoolean("format.rewrite")) {
             return;
         }
-        try (Session session = Session.open(fresh)) {
-            for (String statement : Files.readString(FOLDER.resolve("write.sql")).split(";\n", 0)) {
-                session.execute(statement);
-            }
-        }
+        runScript(Warehouse.open(fresh.toString()));
         Clock later = Clock.offset(Clock.systemUTC(), Duration.ofHours(1));
         for (Table table : Warehouse.open(fresh.toString(), later).storedTables()) {
             new History(table).expire(Integer.MAX_VALUE);
         }
         Location.local(KEPT).deleteQuietly();
         copy(fresh, KEPT);
+    }
+
+    private static void runScript(Warehouse fresh) throws IOException {
+        RoutineRunner runner =
+                RoutineRunner.ofServer(fresh, () -> new SessionEnvironment(Cluster.EMBEDDED));
+        try (KafkaBroker kafka = new KafkaBroker();
+                Session session = new Session(fresh, Cluster.EMBEDDED);
+                runner) {
+            kafka.createTopic("feed", 1);
+            kafka.send("feed", 0, "1", "2", "x");
+            String script =
+                    Files.readString(FOLDER.resolve("write.sql"))
+                            .replace("${brokers}", kafka.address());
+            for (String statement : script.split(";\n", 0)) {
+                while (statement.startsWith("PAUSE") && feed(fresh).tally().total().rows() < 3) {
+                    LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+                }
+                session.execute(statement);
+            }
+        }
+    }
+
+    private static Progress feed(Warehouse warehouse) {
+        RoutineJobs jobs = new RoutineJobs(warehouse);
+        return jobs.progress(jobs.all().get(0));
     }
 
     @BeforeEach
@@ -100,6 +130,21 @@ class FormatOneTest {
     }
 
     @Test
+    void itKnowsHowFarItsStreamsHaveCome() {
+        Warehouse opened = Warehouse.open(warehouse.toString());
+        Progress feed = feed(opened);
+        Intake intake =
+                LeaseScope.call(opened.table(new TableName("shop", "fed"))::snapshot)
+                        .metadata()
+                        .intake();
+
+        assertThat(feed.awaitsResume()).isTrue();
+        assertThat(feed.position().offsets()).isEqualTo(Map.of(0, 3L));
+        assertThat(feed.tally().total().errors()).isOne();
+        assertThat(intake.streams()).singleElement().matches(stream -> stream.load().rows() == 1);
+    }
+
+    @Test
     void otherEnginesReadItAsTheManualSays() throws IOException, SQLException {
         Outsider outsider =
                 new Outsider(warehouse, Files.readString(Path.of("../../docs/format.md")));
@@ -118,7 +163,7 @@ class FormatOneTest {
     /** Leaves out the locks, which each machine makes for itself. */
     private static void copy(Path from, Path to) throws IOException {
         for (Path file : files(from)) {
-            if (!file.getParent().endsWith("lease")) {
+            if (!file.getParent().endsWith("lease") && !file.endsWith("posts")) {
                 Path target = to.resolve(from.relativize(file));
                 Files.createDirectories(target.getParent());
                 Files.write(target, Files.readAllBytes(file));
