@@ -28,9 +28,10 @@ import org.apache.flink.types.Row;
 /** Tables whose rows and watermarks a test feeds one by one, and whose changes it reads. */
 @SuppressWarnings("deprecation") // Only the old source interface lets a test place each watermark.
 public final class ScriptConnector implements DynamicTableSourceFactory, DynamicTableSinkFactory {
+    static final Object IDLE = new Object();
     static final Object END = new Object();
 
-    /** Rows, watermarks, durations to pause for, latches to open on the way, and the end. */
+    /** Rows, watermarks, durations to pause for, latches to open on the way, and those two. */
     static final BlockingQueue<Object> INPUT = new LinkedBlockingQueue<>();
 
     static final BlockingQueue<Row> OUTPUT = new LinkedBlockingQueue<>();
@@ -107,6 +108,8 @@ public final class ScriptConnector implements DynamicTableSourceFactory, Dynamic
                     out.collect((RowData) converter.toInternal(row));
                 } else if (event instanceof Watermark watermark) {
                     out.emitWatermark(watermark);
+                } else if (IDLE.equals(event)) {
+                    out.markAsTemporarilyIdle();
                 } else if (event instanceof Duration pause) {
                     Thread.sleep(pause.toMillis());
                 } else if (event instanceof CountDownLatch reached) {

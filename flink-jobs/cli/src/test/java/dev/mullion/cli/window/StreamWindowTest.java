@@ -59,13 +59,15 @@ class StreamWindowTest {
                         + LEAD
                         + "), DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end";
         String savepoint;
-        try (ScriptedJob job = start(query)) {
+        try (ScriptedJob job = start(query, "parallelism.default", "3")) {
+            job.awaitStart(savepoints);
             job.feed(
                     List.of(
                             row("a", 1, 1),
                             row("b", 2, 2),
                             row("a", 11, 4),
                             mark(30),
+                            ScriptConnector.IDLE,
                             Duration.ofMillis(50)));
             savepoint = job.stop(savepoints);
             assertThat(job.unread()).isEmpty();

@@ -98,7 +98,10 @@ final class StreamWindowOperator extends AbstractStreamOperator<RowData>
         if (status.isIdle()) {
             evaluate(false);
         }
-        super.processWatermarkStatus(status);
+        // Flink would let the other workers' watermarks pass the rows that wait in an idle one.
+        if (status.isActive() || window.firstWaiting() == StreamPlan.NEVER) {
+            super.processWatermarkStatus(status);
+        }
     }
 
     @Override
