@@ -138,7 +138,10 @@ class FunctionReferenceTest {
                 : least == most ? String.valueOf(least) : least + " to " + most;
     }
 
-    /** The first section that has the name in code, on the page of its kind or a related one. */
+    /**
+     * The first section that has the name in code, on the page of its kind or a related one. An
+     * introduction only gives examples.
+     */
     private static Optional<String> link(Function function) throws IOException {
         String family =
                 function.name
@@ -148,9 +151,9 @@ class FunctionReferenceTest {
         for (String page : List.of(function.page, "bitmaps", "windows", "queries")) {
             String section = "";
             for (String line : Files.readAllLines(DOCS.resolve(page + ".md"))) {
-                if (line.matches("#+ .*")) {
+                if (line.matches("##+ .*")) {
                     section = line.replaceFirst("#+ ", "");
-                } else if (mention.matcher(line).find()) {
+                } else if (!section.isEmpty() && mention.matcher(line).find()) {
                     return Optional.of(
                             "[%s](%s.md#%s)"
                                     .formatted(
