@@ -28,6 +28,7 @@ import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient.JobFinalizationBehavior;
@@ -86,7 +87,10 @@ public final class EmbeddedCluster {
                 Math.min(
                         stream ? size.streamBytes() : size.managedBytes(),
                         settings.get(TaskManagerOptions.MANAGED_MEMORY_SIZE).getBytes());
+        // Flink would put the session's savepoint in the place of the job's.
+        SavepointRestoreSettings restore = job.getSavepointRestoreSettings();
         StreamGraph prepared = PipelineExecutorUtils.getStreamGraph(job, settings);
+        prepared.setSavepointRestoreSettings(restore);
         ReusedCode.applyTo(prepared, settings);
         SlotPlan slots =
                 new SlotPlan(prepared, size.cores(), streams.laneBuffers(), managedBytes, loader);
