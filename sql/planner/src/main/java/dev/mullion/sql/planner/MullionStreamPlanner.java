@@ -84,6 +84,7 @@ final class MullionStreamPlanner extends StreamPlanner {
                 FlinkStreamProgram.buildProgram(config);
         StreamWindowPrograms.install(program, config);
         StreamPrograms.install(program);
+        UnsoundRules.remove(program);
         return program;
     }
 }
