@@ -1,5 +1,6 @@
 package dev.mullion.cli.cluster;
 
+import org.apache.flink.configuration.StateRecoveryOptions;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.statement.Variables;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +30,7 @@ public final class SessionEnvironment extends StreamExecutionEnvironment {
         if (graph.getJobType() == JobType.BATCH) {
             // A session's savepoint is meant for its streams.
             graph.setSavepointRestoreSettings(SavepointRestoreSettings.none());
+            configuration.removeConfig(StateRecoveryOptions.SAVEPOINT_PATH);
         }
         JobClient job = cluster.submit(graph, configuration, getUserClassloader());
         latestJob = job;

@@ -1,10 +1,5 @@
 package dev.mullion.sql.stream;
 
-import java.util.stream.Stream;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.rex.RexProgram;
-import org.apache.calcite.rel.core.Calc;
-import org.apache.calcite.rex.RexLocalRef;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
@@ -13,10 +8,15 @@ import dev.mullion.udf.aggregates.RetractableFunction;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexLocalRef;
+import org.apache.calcite.rex.RexProgram;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
@@ -53,13 +53,16 @@ public final class StreamPrograms {
                 FlinkStreamProgram.PHYSICAL(),
                 "empty_totals",
                 (root, context) -> EmptyTotals.keep(root));
-program.addBefore(FlinkStreamProgram.PHYSICAL_REWRITE(), "outer_joins", (root, context) -> OuterJoins.markDeleting(root));
+        program.addBefore(
+                FlinkStreamProgram.PHYSICAL_REWRITE(),
+                "outer_joins",
+                (root, context) -> OuterJoins.markDeleting(root));
     }
 
     /** Changes physical plans in place, once it is known which of their inputs are updating. */
     public static void finish(List<RelNode> sinks) {
         sinks.forEach(sink -> checkRepeatable(sink.getInput(0), true));
-sinks.forEach(new StreamPrograms()::finishInputs);
+        sinks.forEach(new StreamPrograms()::finishInputs);
     }
 
     /** Translates a plan whose sorts {@link #finish} has found to be of input that ends. */
@@ -85,23 +88,29 @@ sinks.forEach(new StreamPrograms()::finishInputs);
     }
 
     /**
- * A row that is taken back must take the way that it came.
- *
- * @param last whether nothing above the node looks at its values
- */
-private static void checkRepeatable(RelNode node, boolean last) {
-boolean onlyComputes = node instanceof Calc calc && calc.getProgram().getCondition() == null;
-if (node instanceof Calc calc && !ChangelogPlanUtils.inputInsertOnly((StreamPhysicalRel) node)) {
-RexProgram program = calc.getProgram();
-Stream<RexLocalRef> deciding = Stream.concat(Stream.ofNullable(program.getCondition()), last ? Stream.empty() : program.getProjectList().stream());
-if (!deciding.map(program::expandLocalRef).allMatch(RexUtil::isDeterministic)) {
-throw new UserError("Over rows that can be updated, a stream may use rand(), uuid() or now() only in its result columns. Use a constant in its place, or batch mode.");
-}
-}
-node.getInputs().forEach(input -> checkRepeatable(input, last && onlyComputes));
-}
+     * A row that is taken back must take the way that it came.
+     *
+     * @param last whether nothing above the node looks at its values
+     */
+    private static void checkRepeatable(RelNode node, boolean last) {
+        boolean onlyComputes =
+                node instanceof Calc calc && calc.getProgram().getCondition() == null;
+        if (node instanceof Calc calc
+                && !ChangelogPlanUtils.inputInsertOnly((StreamPhysicalRel) node)) {
+            RexProgram program = calc.getProgram();
+            Stream<RexLocalRef> deciding =
+                    Stream.concat(
+                            Stream.ofNullable(program.getCondition()),
+                            last ? Stream.empty() : program.getProjectList().stream());
+            if (!deciding.map(program::expandLocalRef).allMatch(RexUtil::isDeterministic)) {
+                throw new UserError(
+                        "Over rows that can be updated, a stream may use rand(), uuid() or now() only in its result columns. Use a constant in its place, or batch mode.");
+            }
+        }
+        node.getInputs().forEach(input -> checkRepeatable(input, last && onlyComputes));
+    }
 
-private void finishInputs(RelNode node) {
+    private void finishInputs(RelNode node) {
         for (int i = 0; i < node.getInputs().size(); i++) {
             RelNode input = node.getInput(i);
             if (!finished.containsKey(input)) {
