@@ -1,10 +1,10 @@
 package dev.mullion.cli.cluster;
 
-import org.apache.flink.configuration.StateRecoveryOptions;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.statement.Variables;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
