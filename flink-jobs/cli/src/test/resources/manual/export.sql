@@ -1,0 +1,1 @@
+CREATE TABLE orders AS SELECT * FROM local("file_path" = "orders.csv");
