@@ -37,6 +37,22 @@ class StreamingAggregatesTest {
         assertThat(changes.get(changes.size() - 1).getField(0)).isEqualTo(2L);
     }
 
+    @Test
+    void forgetAHugeDoubleThatIsTakenBack() {
+        MullionEnvironment environment = streaming();
+        environment.executeSql("SET 'mullion.stream.bundle-groups' = 'false'");
+        List<Row> changes =
+                CollectionUtil.iteratorToList(
+                        environment
+                                .executeSql(
+                                        """
+                SELECT sum(v), avg(v), sum(DISTINCT v)
+                FROM (SELECT if(count(*) = 1, 1e30, count(*) * 1e0) v FROM t GROUP BY x % 2) counts""")
+                                .collect());
+
+        assertThat(changes.get(changes.size() - 1).toString()).endsWith("[9.0, 4.5, 9.0]");
+    }
+
     static MullionEnvironment streaming() {
         MullionEnvironment environment =
                 MullionEnvironment.create(

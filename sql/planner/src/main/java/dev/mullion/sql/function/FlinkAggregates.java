@@ -3,6 +3,7 @@ package dev.mullion.sql.function;
 import dev.mullion.columnar.aggregate.AggregateKind;
 import dev.mullion.columnar.aggregate.Aggregation;
 import dev.mullion.udf.aggregates.AccumulatorFunction;
+import dev.mullion.udf.aggregates.RetractableDoubleSum;
 import dev.mullion.udf.aggregates.RetractableFunction;
 import java.util.EnumSet;
 import java.util.List;
@@ -84,7 +85,7 @@ record FlinkAggregates(Calls calls, AggregateExpansion.Parts parts, boolean dist
     private RexNode sum(RexNode number) {
         RelDataType type = number.getType();
         if (Family.of(number) == Family.FLOATING) {
-            return plainSum(asDouble(number));
+            return doubleSum(number);
         }
         if (Family.of(number) == Family.DECIMAL) {
             RexNode sum = plainSum(number);
@@ -149,7 +150,7 @@ record FlinkAggregates(Calls calls, AggregateExpansion.Parts parts, boolean dist
                                 calls.cast(
                                         number,
                                         calls.types.decimal(Types.digits(number.getType()), 0)))
-                        : plainSum(asDouble(number));
+                        : doubleSum(number);
         return calls.flink(SqlStdOperatorTable.DIVIDE, asDouble(sum), asDouble(count));
     }
 
@@ -168,6 +169,13 @@ record FlinkAggregates(Calls calls, AggregateExpansion.Parts parts, boolean dist
         return add(
                 function,
                 Family.of(value) == Family.STRING ? calls.kernel("undecoded", value) : value);
+    }
+
+    /** Flink's own takes a value back by subtracting it, which leaves its rounding behind. */
+    private RexNode doubleSum(RexNode number) {
+        return calls.session().isBatchMode()
+                ? plainSum(asDouble(number))
+                : add(calls.aggregate("sum", new RetractableDoubleSum()), asDouble(number));
     }
 
     private RexNode plainSum(RexNode number) {
