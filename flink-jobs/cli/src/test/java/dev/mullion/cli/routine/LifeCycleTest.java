@@ -219,6 +219,20 @@ class LifeCycleTest {
         assertThat(lastChange("gaps")).as("an idle job's commits").isEqualTo(change);
     }
 
+    @Test
+    void rowsWaitForALongerInterval() {
+        loads.prepare("slow", NUMBERS);
+        loads.create("slow", "", "");
+        loads.run("PAUSE ROUTINE LOAD FOR slow");
+        loads.run("ALTER ROUTINE LOAD FOR slow PROPERTIES ('max_batch_interval' = '2')");
+        loads.run("RESUME ROUTINE LOAD FOR slow");
+        for (int k = 1; k <= 4; k++) {
+            loads.send("slow", "" + k);
+            loads.awaitRows("slow", k);
+        }
+        assertThat(keys("slow")).containsExactly("1", "2", "3", "4");
+    }
+
     private static long lastChange(String table) {
         return loads.warehouse.table(new TableName("default", table)).snapshot().lastChange();
     }
