@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Plays the batch files on windows as streams, whose changes must fold to the same rows. {@code
- * -Dslt=a,b} gives the paths of other files.
+ * -Dstreams.also=a,b} gives the paths of other files.
  */
 class WindowsAsStreamsTest {
     private static final String OWN_FILES =
@@ -26,7 +25,9 @@ class WindowsAsStreamsTest {
             Pattern.compile("(?i)'[^']*'|[()]|\\bORDER\\s+BY\\b|\\b(LIMIT|OFFSET|FETCH)\\b");
 
     static Stream<Path> files() {
-        return Arrays.stream(System.getProperty("slt", OWN_FILES).split(",", -1)).map(Path::of);
+        return Pattern.compile(",")
+                .splitAsStream(OWN_FILES + "," + System.getProperty("streams.also", ""))
+                .map(Path::of);
     }
 
     @ParameterizedTest(name = "{0}")
