@@ -1,5 +1,6 @@
 package dev.mullion.store;
 
+import static dev.mullion.store.Fixtures.OVERWRITE;
 import static dev.mullion.store.Fixtures.STRICT;
 import static dev.mullion.store.Fixtures.T;
 import static dev.mullion.store.Fixtures.row;
@@ -241,9 +242,7 @@ class CleanUpTest {
     private void overwrite(int times) {
         for (int value = 1; value <= times; value++) {
             List<List<Object>> rows = List.of(row(value));
-            var unused =
-                    LeaseScope.call(
-                            () -> Fixtures.insert(store.warehouse, STRICT.overwriting(), rows));
+            var unused = LeaseScope.call(() -> Fixtures.insert(store.warehouse, OVERWRITE, rows));
         }
     }
 }

@@ -27,6 +27,7 @@ import java.util.StringJoiner;
 final class Fixtures {
     static final TableName T = new TableName(Warehouse.DEFAULT_DATABASE, "t");
     static final LoadOptions STRICT = LoadOptions.strict(ZoneOffset.UTC);
+    static final LoadOptions OVERWRITE = new LoadOptions(List.of(), true, 0, ZoneOffset.UTC);
 
     private Fixtures() {}
 

@@ -1,5 +1,6 @@
 package dev.mullion.store;
 
+import static dev.mullion.store.Fixtures.OVERWRITE;
 import static dev.mullion.store.Fixtures.STRICT;
 import static dev.mullion.store.Fixtures.T;
 import static dev.mullion.store.Fixtures.row;
@@ -168,7 +169,7 @@ class PartitionedLoadTest {
         Stores store = ranged();
         store.addRollup("r", "b");
         store.insert(row(1, 1), row(11, 2), row(31, 3));
-        LoadOptions named = STRICT.overwriting().inPartitions(List.of("low", "mid"));
+        LoadOptions named = OVERWRITE.inPartitions(List.of("low", "mid"));
 
         assertThatThrownBy(() -> Fixtures.insert(store.warehouse, named, List.of(row(32, 4))))
                 .hasMessageContaining("belongs to partition 'top'");

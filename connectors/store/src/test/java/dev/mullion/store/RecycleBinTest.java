@@ -1,5 +1,6 @@
 package dev.mullion.store;
 
+import static dev.mullion.store.Fixtures.OVERWRITE;
 import static dev.mullion.store.Fixtures.STRICT;
 import static dev.mullion.store.Fixtures.T;
 import static dev.mullion.store.Fixtures.row;
@@ -154,8 +155,7 @@ class RecycleBinTest {
     void anOverwriteThatReadTheTableDoesNotLoseRecoveredRows() {
         createPartitioned();
         store.partitions().drop(List.of("low"), false, false);
-        try (Load rewrite =
-                Load.rewriting(store.warehouse, T, store.snapshot(), STRICT.overwriting())) {
+        try (Load rewrite = Load.rewriting(store.warehouse, T, store.snapshot(), OVERWRITE)) {
             store.partitions().recover("low", LATEST, null);
             assertThatThrownBy(() -> rewrite.insert(List.of(row(12))))
                     .hasMessageContaining("was changed while this statement read it");

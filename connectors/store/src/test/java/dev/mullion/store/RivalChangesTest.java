@@ -1,5 +1,6 @@
 package dev.mullion.store;
 
+import static dev.mullion.store.Fixtures.OVERWRITE;
 import static dev.mullion.store.Fixtures.STRICT;
 import static dev.mullion.store.Fixtures.T;
 import static dev.mullion.store.Fixtures.row;
@@ -97,8 +98,7 @@ class RivalChangesTest {
     @Test
     void aCompactionDoesNotStopAnOverwriteThatReadTheTable() throws IOException {
         Stores store = filled(TableModel.DUPLICATE);
-        Load rewrite =
-                Load.rewriting(store.warehouse, T, store.table.snapshot(), STRICT.overwriting());
+        Load rewrite = Load.rewriting(store.warehouse, T, store.table.snapshot(), OVERWRITE);
         store.compact();
         rewrite.insert(List.of(row(4, 40)));
 
@@ -108,7 +108,7 @@ class RivalChangesTest {
     @Test
     void aBackFillDoesNotReviveOverwrittenRows() {
         Stores store = filled(TableModel.DUPLICATE);
-        Load overwrite = Load.into(store.warehouse, T, STRICT.overwriting());
+        Load overwrite = Load.into(store.warehouse, T, OVERWRITE);
         try (Rebuild build = store.beginIndex(store.rollup("r", "b"))) {
             overwrite.insert(List.of(row(4, 40)));
             assertThatThrownBy(() -> store.rows("r")).hasMessageContaining("does not exist");

@@ -1,6 +1,6 @@
 package dev.mullion.store;
 
-import static dev.mullion.store.Fixtures.STRICT;
+import static dev.mullion.store.Fixtures.OVERWRITE;
 import static dev.mullion.store.Fixtures.T;
 import static dev.mullion.store.Fixtures.row;
 import static dev.mullion.store.Fixtures.rows;
@@ -156,10 +156,7 @@ class S3CleanUpTest {
 
     private void overwrite(int value) {
         var unused =
-                LeaseScope.call(
-                        () ->
-                                Fixtures.insert(
-                                        warehouse, STRICT.overwriting(), List.of(row(value))));
+                LeaseScope.call(() -> Fixtures.insert(warehouse, OVERWRITE, List.of(row(value))));
     }
 
     private void cleanAfter(Duration time) {

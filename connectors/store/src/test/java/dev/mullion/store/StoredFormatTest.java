@@ -1,6 +1,6 @@
 package dev.mullion.store;
 
-import static dev.mullion.store.Fixtures.STRICT;
+import static dev.mullion.store.Fixtures.OVERWRITE;
 import static dev.mullion.store.Fixtures.T;
 import static dev.mullion.store.Fixtures.insert;
 import static dev.mullion.store.Fixtures.row;
@@ -117,7 +117,7 @@ class StoredFormatTest {
         Warehouse warehouse = Warehouse.open(directory.toString());
         warehouse.createTable(T, table(SqlType.INT).build());
         insert(warehouse, List.of(row(1)));
-        insert(warehouse, STRICT.overwriting(), List.of(row(2)));
+        insert(warehouse, OVERWRITE, List.of(row(2)));
         insert(warehouse, List.of(row(3)));
 
         assertThat(readWithPaimon(warehouse.table(T))).containsExactly("2", "3");

@@ -1,5 +1,6 @@
 package dev.mullion.store;
 
+import static dev.mullion.store.Fixtures.OVERWRITE;
 import static dev.mullion.store.Fixtures.STRICT;
 import static dev.mullion.store.Fixtures.T;
 import static dev.mullion.store.Fixtures.insert;
@@ -114,7 +115,7 @@ class WarehouseTest {
         insert(warehouse, List.of(row(1), row(2)));
         TableSnapshot pinned = reopen().table(T).snapshot();
 
-        insert(warehouse, STRICT.overwriting(), List.of(row(3)));
+        insert(warehouse, OVERWRITE, List.of(row(3)));
         assertThat(rows(warehouse)).containsExactly("3");
         warehouse.table(T).truncate();
         insert(warehouse, List.of(row(4)));

@@ -109,11 +109,6 @@ final class AutoPartitions {
                 : OptionalInt.empty();
     }
 
-    /** Whether the table has partitions that the writers did not know of. */
-    boolean hasRivals() {
-        return !rivals.isEmpty();
-    }
-
     /** The table with the partitions that were placed. */
     TableMetadata metadata() {
         return all.size() == table.partitions().size() ? table : table.withPartitions(all);

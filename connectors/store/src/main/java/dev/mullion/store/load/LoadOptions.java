@@ -4,6 +4,7 @@ import dev.mullion.columnar.UserError;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,73 +52,55 @@ public record LoadOptions(
     }
 
     public LoadOptions withColumns(List<String> names) {
-        return new LoadOptions(
-                names,
-                overwrite,
-                maxFilterRatio,
-                zone,
-                partitions,
-                onlyLoadedPartitions,
-                label,
-                stream);
+        return edited(draft -> draft.columns = names);
     }
 
     public LoadOptions withLabel(@Nullable String name) {
-        return new LoadOptions(
-                columns,
-                overwrite,
-                maxFilterRatio,
-                zone,
-                partitions,
-                onlyLoadedPartitions,
-                name,
-                stream);
+        return edited(draft -> draft.label = name);
     }
 
     public LoadOptions streaming() {
-        return new LoadOptions(
-                columns,
-                overwrite,
-                maxFilterRatio,
-                zone,
-                partitions,
-                onlyLoadedPartitions,
-                label,
-                true);
+        return edited(draft -> draft.stream = true);
     }
 
     LoadOptions tolerating(double ratio) {
-        return new LoadOptions(
-                columns, overwrite, ratio, zone, partitions, onlyLoadedPartitions, label, stream);
-    }
-
-    public LoadOptions overwriting() {
-        return new LoadOptions(
-                columns,
-                true,
-                maxFilterRatio,
-                zone,
-                partitions,
-                onlyLoadedPartitions,
-                label,
-                stream);
+        return edited(draft -> draft.maxFilterRatio = ratio);
     }
 
     /** Overwrites only the partitions that get rows, as {@code PARTITION (*)} does. */
     public LoadOptions overwritingLoaded() {
-        return new LoadOptions(
-                columns, true, maxFilterRatio, zone, partitions, true, label, stream);
+        return edited(
+                draft -> {
+                    draft.overwrite = true;
+                    draft.onlyLoadedPartitions = true;
+                });
     }
 
     public LoadOptions inPartitions(List<String> names) {
+        return edited(draft -> draft.partitions = names);
+    }
+
+    private LoadOptions edited(Consumer<Draft> edit) {
+        Draft draft = new Draft();
+        edit.accept(draft);
         return new LoadOptions(
-                columns,
-                overwrite,
-                maxFilterRatio,
+                draft.columns,
+                draft.overwrite,
+                draft.maxFilterRatio,
                 zone,
-                names,
-                onlyLoadedPartitions,
-                label,
-                stream);
+                draft.partitions,
+                draft.onlyLoadedPartitions,
+                draft.label,
+                draft.stream);
+    }
+
+    private final class Draft {
+        List<String> columns = columns();
+        boolean overwrite = overwrite();
+        double maxFilterRatio = maxFilterRatio();
+        List<String> partitions = partitions();
+        boolean onlyLoadedPartitions = onlyLoadedPartitions();
+        @Nullable String label = label();
+        boolean stream = stream();
     }
 }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -160,15 +161,11 @@ public record TableMetadata(
     }
 
     public TableMetadata with(TableDefinition table, Indexing indexes) {
-        return new TableMetadata(
-                formatVersion,
-                table,
-                indexes,
-                partitions,
-                nextPartitionId,
-                loads,
-                intake,
-                alterations);
+        return edited(
+                draft -> {
+                    draft.definition = table;
+                    draft.indexing = indexes;
+                });
     }
 
     /** Adds an index to a table that has no rows. */
@@ -211,33 +208,20 @@ public record TableMetadata(
                                 Comparator.comparing(
                                         partition -> partition.bounds().lower(), Bounds::compare))
                         .toList();
-        return new TableMetadata(
-                formatVersion, definition, indexing, ordered, next, loads, intake, alterations);
+        return edited(
+                draft -> {
+                    draft.partitions = ordered;
+                    draft.nextPartitionId = next;
+                });
     }
 
     public TableMetadata withLoad(LoadRecord load) {
         Stream<LoadRecord> others = loads.stream().filter(old -> !old.id().equals(load.id()));
-        return new TableMetadata(
-                formatVersion,
-                definition,
-                indexing,
-                partitions,
-                nextPartitionId,
-                Stream.concat(Stream.of(load), others).limit(LOADS_KEPT).toList(),
-                intake,
-                alterations);
+        return edited(draft -> draft.loads = newestFirst(load, others, LOADS_KEPT));
     }
 
     public TableMetadata withIntake(Intake next) {
-        return new TableMetadata(
-                formatVersion,
-                definition,
-                indexing,
-                partitions,
-                nextPartitionId,
-                loads,
-                next,
-                alterations);
+        return edited(draft -> draft.intake = next);
     }
 
     /** How far each Routine Load has read. */
@@ -250,16 +234,35 @@ public record TableMetadata(
     }
 
     public TableMetadata withAlteration(Alteration alteration) {
+        List<Alteration> kept = newestFirst(alteration, alterations.stream(), ALTERATIONS_KEPT);
+        return edited(draft -> draft.alterations = kept);
+    }
+
+    private static <T> List<T> newestFirst(T newest, Stream<T> older, int most) {
+        return Stream.concat(Stream.of(newest), older).limit(most).toList();
+    }
+
+    private TableMetadata edited(Consumer<Draft> edit) {
+        Draft draft = new Draft();
+        edit.accept(draft);
         return new TableMetadata(
                 formatVersion,
-                definition,
-                indexing,
-                partitions,
-                nextPartitionId,
-                loads,
-                intake,
-                Stream.concat(Stream.of(alteration), alterations.stream())
-                        .limit(ALTERATIONS_KEPT)
-                        .toList());
+                draft.definition,
+                draft.indexing,
+                draft.partitions,
+                draft.nextPartitionId,
+                draft.loads,
+                draft.intake,
+                draft.alterations);
+    }
+
+    private final class Draft {
+        TableDefinition definition = definition();
+        Indexing indexing = indexing();
+        List<Partition> partitions = partitions();
+        int nextPartitionId = nextPartitionId();
+        List<LoadRecord> loads = loads();
+        Intake intake = intake();
+        List<Alteration> alterations = alterations();
     }
 }
