@@ -48,10 +48,7 @@ public final class FileErrors {
 
     /** A file of a warehouse could not be read or understood. */
     public static RuntimeException damaged(Object file, Exception cause) {
-        Throwable root = cause;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
+        Throwable root = root(cause);
         String told = root instanceof IOException failure ? reason(failure) : root.toString();
         // Java's own words for a missing file are its path, and then the reason in brackets.
         String reason = told.replaceFirst(Pattern.quote(file.toString()) + " \\((.*)\\)", "$1");
@@ -60,6 +57,15 @@ public final class FileErrors {
 
     public static UserError damaged(Object file, String reason) {
         return new UserError(damage(file, reason));
+    }
+
+    /** The first failure, beneath all that wraps it. */
+    public static Throwable root(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        return root;
     }
 
     private static String damage(Object file, String reason) {

@@ -1,7 +1,7 @@
 package dev.mullion.store.s3;
 
-import static dev.mullion.store.s3.Connection.bucket;
-import static dev.mullion.store.s3.Connection.key;
+import static dev.mullion.store.s3.S3Connection.bucket;
+import static dev.mullion.store.s3.S3Connection.key;
 
 import java.io.IOException;
 import java.util.Map;
@@ -60,7 +60,7 @@ final class ConditionalPut {
                                                 Requests.body(content)));
                 return true;
             } catch (SdkException e) {
-                int status = Connection.status(e);
+                int status = S3Connection.status(e);
                 if (UNANSWERED.contains(status)) {
                     unanswered++;
                 } else if (!TURNED_AWAY.contains(status)) {
@@ -72,10 +72,10 @@ final class ConditionalPut {
                     unanswered = Math.max(0, unanswered - (ours ? 1 : 0));
                     return ours;
                 }
-                if (attempt == Connection.ATTEMPTS) {
+                if (attempt == S3Connection.ATTEMPTS) {
                     throw requests.connection().failure(e);
                 }
-                LockSupport.parkNanos(Connection.BACKOFF.computeDelay(attempt + 1).toNanos());
+                LockSupport.parkNanos(S3Connection.BACKOFF.computeDelay(attempt + 1).toNanos());
             }
         }
     }
@@ -87,6 +87,6 @@ final class ConditionalPut {
 
     /** Whether the object exists, and a later read shows it as ours. */
     boolean isVisible() throws IOException {
-        return requests.head(path).filter(object -> isBy(object, token)).isPresent();
+        return requests.isWrittenBy(path, token);
     }
 }

@@ -1,7 +1,7 @@
 package dev.mullion.store.s3;
 
-import static dev.mullion.store.s3.Connection.bucket;
-import static dev.mullion.store.s3.Connection.key;
+import static dev.mullion.store.s3.S3Connection.bucket;
+import static dev.mullion.store.s3.S3Connection.key;
 
 import dev.mullion.store.io.ObjectStore.Failure;
 import java.io.ByteArrayInputStream;
@@ -17,16 +17,20 @@ import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
 import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.DeleteObjectsRequest;
 import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Error;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** The requests that do no harm when they are repeated. */
-record Requests(Connection connection) {
+record Requests(S3Connection connection) {
     private static final int DELETES_PER_REQUEST = 1000;
     private static final int RANGE_NOT_SATISFIABLE = 416;
 
@@ -53,20 +57,19 @@ record Requests(Connection connection) {
         }
     }
 
+    /** Whether the object exists, and carries this writer's token. */
+    boolean isWrittenBy(Path path, String token) throws IOException {
+        return head(path).filter(object -> ConditionalPut.isBy(object, token)).isPresent();
+    }
+
     /** Gives fewer bytes if the object ends first. */
     Range get(Path path, long from, int length) throws IOException {
         String range = "bytes=" + from + "-" + (from + length - 1);
+        var request =
+                GetObjectRequest.builder().bucket(bucket(path)).key(key(path)).range(range).build();
         ResponseBytes<GetObjectResponse> answer;
         try {
-            answer =
-                    connection.call(
-                            path,
-                            s3 ->
-                                    s3.getObjectAsBytes(
-                                            get ->
-                                                    get.bucket(bucket(path))
-                                                            .key(key(path))
-                                                            .range(range)));
+            answer = connection.call(path, s3 -> s3.getObjectAsBytes(request));
         } catch (Failure e) {
             if (e.status() == RANGE_NOT_SATISFIABLE) {
                 return new Range(new byte[0], from);
@@ -117,34 +120,26 @@ record Requests(Connection connection) {
         String root = "s3://" + bucket(directory) + "/";
         List<Entry> entries = new ArrayList<>();
         for (ListObjectsV2Response page : pages) {
-            page.commonPrefixes()
-                    .forEach(
-                            prefix ->
-                                    entries.add(
-                                            new Entry(
-                                                    new Path(root + prefix.prefix()), 0, true, 0)));
-            page.contents().stream()
-                    // Consoles make such an object to show a folder.
-                    .filter(object -> !object.key().endsWith("/"))
-                    .forEach(
-                            object ->
-                                    entries.add(
-                                            new Entry(
-                                                    new Path(root + object.key()),
-                                                    object.size(),
-                                                    false,
-                                                    object.lastModified().toEpochMilli())));
+            for (CommonPrefix prefix : page.commonPrefixes()) {
+                entries.add(new Entry(new Path(root + prefix.prefix()), 0, true, 0));
+            }
+            for (S3Object object : page.contents()) {
+                // Consoles make such an object to show a folder.
+                if (!object.key().endsWith("/")) {
+                    long modified = object.lastModified().toEpochMilli();
+                    entries.add(
+                            new Entry(
+                                    new Path(root + object.key()), object.size(), false, modified));
+                }
+            }
         }
-        return new Listing(
-                entries,
+        String date =
                 pages.get(0)
                         .sdkHttpResponse()
                         .firstMatchingHeader("Date")
-                        .map(
-                                date ->
-                                        DateTimeFormatter.RFC_1123_DATE_TIME.parse(
-                                                date, Instant::from))
-                        .orElseThrow(() -> new Failure("the store does not tell the time")));
+                        .orElseThrow(() -> new Failure("the store does not tell the time"));
+        return new Listing(
+                entries, DateTimeFormatter.RFC_1123_DATE_TIME.parse(date, Instant::from));
     }
 
     void delete(Path path) throws IOException {
@@ -175,21 +170,12 @@ record Requests(Connection connection) {
                             .limit(DELETES_PER_REQUEST)
                             .map(path -> ObjectIdentifier.builder().key(key(path)).build())
                             .toList();
-            List<S3Error> errors =
-                    connection
-                            .call(
-                                    first,
-                                    s3 ->
-                                            s3.deleteObjects(
-                                                    request ->
-                                                            request.bucket(bucket(first))
-                                                                    .delete(
-                                                                            delete ->
-                                                                                    delete.objects(
-                                                                                                    keys)
-                                                                                            .quiet(
-                                                                                                    true))))
-                            .errors();
+            var request =
+                    DeleteObjectsRequest.builder()
+                            .bucket(bucket(first))
+                            .delete(delete -> delete.objects(keys).quiet(true))
+                            .build();
+            List<S3Error> errors = connection.call(first, s3 -> s3.deleteObjects(request)).errors();
             if (!errors.isEmpty()) {
                 throw new Failure(
                         "%s could not be removed (%s)"

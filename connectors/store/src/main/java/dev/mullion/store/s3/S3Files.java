@@ -218,7 +218,7 @@ public record S3Files(S3Access access, Path warehouse) implements ObjectStore {
     }
 
     private Requests requests() {
-        return new Requests(Connection.of(access));
+        return new Requests(S3Connection.of(access));
     }
 
     private Requests probed() throws IOException {

@@ -1,19 +1,11 @@
 package dev.mullion.store.s3;
 
-import static dev.mullion.store.s3.Connection.bucket;
-import static dev.mullion.store.s3.Connection.key;
-
-import dev.mullion.store.io.ObjectStore.Failure;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.fs.PositionOutputStream;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.s3.model.CompletedPart;
 
 /** Writes an object, in parts if it is large. It appears, whole, when the stream is closed. */
 final class Upload extends PositionOutputStream {
@@ -22,10 +14,9 @@ final class Upload extends PositionOutputStream {
     private final Requests requests;
     private final Path path;
     private final boolean overwrite;
-    private final String token = UUID.randomUUID().toString();
+
     private final PartBuffer buffer = new PartBuffer();
-    private final List<CompletedPart> parts = new ArrayList<>();
-    private @Nullable String uploadId;
+    private @Nullable Multipart multipart;
     private long position;
     private boolean closed;
 
@@ -80,9 +71,9 @@ final class Upload extends PositionOutputStream {
         }
         closed = true;
         try (buffer) {
-            if (uploadId != null) {
-                sendPart();
-                complete();
+            if (multipart != null) {
+                multipart.add(buffer.take());
+                multipart.complete();
             } else if (overwrite) {
                 requests.put(path, buffer.take(), Map.of());
             } else if (!new ConditionalPut(requests, path).send(buffer.take())) {
@@ -94,81 +85,21 @@ final class Upload extends PositionOutputStream {
     }
 
     private void sendPart() throws IOException {
-        if (uploadId == null) {
+        if (multipart == null) {
             if (!overwrite && requests.head(path).isPresent()) {
                 throw new FileAlreadyExistsException(path.toString());
             }
-            uploadId =
-                    requests.connection()
-                            .call(
-                                    path,
-                                    s3 ->
-                                            s3.createMultipartUpload(
-                                                    create ->
-                                                            create.bucket(bucket(path))
-                                                                    .key(key(path))
-                                                                    .metadata(
-                                                                            Map.of(
-                                                                                    ConditionalPut
-                                                                                            .WRITER,
-                                                                                    token))))
-                            .uploadId();
+            multipart = new Multipart(requests, path);
         }
-        int number = parts.size() + 1;
-        byte[] content = buffer.take();
-        String tag =
-                requests.connection()
-                        .call(
-                                path,
-                                s3 ->
-                                        s3.uploadPart(
-                                                part ->
-                                                        part.bucket(bucket(path))
-                                                                .key(key(path))
-                                                                .uploadId(uploadId)
-                                                                .partNumber(number),
-                                                Requests.body(content)))
-                        .eTag();
-        parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
-    }
-
-    /** If the answer was lost, the repeat is told that there is no such upload. */
-    private void complete() throws IOException {
-        try {
-            requests.connection()
-                    .call(
-                            path,
-                            s3 ->
-                                    s3.completeMultipartUpload(
-                                            end ->
-                                                    end.bucket(bucket(path))
-                                                            .key(key(path))
-                                                            .uploadId(uploadId)
-                                                            .multipartUpload(
-                                                                    all -> all.parts(parts))));
-        } catch (Failure e) {
-            if (requests.head(path)
-                    .filter(object -> ConditionalPut.isBy(object, token))
-                    .isEmpty()) {
-                throw e;
-            }
-        }
+        multipart.add(buffer.take());
     }
 
     /** No later call can then publish a part of the content. */
     private IOException abandon(IOException failure) {
         closed = true;
         try (buffer) {
-            if (uploadId != null) {
-                requests.connection()
-                        .call(
-                                path,
-                                s3 ->
-                                        s3.abortMultipartUpload(
-                                                abort ->
-                                                        abort.bucket(bucket(path))
-                                                                .key(key(path))
-                                                                .uploadId(uploadId)));
+            if (multipart != null) {
+                multipart.abort();
             }
         } catch (IOException e) {
             failure.addSuppressed(e);

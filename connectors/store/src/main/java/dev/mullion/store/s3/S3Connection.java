@@ -1,5 +1,6 @@
 package dev.mullion.store.s3;
 
+import dev.mullion.store.io.FileErrors;
 import dev.mullion.store.io.ObjectStore.Failure;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -29,25 +30,25 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** This process's clients of one store, and the words for their failures. */
-final class Connection {
+final class S3Connection {
     static final int ATTEMPTS = 6;
     static final BackoffStrategy BACKOFF =
             BackoffStrategy.exponentialDelay(Duration.ofMillis(200), Duration.ofSeconds(5));
 
-    private static final Map<S3Access, Connection> OPEN = new ConcurrentHashMap<>();
+    private static final Map<S3Access, S3Connection> OPEN = new ConcurrentHashMap<>();
 
     private final S3Access access;
     private final S3Client retrying;
     private final S3Client single;
 
-    private Connection(S3Access access) {
+    private S3Connection(S3Access access) {
         this.access = access;
         retrying = client(ATTEMPTS);
         single = client(1);
     }
 
-    static Connection of(S3Access access) {
-        return OPEN.computeIfAbsent(access, Connection::new);
+    static S3Connection of(S3Access access) {
+        return OPEN.computeIfAbsent(access, S3Connection::new);
     }
 
     static String bucket(Path path) {
@@ -91,10 +92,7 @@ final class Connection {
                                     remedy(answer.statusCode(), code)),
                     answer.statusCode());
         }
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
+        Throwable root = FileErrors.root(failure);
         return new Failure(
                 "%s gave no answer (%s)"
                         .formatted(
