@@ -9,8 +9,9 @@ import dev.mullion.sql.parse.Parameters;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
-/** The answers that take several packets. Each {@code status} is a sum of the flags here. */
+/** The answers other than OK and an error. Each {@code status} is a sum of the flags here. */
 record Answers(Wire wire) {
     static final int IN_TRANSACTION = 1;
     static final int AUTOCOMMIT = 2;
@@ -80,6 +81,16 @@ record Answers(Wire wire) {
             wire.write(field.definition(database, table).counted(""));
         }
         wire.write(Packet.end(status));
+    }
+
+    void statistics(Map<String, Object> status) throws IOException {
+        String line =
+                "Uptime: %s  Threads: %s  Questions: %s"
+                        .formatted(
+                                status.get("Uptime"),
+                                status.get("Threads_connected"),
+                                status.get("Questions"));
+        wire.write(new Packet().rest(line));
     }
 
     private void head(List<Field> fields, int status) throws IOException {

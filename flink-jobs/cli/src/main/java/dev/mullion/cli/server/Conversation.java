@@ -18,7 +18,6 @@ import dev.mullion.store.account.Login;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.flink.table.api.TableConfig;
@@ -105,23 +104,9 @@ final class Conversation {
         session.close();
     }
 
-    /** Returns how long the client may be idle. A session can lower that limit but not raise it. */
+    /** Returns how long the client may be idle. */
     Duration applyTimeouts() {
-        Duration idle =
-                Duration.ofSeconds(
-                        Math.min(
-                                settings.get(ClientVariables.WAIT_TIMEOUT),
-                                server.options.get(MySqlOptions.IDLE_TIMEOUT).toSeconds()));
-        wire.link().setReadTimeout(idle);
-        wire.link()
-                .setWriteTimeout(
-                        Duration.ofSeconds(
-                                Math.min(
-                                        settings.get(ClientVariables.WRITE_TIMEOUT),
-                                        server.options
-                                                .get(MySqlOptions.IDLE_TIMEOUT)
-                                                .toSeconds())));
-        return idle;
+        return client.applyTimeouts();
     }
 
     void answer(int code, Payload command) throws IOException {
@@ -136,17 +121,7 @@ final class Conversation {
                         session.describe("SELECT * FROM " + Names.quote(table)),
                         status());
             }
-            case STATISTICS -> {
-                Map<String, Object> status = server.status();
-                wire.write(
-                        new Packet()
-                                .rest(
-                                        "Uptime: %s  Threads: %s  Questions: %s"
-                                                .formatted(
-                                                        status.get("Uptime"),
-                                                        status.get("Threads_connected"),
-                                                        status.get("Questions"))));
-            }
+            case STATISTICS -> answers.statistics(server.status());
             case PROCESS_KILL -> run("KILL " + command.integer(4), 0);
             case PING -> ok();
             case PREPARE ->

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,14 @@ final class RemoteClient extends Client {
 
     Login login() {
         return login;
+    }
+
+    /** Returns how long the client may be idle. */
+    Duration applyTimeouts() {
+        Duration idle = timeout(ClientVariables.WAIT_TIMEOUT);
+        wire.link().setReadTimeout(idle);
+        wire.link().setWriteTimeout(timeout(ClientVariables.WRITE_TIMEOUT));
+        return idle;
     }
 
     void work(String sql) {
@@ -125,16 +134,15 @@ final class RemoteClient extends Client {
             throw new UserError(
                     "The client sends no files. Turn that on, as with --local-infile or allowLoadLocalInfile=true.");
         }
-        wire.link()
-                .setReadTimeout(
-                        Duration.ofSeconds(
-                                Math.min(
-                                        settings.get(ClientVariables.READ_TIMEOUT),
-                                        server.options
-                                                .get(MySqlOptions.IDLE_TIMEOUT)
-                                                .toSeconds())));
+        wire.link().setReadTimeout(timeout(ClientVariables.READ_TIMEOUT));
         wire.write(new Packet().int1(FILE_REQUEST).rest(name));
-        return new Upload(wire, server.maxPacketBytes());
+        return new ClientFile(wire, server.maxPacketBytes());
+    }
+
+    /** A session can lower the server's limit but not raise it. */
+    private Duration timeout(ConfigOption<Long> seconds) {
+        long most = server.options.get(MySqlOptions.IDLE_TIMEOUT).toSeconds();
+        return Duration.ofSeconds(Math.min(settings.get(seconds), most));
     }
 
     private boolean oversees(RemoteClient other) {

@@ -1,6 +1,7 @@
 package dev.mullion.cli.server.wire;
 
 import dev.mullion.store.io.FileErrors;
+import dev.mullion.store.io.TemporaryFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -8,8 +9,6 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
 import org.apache.flink.util.IOUtils;
 
@@ -33,12 +32,7 @@ public final class SavedRows implements AutoCloseable {
     public static SavedRows of(Iterator<Packet> rows) {
         FileChannel file = null;
         try {
-            file =
-                    FileChannel.open(
-                            Files.createTempFile("mullion-cursor-", ""),
-                            StandardOpenOption.READ,
-                            StandardOpenOption.WRITE,
-                            StandardOpenOption.DELETE_ON_CLOSE);
+            file = TemporaryFile.open();
             long count = write(rows, file);
             SavedRows saved = new SavedRows(file.position(0), count);
             file = null;

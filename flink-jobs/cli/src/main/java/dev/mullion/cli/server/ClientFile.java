@@ -10,13 +10,13 @@ import java.io.InputStream;
  * A file that the client sends as packets. Only an empty packet ends it, so half a file never
  * loads.
  */
-final class Upload extends InputStream {
+final class ClientFile extends InputStream {
     private final Wire wire;
     private final int maxPacketBytes;
     private InputStream packet = InputStream.nullInputStream();
     private boolean ended;
 
-    Upload(Wire wire, int maxPacketBytes) {
+    ClientFile(Wire wire, int maxPacketBytes) {
         this.wire = wire;
         this.maxPacketBytes = maxPacketBytes;
     }
