@@ -1,6 +1,6 @@
 package dev.mullion.connector.source;
 
-import dev.mullion.store.change.Changes;
+import dev.mullion.store.change.ChangeBlock;
 import dev.mullion.udf.rows.BlockRow;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
@@ -37,7 +37,7 @@ final class ChangeEmitter implements WatermarkOutput {
                                 new Surroundings(metrics, SystemClock.getInstance()));
     }
 
-    void emit(Changes changes, int from, ReaderOutput<RowData> output) {
+    void emit(ChangeBlock changes, int from, ReaderOutput<RowData> output) {
         view.pointTo(changes.rows());
         for (int row = from; row < changes.kinds().length; row++) {
             view.moveTo(row)

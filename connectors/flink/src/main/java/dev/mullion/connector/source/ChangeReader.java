@@ -3,8 +3,8 @@ package dev.mullion.connector.source;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.Restarts;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.change.ChangeBlock;
 import dev.mullion.store.change.ChangeFeed;
-import dev.mullion.store.change.Changes;
 import dev.mullion.store.change.Unit;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.table.Claim;
@@ -55,7 +55,7 @@ final class ChangeReader implements SourceReader<RowData, Strand> {
     private static final class Walk {
         final int strand;
         final Iterator<Unit> units;
-        Changes.@Nullable Reader reader;
+        ChangeBlock.@Nullable Reader reader;
         long read;
 
         Walk(int strand, Iterator<Unit> units) {
@@ -163,7 +163,7 @@ final class ChangeReader implements SourceReader<RowData, Strand> {
             current.reader =
                     feed.open(new Claim(table.directory(), strand.needed()), current.units.next());
         }
-        Changes changes = current.reader.next();
+        ChangeBlock changes = current.reader.next();
         if (changes == null) {
             current.reader.close();
             current.reader = null;

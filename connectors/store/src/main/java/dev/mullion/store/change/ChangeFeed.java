@@ -128,11 +128,11 @@ public final class ChangeFeed implements Serializable {
     /**
      * @param claim on a snapshot that has the unit's files, or is older
      */
-    public Changes.Reader open(Claim claim, Unit unit) {
+    public ChangeBlock.Reader open(Claim claim, Unit unit) {
         if (unit.before().isEmpty() || appendOnly) {
-            return Changes.all(Changes.Kind.INSERT, rows(claim, unit.after(), request));
+            return ChangeBlock.all(ChangeBlock.Kind.INSERT, rows(claim, unit.after(), request));
         } else if (unit.after().isEmpty()) {
-            return Changes.all(Changes.Kind.DELETE, rows(claim, unit.before(), request));
+            return ChangeBlock.all(ChangeBlock.Kind.DELETE, rows(claim, unit.before(), request));
         } else if (!merges() || layout.keyLength() == 0) {
             return new RowDifference(
                     rows(claim, unit.before(), request), () -> rows(claim, unit.after(), request));

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Compares the merged rows of some keys before and after a commit. All three inputs are sorted by
  * the key and are walked once, so nothing is kept for a key from one commit to the next.
  */
-final class KeyedDifference implements Changes.Reader {
+final class KeyedDifference implements ChangeBlock.Reader {
     private static final SortKey BITWISE = SortKey.ascending(0, ColumnType.INTEGER);
 
     private final BlockReader keys;
@@ -41,7 +41,7 @@ final class KeyedDifference implements Changes.Reader {
     }
 
     @Override
-    public @Nullable Changes next() throws IOException {
+    public @Nullable ChangeBlock next() throws IOException {
         Block touched = touched();
         if (touched == null) {
             return null;
@@ -76,18 +76,18 @@ final class KeyedDifference implements Changes.Reader {
     }
 
     /** A key that a side lacks has -1 there. */
-    private Changes changes(int[] olds, int[] news, int count) {
+    private ChangeBlock changes(int[] olds, int[] news, int count) {
         Picks picks = new Picks(count);
         for (int key = 0; key < count; key++) {
             if (olds[key] >= 0 && news[key] >= 0) {
                 if (!same(olds[key], news[key])) {
-                    picks.add(Changes.Kind.BEFORE, olds[key]);
-                    picks.add(Changes.Kind.AFTER, news[key]);
+                    picks.add(ChangeBlock.Kind.BEFORE, olds[key]);
+                    picks.add(ChangeBlock.Kind.AFTER, news[key]);
                 }
             } else if (olds[key] >= 0) {
-                picks.add(Changes.Kind.DELETE, olds[key]);
+                picks.add(ChangeBlock.Kind.DELETE, olds[key]);
             } else if (news[key] >= 0) {
-                picks.add(Changes.Kind.INSERT, news[key]);
+                picks.add(ChangeBlock.Kind.INSERT, news[key]);
             }
         }
         return picks.build();
@@ -119,7 +119,7 @@ final class KeyedDifference implements Changes.Reader {
 
     /** Rows of the two sides' current blocks, in the order in which they are emitted. */
     private final class Picks {
-        private final List<Changes.Kind> kinds = new ArrayList<>();
+        private final List<ChangeBlock.Kind> kinds = new ArrayList<>();
         private final int[] olds;
         private final int[] news;
         private int oldCount;
@@ -130,7 +130,7 @@ final class KeyedDifference implements Changes.Reader {
             news = new int[keys];
         }
 
-        void add(Changes.Kind kind, int row) {
+        void add(ChangeBlock.Kind kind, int row) {
             kinds.add(kind);
             if (kind.takesBack()) {
                 olds[oldCount++] = row;
@@ -139,9 +139,9 @@ final class KeyedDifference implements Changes.Reader {
             }
         }
 
-        Changes build() {
+        ChangeBlock build() {
             if (kinds.isEmpty()) {
-                return Changes.NONE;
+                return ChangeBlock.NONE;
             }
             List<Block> parts = new ArrayList<>();
             if (oldCount > 0) {
@@ -156,8 +156,8 @@ final class KeyedDifference implements Changes.Reader {
             for (int at = 0; at < rows.length; at++) {
                 rows[at] = kinds.get(at).takesBack() ? nextOld++ : nextNew++;
             }
-            return new Changes(
-                    Block.concat(parts).gather(rows), kinds.toArray(Changes.Kind[]::new));
+            return new ChangeBlock(
+                    Block.concat(parts).gather(rows), kinds.toArray(ChangeBlock.Kind[]::new));
         }
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * those that only the later has. Past a limit of memory, a row of both is deleted and inserted
  * again.
  */
-final class RowDifference implements Changes.Reader {
+final class RowDifference implements ChangeBlock.Reader {
     private static final long MAX_HELD_BYTES = 32 << 20;
     private static final int ENTRY_BYTES = 120;
 
@@ -46,18 +46,18 @@ final class RowDifference implements Changes.Reader {
     }
 
     @Override
-    public @Nullable Changes next() throws IOException {
+    public @Nullable ChangeBlock next() throws IOException {
         if (!started) {
             started = true;
             holdLaterRows();
         }
         Block gone = deleting ? deleted.next() : null;
         if (gone != null) {
-            return Changes.all(Changes.Kind.DELETE, gone);
+            return ChangeBlock.all(ChangeBlock.Kind.DELETE, gone);
         }
         deleting = false;
         Block added = inserted.next();
-        return added == null ? null : Changes.all(Changes.Kind.INSERT, added);
+        return added == null ? null : ChangeBlock.all(ChangeBlock.Kind.INSERT, added);
     }
 
     private void holdLaterRows() throws IOException {

@@ -28,7 +28,7 @@ final class ResultChannel implements Results {
     /** Null for a stream, which has no lane and so holds up nobody. */
     private final @Nullable Lanes lanes;
 
-    private final Backlog batches = new Backlog();
+    private final ResultBacklog batches = new ResultBacklog();
     private volatile @Nullable JobClient client;
     private @Nullable Throwable failure;
     private boolean ended;

@@ -15,7 +15,7 @@ import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The batches of a result that await their reader: a few on the heap, and others in a file. */
-final class Backlog {
+final class ResultBacklog {
     private static final int MAX_HEAP_BATCHES = 8;
     private static final long MAX_FILE_BYTES_OF_ALL = 4L << 30;
     private static final AtomicLong FILE_BYTES_OF_ALL = new AtomicLong();
@@ -88,7 +88,7 @@ final class Backlog {
             byte[] bytes = new byte[length];
             file.seek(offset);
             file.readFully(bytes);
-            return InstantiationUtil.deserializeObject(bytes, Backlog.class.getClassLoader());
+            return InstantiationUtil.deserializeObject(bytes, ResultBacklog.class.getClassLoader());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (ClassNotFoundException e) {

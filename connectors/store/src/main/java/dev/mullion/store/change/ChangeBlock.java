@@ -8,8 +8,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that enter or leave a table, each with its kind of change. */
-public record Changes(Block rows, Kind[] kinds) {
-    static final Changes NONE = new Changes(new Block(0), new Kind[0]);
+public record ChangeBlock(Block rows, Kind[] kinds) {
+    static final ChangeBlock NONE = new ChangeBlock(new Block(0), new Kind[0]);
 
     /** What became of a row. An update is its row before, and then its row after. */
     public enum Kind {
@@ -26,19 +26,19 @@ public record Changes(Block rows, Kind[] kinds) {
     /** Reads changes in an order that is the same each time. */
     public interface Reader extends Closeable {
         /** Some more changes, which may be none, or null at the end. */
-        @Nullable Changes next() throws IOException;
+        @Nullable ChangeBlock next() throws IOException;
     }
 
-    static Changes all(Kind kind, Block rows) {
+    static ChangeBlock all(Kind kind, Block rows) {
         Kind[] kinds = new Kind[rows.rows()];
         Arrays.fill(kinds, kind);
-        return new Changes(rows, kinds);
+        return new ChangeBlock(rows, kinds);
     }
 
     static Reader all(Kind kind, BlockReader rows) {
         return new Reader() {
             @Override
-            public @Nullable Changes next() throws IOException {
+            public @Nullable ChangeBlock next() throws IOException {
                 Block block = rows.next();
                 return block == null ? null : all(kind, block);
             }
