@@ -56,6 +56,19 @@
       <version>${flink.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Reporters for the embedded cluster, which do nothing until -D names them. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-metrics-jmx</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-metrics-slf4j</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

@@ -29,6 +29,7 @@ launch() {
     shift 2
     [[ ! -f $archive || ${MULLION_CDS:-on} == off ]] || options+=("-XX:SharedArchiveFile=$archive")
     [[ ! -t 0 || ! -t 1 ]] || options+=(-Dmullion.terminal=true)
+    [[ ! -t 2 || ${TERM:-dumb} == dumb ]] || options+=(-Dmullion.terminal.errors=true)
     # shellcheck disable=SC2086
     exec "$java" "${options[@]}" ${MULLION_JAVA_OPTS:-} -cp "$classpath" dev.mullion.cli.Main "$@"
 }

@@ -4,6 +4,7 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.store.CatalogEntry.StoredTable;
 import dev.mullion.store.CatalogState.DroppedDatabase;
 import dev.mullion.store.CatalogState.DroppedTable;
+import dev.mullion.store.activity.Activity;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.lease.LeaseScope;
 import java.time.Duration;
@@ -29,6 +30,11 @@ final class Drops {
 
     void sweep() {
         CatalogState now = catalog.read();
+        Set<String> live = new HashSet<>(now.storedTables().keySet());
+        live.addAll(now.staged().keySet());
+        Activity.forgetTables(
+                (id, place) ->
+                        !live.contains(id) && place.equals(warehouse.directory(id).identity()));
         if (now.dropped().isEmpty()
                 && now.droppedDatabases().isEmpty()
                 && now.staged().isEmpty()

@@ -12,6 +12,7 @@ import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.upkeep.Settings;
 import dev.mullion.store.upkeep.Upkeep;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -19,6 +20,7 @@ import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.UUID;
@@ -333,7 +335,7 @@ public final class Warehouse {
                 .filter(name -> name.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"));
     }
 
-    private Location directory(String id) {
+    Location directory(String id) {
         return root.resolve("tables").resolve(UUID.fromString(id).toString());
     }
 
@@ -355,6 +357,15 @@ public final class Warehouse {
         @Override
         public void changed(Table table, Supplier<List<DataFile>> added) {
             upkeep().afterChange(table, added);
+        }
+
+        @Override
+        public String name(Table table) {
+            try {
+                return Objects.toString(catalog.read().storedTables().get(table.id()), table.id());
+            } catch (UserError | UncheckedIOException unreadable) {
+                return table.id();
+            }
         }
     }
 }

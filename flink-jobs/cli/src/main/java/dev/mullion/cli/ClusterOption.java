@@ -1,6 +1,7 @@
 package dev.mullion.cli;
 
 import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.cluster.Reporters;
 import dev.mullion.cli.remote.RemoteCluster;
 import dev.mullion.columnar.UserError;
 import java.util.LinkedHashMap;
@@ -28,14 +29,13 @@ public final class ClusterOption {
     @Option(
             names = "-D",
             paramLabel = "KEY=VALUE",
-            description = "A Flink setting for that cluster's client and jobs.")
+            description =
+                    "A Flink setting for that cluster's client and jobs, or a metrics.* setting for the embedded one.")
     Map<String, String> settings = new LinkedHashMap<>();
 
     public Cluster connect() {
         if (address == null) {
-            if (!settings.isEmpty()) {
-                throw new UserError("-D needs --cluster. On the embedded cluster, use SET.");
-            }
+            Reporters.configure(settings);
             return Cluster.EMBEDDED;
         }
         Matcher parts = ADDRESS.matcher(address);

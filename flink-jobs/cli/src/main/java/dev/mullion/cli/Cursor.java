@@ -21,6 +21,7 @@ public final class Cursor implements AutoCloseable {
     private final List<ResultColumn> columns;
     private final Answer.Done summary;
     private final Source source;
+    private @Nullable StatementLog log;
     private Iterator<@Nullable Object[]> batch = Collections.emptyIterator();
 
     Cursor(long startNanos, List<ResultColumn> columns, Answer.Done summary, Source source) {
@@ -60,7 +61,14 @@ public final class Cursor implements AutoCloseable {
     /** The next row, or null after the last. Throws a {@link UserError} if the query fails. */
     public @Nullable Object @Nullable [] next() {
         if (!batch.hasNext()) {
-            batch = source.nextBatch().iterator();
+            try {
+                batch = source.nextBatch().iterator();
+            } catch (RuntimeException e) {
+                if (log != null) {
+                    log.failed(e);
+                }
+                throw e;
+            }
         }
         return batch.hasNext() ? batch.next() : null;
     }
@@ -80,6 +88,13 @@ public final class Cursor implements AutoCloseable {
 
     @Override
     public void close() {
+        if (log != null) {
+            log.ended();
+        }
         source.close();
+    }
+
+    void logTo(StatementLog statement) {
+        log = statement;
     }
 }

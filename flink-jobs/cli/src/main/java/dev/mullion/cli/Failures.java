@@ -17,7 +17,7 @@ final class Failures {
     private Failures() {}
 
     static String message(Throwable failure) {
-        LOG.error("A statement failed.", failure);
+        LOG.debug("A statement failed.", failure);
         Optional<UserError> mistake = UserError.within(failure);
         if (mistake.isPresent()) {
             return String.valueOf(mistake.get().getMessage());

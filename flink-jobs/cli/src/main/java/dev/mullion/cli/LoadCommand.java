@@ -24,10 +24,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,8 +36,6 @@ import picocli.CommandLine.Parameters;
         description =
                 "Load CSV, JSON Lines or Parquet files into a table, which is created if it is missing.")
 final class LoadCommand implements Callable<Integer> {
-    private static final long TERMINAL_PROGRESS_MILLIS = 200;
-    private static final long LOG_PROGRESS_MILLIS = 2_000;
 
     private final Streams streams;
 
@@ -102,8 +96,10 @@ final class LoadCommand implements Callable<Integer> {
         Warehouse store = Warehouse.open(warehouse.directory);
         Lease caretaker = Caretaker.start(store);
         LeaseScope leases = LeaseScope.open();
+        Lease progress = streams.progress().follow();
         try (caretaker;
-                leases) {
+                leases;
+                progress) {
             load(store);
         }
         return 0;
@@ -126,15 +122,12 @@ final class LoadCommand implements Callable<Integer> {
                         new LoadOptions(columns, overwrite, maxFilterRatio, ZoneId.systemDefault())
                                 .withLabel(label));
         try (Load load = input.load()) {
-            streams.err()
-                    .println(
-                            "Loading into "
-                                    + (input.createsTable() ? "the new table " : "")
-                                    + name
-                                    + "...");
+            if (input.createsTable()) {
+                streams.err().println("Loading into the new table " + name + "...");
+            }
             input.addTo(jobs);
             var job = jobs.executeAsync("Load").getJobExecutionResult();
-            showProgress(input, job.handle((result, failure) -> true));
+
             Answer.Done done = Loads.answer(Loads.outcome(load, job::join), input.warnings());
             done.warnings().forEach(streams::warn);
             streams.out()
@@ -163,36 +156,5 @@ final class LoadCommand implements Callable<Integer> {
             streams.in().transferTo(out);
         }
         return files.stream().map(file -> file.equals("-") ? saved.toString() : file).toList();
-    }
-
-    /** A terminal gets one line that is rewritten, and a log a new line now and then. */
-    private void showProgress(FileLoad input, Future<?> job)
-            throws InterruptedException, ExecutionException {
-        String erase = streams.terminal() ? "\r\033[K" : "";
-        try {
-            while (!finishes(
-                    job, streams.terminal() ? TERMINAL_PROGRESS_MILLIS : LOG_PROGRESS_MILLIS)) {
-                long read = input.load().rowsSoFar();
-                streams.err()
-                        .printf(
-                                "%s%s read (%d%%)%s",
-                                erase,
-                                ScriptRunner.rows(read),
-                                Math.min(100, 100 * read / Math.max(1, input.rows())),
-                                streams.terminal() ? "" : "\n");
-            }
-        } finally {
-            streams.err().printf("%s", erase);
-        }
-    }
-
-    private static boolean finishes(Future<?> job, long millis)
-            throws InterruptedException, ExecutionException {
-        try {
-            job.get(millis, TimeUnit.MILLISECONDS);
-            return true;
-        } catch (TimeoutException stillRunning) {
-            return false;
-        }
     }
 }

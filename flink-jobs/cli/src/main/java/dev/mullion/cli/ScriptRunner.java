@@ -3,6 +3,7 @@ package dev.mullion.cli;
 import dev.mullion.cli.output.Format;
 import dev.mullion.cli.output.Printer;
 import dev.mullion.columnar.UserError;
+import dev.mullion.store.lease.Lease;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Locale;
@@ -53,8 +54,11 @@ final class ScriptRunner {
 
     private Optional<String> answer(Statement statement) throws IOException {
         Printer printer = format.printer(streams.out(), statement.vertical());
-        try (Cursor cursor = session.stream(statement)) {
+        Lease progress = streams.progress().follow();
+        try (progress;
+                Cursor cursor = session.stream(statement)) {
             String summary = print(cursor, printer);
+            progress.close();
             streams.out().flush();
             cursor.warnings().forEach(streams::warn);
             if (interactive) {

@@ -141,6 +141,7 @@ public final class Session implements AutoCloseable {
     private Cursor stream(Statement statement, Cluster target) {
         long start = System.nanoTime();
         closeCursor();
+        StatementLog log = new StatementLog(statement.sql());
         jobs.beginStatement(target);
         LeaseScope leases = LeaseScope.open();
         try {
@@ -157,8 +158,10 @@ public final class Session implements AutoCloseable {
                                     return Cursor.over(start, operations().run(operation));
                                 }
                             });
+            latest.logTo(log);
             return latest;
         } catch (RuntimeException e) {
+            log.failed(e);
             leases.close();
             throw e;
         } finally {

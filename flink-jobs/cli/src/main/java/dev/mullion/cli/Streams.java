@@ -9,7 +9,12 @@ import java.io.Writer;
  *
  * @param terminal whether a person is at both input and output
  */
-record Streams(InputStream in, Writer out, PrintWriter err, boolean terminal) {
+record Streams(
+        InputStream in, Writer out, PrintWriter err, boolean terminal, ProgressLine progress) {
+    Streams(InputStream in, Writer out, PrintWriter err, boolean terminal) {
+        this(in, out, err, terminal, ProgressLine.NONE);
+    }
+
     void warn(String message) {
         err.println("Warning: " + message);
     }

@@ -94,11 +94,6 @@ public final class FileLoad {
         return load.plan().createsTable();
     }
 
-    /** How many rows the files hold. */
-    public long rows() {
-        return input.scan().rows();
-    }
-
     /** Adds the load to a job, which the caller runs. */
     public void addTo(StreamExecutionEnvironment env) {
         ScanSource.blocks(env, input.scan(), Long.MAX_VALUE, "files")

@@ -1,6 +1,7 @@
 package dev.mullion.connector.sink;
 
 import dev.mullion.connector.JavaSerializer;
+import dev.mullion.connector.Metrics;
 import dev.mullion.store.load.LoadPlan;
 import java.io.IOException;
 import org.apache.flink.api.connector.sink2.Committer;
@@ -46,6 +47,7 @@ public final class LoadSink<T>
 
     @Override
     public SinkWriter<T> createWriter(WriterInitContext context) throws IOException {
+        Metrics.ofSpills(context.metricGroup());
         return new FeedWriter<>(plan, feed, context.getTaskInfo());
     }
 
@@ -60,6 +62,7 @@ public final class LoadSink<T>
 
     @Override
     public Committer<Delivery> createCommitter(CommitterInitContext context) {
+        Metrics.ofCommitter(context.metricGroup());
         return new DeliveryCommitter(plan, context.getRestoredCheckpointId(), start);
     }
 

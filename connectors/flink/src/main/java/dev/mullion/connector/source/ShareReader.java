@@ -3,6 +3,7 @@ package dev.mullion.connector.source;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.connector.Restarts;
 import dev.mullion.store.scan.BlockReader;
+import dev.mullion.store.scan.CountedReader;
 import dev.mullion.store.scan.Split;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ final class ShareReader<T> implements SourceReader<T, Share> {
     private @Nullable Block nextBlock() throws IOException {
         Share share = shares.get(0);
         if (reader == null) {
-            reader = share.splits().get(splitsRead).open();
+            reader = new CountedReader(share.splits().get(splitsRead));
             for (blocksRead = 0; splitsRead == 0 && blocksRead < share.blocksRead(); blocksRead++) {
                 reader.next();
             }
@@ -91,6 +92,7 @@ final class ShareReader<T> implements SourceReader<T, Share> {
     @Override
     public void addSplits(List<Share> added) {
         shares.addAll(added);
+        added.forEach(share -> CountedReader.expect(share.splits()));
         available.complete(null);
     }
 

@@ -15,12 +15,8 @@ import dev.mullion.store.table.TableMetadata.LoadRecord;
 import dev.mullion.store.table.TableSnapshot;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.WeakHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's load into one table, as the statement sees it. All rows appear, or none. */
@@ -28,18 +24,13 @@ public final class Load implements AutoCloseable {
     /** Stands for a column's default among the values given to {@link #insert}. */
     public static final Object DEFAULT = new Object();
 
-    /** Rows read so far, by load id. An entry lasts as long as the load that holds its key. */
-    private static final Map<String, AtomicLong> PROGRESS =
-            Collections.synchronizedMap(new WeakHashMap<>());
-
     private final Warehouse warehouse;
     private final LoadPlan plan;
-    private final AtomicLong rowsSoFar = new AtomicLong();
 
     private Load(Warehouse warehouse, LoadPlan plan) {
         this.warehouse = warehouse;
         this.plan = plan;
-        PROGRESS.put(plan.id(), rowsSoFar);
+
         RunLog.note(plan);
     }
 
@@ -126,11 +117,6 @@ public final class Load implements AutoCloseable {
         return result();
     }
 
-    /** The rows that writers in this process have taken. */
-    public long rowsSoFar() {
-        return rowsSoFar.get();
-    }
-
     /** What was committed. Call it once the load's job has finished. */
     public LoadResult result() {
         LoadRecord load = committed();
@@ -172,10 +158,6 @@ public final class Load implements AutoCloseable {
         if (plan.createsTable()) {
             warehouse.discardStaged(plan.tableId());
         }
-    }
-
-    static AtomicLong progress(String id) {
-        return PROGRESS.getOrDefault(id, new AtomicLong());
     }
 
     private static Load begin(

@@ -2,6 +2,7 @@ package dev.mullion.store.load;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.activity.Count;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.routine.Advance;
 import dev.mullion.store.routine.Progress;
@@ -31,8 +32,8 @@ public final class LoadCommit {
     private final List<Placement> placements;
     private final Rivals rivals;
 
-    /** The names of the files in the latest attempt, or null if that found nothing to do. */
-    private @Nullable Set<String> listed;
+    /** The files of the latest attempt, or null if that found nothing to do. */
+    private @Nullable List<DataFile> listed;
 
     private LoadCommit(
             LoadPlan plan, long checkpoint, List<LoadPart> parts, List<Advance> advances) {
@@ -64,6 +65,7 @@ public final class LoadCommit {
             LoadCommit commit = new LoadCommit(plan, checkpoint, parts, advances);
             warehouse.table(plan.tableId()).commit(commit::attempt);
             if (commit.listed != null) {
+                commit.count(commit.listed);
                 commit.deleteAllBut(commit.listed);
             }
         }
@@ -104,11 +106,11 @@ public final class LoadCommit {
                         plan.changesRows());
         try {
             Table.Change change = change(head, load, earlier.isEmpty());
-            listed = change.added().stream().map(DataFile::name).collect(Collectors.toSet());
+            listed = change.added();
             return Optional.of(change);
         } catch (UserError | Conflict | Progress.Superseded refusal) {
             if (!isRestorable()) {
-                deleteAllBut(Set.of());
+                deleteAllBut(List.of());
             }
             throw refusal;
         }
@@ -172,7 +174,24 @@ public final class LoadCommit {
                 .withLoad(load);
     }
 
-    private void deleteAllBut(Set<String> kept) {
+    private void count(List<DataFile> committed) {
+        Count.LOAD_COMMITS.add(1);
+        Count.LOAD_FILES.add(committed.size());
+        committed.forEach(file -> Count.LOAD_BYTES.add(file.bytes()));
+        for (LoadPart part : parts) {
+            Count.LOAD_ROWS.add(part.rows());
+            Count.LOAD_SKIPPED_ROWS.add(part.skipped());
+        }
+        for (Advance advance : advances) {
+            Count.ROUTINE_LOAD_BYTES.add(advance.counts().bytes());
+            Count.ROUTINE_LOAD_ROWS.add(advance.counts().loaded());
+            Count.ROUTINE_LOAD_ERROR_ROWS.add(advance.counts().errors());
+            Count.ROUTINE_LOAD_UNSELECTED_ROWS.add(advance.counts().unselected());
+        }
+    }
+
+    private void deleteAllBut(List<DataFile> files) {
+        Set<String> kept = files.stream().map(DataFile::name).collect(Collectors.toSet());
         List<DataFile> unused =
                 placements.stream()
                         .flatMap(Placement::written)

@@ -3,6 +3,7 @@ package dev.mullion.store.load;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.activity.Count;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.index.RunWriter;
 import dev.mullion.store.lease.Lease;
@@ -16,7 +17,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
@@ -31,7 +31,6 @@ public final class LoadWriter implements Closeable {
     private final long memory;
     private final Warehouse warehouse;
     private final Lease lease;
-    private final AtomicLong progress;
 
     /** Those that were finished early, since the table changed. */
     private final List<LoadPart> earlier = new ArrayList<>();
@@ -58,7 +57,7 @@ public final class LoadWriter implements Closeable {
         warehouse = new Warehouse(plan.warehouse(), Clock.systemUTC());
         form = new StoredForm(plan, inputTypes);
         files = new PartWriter(plan, worker, memory);
-        progress = Load.progress(plan.id());
+
         skipped = new SkippedRows(plan.skippedRowsDirectory());
         snapshotSeen = plan.snapshot();
         lease = plan.options().stream() ? Lease.NONE : plan.claim().hold();
@@ -85,7 +84,7 @@ public final class LoadWriter implements Closeable {
             skip(input, problems, places);
         }
         rowsSeen += input.rows();
-        progress.addAndGet(input.rows());
+        Count.LOAD_INPUT_ROWS.add(input.rows());
     }
 
     /** Writes the rows that fit. The others get a problem, and are the caller's to account for. */

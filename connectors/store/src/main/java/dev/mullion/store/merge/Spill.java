@@ -2,6 +2,7 @@ package dev.mullion.store.merge;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BlockCodec;
+import dev.mullion.store.activity.Count;
 import dev.mullion.store.io.TemporaryFile;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,6 +23,7 @@ public final class Spill implements Closeable {
         byte[] encoded = codec.encode(block);
         Channels.newOutputStream(file().position(size)).write(encoded);
         size += encoded.length;
+        Count.SPILL_BYTES.add(encoded.length);
         return new Ticket(size - encoded.length, encoded.length);
     }
 

@@ -24,9 +24,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The Routine Loads of a warehouse, which any number of threads and processes may use at once. */
 public final class RoutineJobs {
+    private static final Logger LOG = LoggerFactory.getLogger(RoutineJobs.class);
     private static final int ENDED_KEPT = 100;
 
     private final Warehouse warehouse;
@@ -97,24 +100,33 @@ public final class RoutineJobs {
     /** Adds the job that is made for the next id. */
     public RoutineJob add(LongFunction<RoutineJob> make) {
         var unused = all();
-        return edit(
-                jobs -> {
-                    RoutineJob job =
-                            make.apply(jobs.isEmpty() ? 1 : jobs.get(jobs.size() - 1).id() + 1);
-                    if (jobs.stream().anyMatch(other -> other.end() == null && clash(job, other))) {
-                        throw new UserError(
-                                "The name '%s' is already used by a Routine Load in the database '%s'. Stop that one, or choose another name."
-                                        .formatted(job.name(), job.table().database()));
-                    }
-                    jobs.removeAll(
-                            jobs.stream()
-                                    .filter(other -> other.end() != null)
-                                    .sorted(Comparator.comparingLong(RoutineJob::id).reversed())
-                                    .skip(ENDED_KEPT)
-                                    .toList());
-                    jobs.add(job);
-                    return job;
-                });
+        RoutineJob added =
+                edit(
+                        jobs -> {
+                            RoutineJob job =
+                                    make.apply(
+                                            jobs.isEmpty()
+                                                    ? 1
+                                                    : jobs.get(jobs.size() - 1).id() + 1);
+                            if (jobs.stream()
+                                    .anyMatch(other -> other.end() == null && clash(job, other))) {
+                                throw new UserError(
+                                        "The name '%s' is already used by a Routine Load in the database '%s'. Stop that one, or choose another name."
+                                                .formatted(job.name(), job.table().database()));
+                            }
+                            jobs.removeAll(
+                                    jobs.stream()
+                                            .filter(other -> other.end() != null)
+                                            .sorted(
+                                                    Comparator.comparingLong(RoutineJob::id)
+                                                            .reversed())
+                                            .skip(ENDED_KEPT)
+                                            .toList());
+                            jobs.add(job);
+                            return job;
+                        });
+        log(added, "created");
+        return added;
     }
 
     /** Fails if someone else has changed the job. */
@@ -122,6 +134,7 @@ public final class RoutineJobs {
         if (!swap(job, next)) {
             throw changed(job);
         }
+        log(job, "altered");
     }
 
     /** Ends a job. It loads nothing once this returns. */
@@ -190,7 +203,17 @@ public final class RoutineJobs {
                 job.ended(
                         new RoutineJob.End(
                                 state, reason, warehouse.clock().millis(), last.waiting()));
-        return swap(job, ended) ? Optional.of(ended) : Optional.empty();
+        if (!swap(job, ended)) {
+            return Optional.empty();
+        }
+        if (job.end() == null) {
+            log(job, state);
+        }
+        return Optional.of(ended);
+    }
+
+    private static void log(RoutineJob job, String event) {
+        LOG.info("Routine Load {} ('{}') into {} is {}.", job.id(), job.name(), job.table(), event);
     }
 
     private boolean swap(RoutineJob job, RoutineJob next) {

@@ -1,6 +1,7 @@
 package dev.mullion.store.table;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.store.activity.Count;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.io.NumberedFiles;
 import dev.mullion.store.lease.Lease;
@@ -11,6 +12,7 @@ import dev.mullion.store.table.TableMetadata.LoadRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -79,6 +81,9 @@ public final class Table {
          * @param added gives the files that the change added, or throws if the table is gone
          */
         void changed(Table table, Supplier<List<DataFile>> added);
+
+        /** What to call the table in the log. Must not throw. */
+        String name(Table table);
     }
 
     public Table(String id, Location directory, Clock clock, Listener listener) {
@@ -111,7 +116,9 @@ public final class Table {
     public void create(Change first) {
         try {
             leases.create();
-            lastSeen = new Commit(this, null, first).publish();
+            TableSnapshot created = Objects.requireNonNull(new Commit(this, null, first).publish());
+            lastSeen = created;
+            CommitReport.ofNewTable(created);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -161,7 +168,9 @@ public final class Table {
      * commits first, the plan is asked again. After a few such losses, rivals wait.
      */
     public TableSnapshot commit(Function<TableSnapshot, Optional<Change>> plan) {
+        long start = System.nanoTime();
         Change change;
+        TableSnapshot head;
         TableSnapshot next;
         LeaseScope scope = LeaseScope.open();
         Turns turns = new Turns(directory);
@@ -175,7 +184,7 @@ public final class Table {
                     precedence = turns.takePrecedence();
                 }
                 lost++;
-                TableSnapshot head = snapshot();
+                head = snapshot();
                 change = plan.apply(head).orElse(null);
                 if (change == null) {
                     return head;
@@ -185,12 +194,17 @@ public final class Table {
                 }
                 next = new Commit(this, head, change).publish();
             } while (next == null);
+        } catch (Conflict conflict) {
+            Count.COMMIT_CONFLICTS.add(1);
+            throw conflict;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
+            Count.COMMIT_RETRIES.add(Math.max(0, lost - 1));
             precedence.close();
         }
         lastSeen = next;
+        new CommitReport(head, next).make(change, Duration.ofNanos(System.nanoTime() - start));
         if (!change.upkeep()) {
             listener.changed(this, change::added);
         }
@@ -258,6 +272,10 @@ public final class Table {
             }
             loads = snapshot(earlier).metadata().loads();
         }
+    }
+
+    String name() {
+        return listener.name(this);
     }
 
     NumberedFiles versions() {

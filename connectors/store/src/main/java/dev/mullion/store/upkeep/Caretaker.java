@@ -2,6 +2,7 @@ package dev.mullion.store.upkeep;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.Warehouse;
+import dev.mullion.store.activity.Activity;
 import dev.mullion.store.io.Daemons;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.table.Table;
@@ -40,7 +41,9 @@ public final class Caretaker {
         // It looks often, so that a new interval applies soon. An object store charges for each
         // look.
         long seconds = warehouse.root().files().isObjectStore() ? 30 : 1;
-        var unused = timer.scheduleWithFixedDelay(this::tick, seconds, seconds, TimeUnit.SECONDS);
+        var unused =
+                timer.scheduleWithFixedDelay(
+                        Activity.delegated(this::tick), seconds, seconds, TimeUnit.SECONDS);
     }
 
     /** Runs until all who started it have closed their lease. The last waits for its merges. */
@@ -71,7 +74,7 @@ public final class Caretaker {
     }
 
     void later(Runnable work) {
-        merges.execute(work);
+        merges.execute(Activity.delegated(work));
     }
 
     void noteChange() {

@@ -1,5 +1,6 @@
 package dev.mullion.store.upkeep;
 
+import dev.mullion.store.activity.Count;
 import dev.mullion.store.lease.Lease;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.merge.Runs;
@@ -50,6 +51,12 @@ final class Compaction {
         DataFile.Bucket bucket() {
             return inputs.get(0).bucket();
         }
+
+        void count() {
+            Count.COMPACTION_MERGES.add(1);
+            inputs.forEach(file -> Count.COMPACTION_BYTES_READ.add(file.bytes()));
+            outputs.forEach(file -> Count.COMPACTION_BYTES_WRITTEN.add(file.bytes()));
+        }
     }
 
     Compaction(
@@ -67,6 +74,17 @@ final class Compaction {
 
     /** Returns whether there is work that the budget did not allow. */
     boolean run() {
+        try {
+            return runRounds();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            if (!Thread.currentThread().isInterrupted()) {
+                Count.COMPACTION_FAILURES.add(1);
+            }
+            throw e;
+        }
+    }
+
+    private boolean runRounds() {
         while (!stopped.getAsBoolean()) {
             LeaseScope scope = LeaseScope.open();
             try (scope) {
@@ -185,6 +203,7 @@ final class Compaction {
                                                     .toList())
                                     .asUpkeep());
                 });
+        published.forEach(Merge::count);
         Set<DataFile.Bucket> done =
                 published.stream().map(Merge::bucket).collect(Collectors.toSet());
         merges.stream().filter(merge -> !done.contains(merge.bucket())).forEach(this::discard);

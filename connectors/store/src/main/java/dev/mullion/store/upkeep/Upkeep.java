@@ -6,6 +6,7 @@ import dev.mullion.store.definition.TableName;
 import dev.mullion.store.index.Indexes;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.partition.DynamicPass;
+import dev.mullion.store.table.CommitReport;
 import dev.mullion.store.table.DataFile;
 import dev.mullion.store.table.History;
 import dev.mullion.store.table.Ledger;
@@ -147,6 +148,7 @@ public final class Upkeep {
                             }
                         });
                 clean(table, Integer.MAX_VALUE);
+                attend(table, "count the files of", () -> measure(table));
             }
         }
         sweep();
@@ -246,6 +248,14 @@ public final class Upkeep {
         Map<String, String> properties = LeaseScope.call(table::snapshot).definition().properties();
         return !Boolean.parseBoolean(properties.get(Setting.DISABLE_AUTO_COMPACTION.toString()))
                 && !warehouse.settings().isOn(Setting.DISABLE_AUTO_COMPACTION);
+    }
+
+    /** Other processes change tables too. */
+    private static void measure(Table table) {
+        LeaseScope scope = LeaseScope.open();
+        try (scope) {
+            CommitReport.measure(table.snapshot());
+        }
     }
 
     private void purgePartitions(Table table) {

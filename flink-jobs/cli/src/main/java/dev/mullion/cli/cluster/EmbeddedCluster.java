@@ -1,12 +1,10 @@
 package dev.mullion.cli.cluster;
 
-import dev.mullion.runtime.meter.SpillGauges;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.BatchShuffleMode;
 import org.apache.flink.api.common.RuntimeExecutionMode;
@@ -160,10 +158,7 @@ public final class EmbeddedCluster {
 
     private Configuration clusterSettings(File scratch) {
         MemorySize network = new MemorySize(size.networkBytes() * size.lanes());
-        return Configuration.fromMap(
-                        Map.of(
-                                "metrics.reporter.spills.factory.class",
-                                SpillGauges.class.getName()))
+        return Reporters.settings()
                 .set(CoreOptions.TMP_DIRS, scratch.getPath())
                 .set(
                         CheckpointingOptions.CHECKPOINTS_DIRECTORY,

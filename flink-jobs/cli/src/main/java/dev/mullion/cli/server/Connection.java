@@ -184,7 +184,8 @@ final class Connection {
                             "The server is shutting down, and has cancelled the statement.")
                     : code.refuse(String.valueOf(error.getMessage()));
         }
-        LOG.error("Connection {} met a fault.", id, failure);
+        LOG.error("Connection {} met a fault: {}", id, failure.toString());
+        LOG.debug("The cause:", failure);
         return ErrorCode.OTHER.refuse("The server met a fault of its own: " + failure);
     }
 }

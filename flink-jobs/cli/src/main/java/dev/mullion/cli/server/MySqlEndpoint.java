@@ -49,7 +49,10 @@ public final class MySqlEndpoint implements SqlGatewayEndpoint {
             Executors.newCachedThreadPool(
                     new ExecutorThreadFactory(
                             "mullion-connection",
-                            (thread, failure) -> LOG.error("A connection failed.", failure)));
+                            (thread, failure) -> {
+                                LOG.error("A connection failed: {}", failure.toString());
+                                LOG.debug("The cause:", failure);
+                            }));
     private final ScheduledExecutorService watch = Daemons.scheduler("mullion-connection-watch");
     private final Thread acceptor = new Thread(this::accept, "mullion-accept");
     private final ServerSocket listener;

@@ -5,6 +5,7 @@ import dev.mullion.connector.kafka.ClientRules;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.parse.Tokens;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,12 +28,17 @@ public final class Secrets {
                             + ClientRules.SECRET_WORDS
                             + ")[\\w.]{0,80}");
 
+    /** The end of the name of a secret option of a connector, a file system or the session. */
+    private static final Pattern OPTION =
+            Pattern.compile(
+                    "(?i)(password|secret|token|credential|jaas|(access|api|private|account)[._-]?key)[\\w.-]{0,80}['\"](?=\\s*=)");
+
     private static final Pattern ROUTINE_LOAD = Pattern.compile("(?i)routine|kafka");
 
     private Secrets() {}
 
     public static boolean occurIn(String sql) {
-        return isAboutAccounts(sql) || PROPERTY.matcher(sql).find();
+        return isAboutAccounts(sql) || PROPERTY.matcher(sql).find() || OPTION.matcher(sql).find();
     }
 
     /** Whether it may hold an account's password. */
@@ -62,10 +68,12 @@ public final class Secrets {
     /** The text, cut off where a password may follow. */
     public static String hide(String sql) {
         OptionalInt last = lastSafeCharacter(sql);
-        Matcher property = PROPERTY.matcher(sql);
         int end =
                 last.isEmpty() ? Integer.MAX_VALUE : sql.offsetByCodePoints(0, last.getAsInt() + 1);
-        end = property.find() ? Math.min(end, property.end()) : end;
+        for (Pattern name : List.of(PROPERTY, OPTION)) {
+            Matcher secret = name.matcher(sql);
+            end = secret.find() ? Math.min(end, secret.end()) : end;
+        }
         return end > sql.length() ? sql : sql.substring(0, end) + " <secret>";
     }
 

@@ -9,6 +9,7 @@ import dev.mullion.store.routine.RoutineJobs;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -42,6 +43,7 @@ public final class RoutineRunner implements AutoCloseable {
     private final Duration poll;
     private final ScheduledThreadPoolExecutor timer = Daemons.scheduler("mullion-routine-loads");
     private final Map<Long, Kept> kept = new ConcurrentHashMap<>();
+    private final Map<String, Long> complaintMinutes = new ConcurrentHashMap<>();
     private final Set<Long> announced = new HashSet<>();
     private Optional<Lease> duty = Optional.empty();
 
@@ -108,7 +110,16 @@ public final class RoutineRunner implements AutoCloseable {
                 look();
             }
         } catch (RuntimeException unreadable) {
-            LOG.warn("Cannot look for Routine Loads: {}", unreadable.getMessage());
+            complain("look for Routine Loads", unreadable);
+        }
+    }
+
+    /** The next look, a moment later, is likely to fail in the same way. */
+    private void complain(String what, Exception failure) {
+        long minute = TimeUnit.NANOSECONDS.toMinutes(System.nanoTime());
+        if (!Objects.equals(complaintMinutes.put(what, minute), minute)) {
+            LOG.warn("Cannot {}: {}", what, failure.getMessage());
+            LOG.debug("The cause:", failure);
         }
     }
 
@@ -128,7 +139,7 @@ public final class RoutineRunner implements AutoCloseable {
                     posts.take(job.id()).ifPresent(post -> start(job, post));
                 }
             } catch (RuntimeException unreadable) {
-                LOG.warn("Cannot start '{}': {}", job.name(), unreadable.getMessage());
+                complain("start '" + job.name() + "'", unreadable);
             }
         }
     }
@@ -150,7 +161,7 @@ public final class RoutineRunner implements AutoCloseable {
         try (post) {
             entry.keeper().keep();
         } catch (InterruptedException | RuntimeException failure) {
-            LOG.warn("Cannot keep '{}' running: {}", job.name(), failure.getMessage());
+            complain("keep '" + job.name() + "' running", failure);
         } finally {
             kept.remove(job.id());
             entry.done().complete(null);

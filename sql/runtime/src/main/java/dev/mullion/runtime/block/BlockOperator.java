@@ -2,6 +2,7 @@ package dev.mullion.runtime.block;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.exchange.BlockStore;
+import dev.mullion.connector.Metrics;
 import dev.mullion.connector.Restarts;
 import dev.mullion.runtime.meter.Figure;
 import java.util.ArrayList;
@@ -60,6 +61,7 @@ public abstract class BlockOperator<T> extends TableStreamOperator<T> {
      * @param spillStep where EXPLAIN ANALYZE shows the bytes spilled
      */
     public final BlockStore openStore(long maxBytes, String spillStep) {
+        Metrics.ofSpills(getMetricGroup());
         Environment environment = getContainingTask().getEnvironment();
         MemoryManager memory = environment.getMemoryManager();
         int pages = (int) (Math.min(computeMemorySize(), maxBytes) / memory.getPageSize());

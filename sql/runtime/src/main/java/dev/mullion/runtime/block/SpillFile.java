@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.mullion.store.activity.Count;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -34,6 +35,7 @@ final class SpillFile implements AutoCloseable {
             out.write(bytes, done, Math.min(TRANSFER_BYTES, bytes.length - done));
         }
         size += bytes.length;
+        Count.SPILL_BYTES.add(bytes.length);
         return size - bytes.length;
     }
 

@@ -3,6 +3,7 @@ package dev.mullion.runtime.join;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.connector.source.Division;
 import dev.mullion.store.scan.BlockReader;
+import dev.mullion.store.scan.CountedReader;
 import dev.mullion.store.scan.Split;
 import dev.mullion.store.table.Claim;
 import java.io.IOException;
@@ -30,6 +31,9 @@ public record ScanFragment(List<List<Split>> parts, @Nullable Claim claim) imple
         if (claim != null) {
             task.host().closeAtEnd(claim.hold());
         }
+        if (task.host().worker() == 0) {
+            parts.forEach(CountedReader::expect);
+        }
         return new Reader() {
             private Function<Split, Split> restriction = split -> split;
 
@@ -56,7 +60,7 @@ public record ScanFragment(List<List<Split>> parts, @Nullable Claim claim) imple
     }
 
     private static void readAll(Split split, Consumer<Block> consumer) {
-        try (BlockReader reader = split.open()) {
+        try (BlockReader reader = new CountedReader(split)) {
             for (Block block = reader.next(); block != null; block = reader.next()) {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new CancelTaskException();
