@@ -44,7 +44,10 @@ public enum ErrorCode {
     SUBQUERY_ROWS(1242, "21000", "A subquery that is used as a value returned"),
     CANCELLED(1317, "70100", "The statement was cancelled"),
     TIMEOUT(3024, "HY000", "The statement ran longer than"),
-    OUT_OF_MEMORY(1041, "HY000", "The statement ran out of memory"),
+    OUT_OF_MEMORY(
+            1041,
+            "HY000",
+            "The statement (ran out of memory|is longer than|has more than .* words)"),
     NOT_ROLLED_BACK(1196, "HY000", "Nothing was rolled back"),
     READ_ONLY(1792, "25006", "The transaction is READ ONLY"),
     LOCAL_FILES_OFF(3948, "42000", "The client sends no files"),
