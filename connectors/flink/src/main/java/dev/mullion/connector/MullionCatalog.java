@@ -4,7 +4,6 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.connector.schema.InformationSchema;
 import dev.mullion.connector.source.Scannable;
 import dev.mullion.store.CatalogEntry;
-import dev.mullion.store.StoredFunction;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.account.Login;
 import dev.mullion.store.definition.TableName;
@@ -17,27 +16,22 @@ import java.util.Optional;
 import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogDatabase;
 import org.apache.flink.table.catalog.CatalogDatabaseImpl;
-import org.apache.flink.table.catalog.CatalogFunction;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.catalog.exceptions.DatabaseAlreadyExistException;
 import org.apache.flink.table.catalog.exceptions.DatabaseNotEmptyException;
 import org.apache.flink.table.catalog.exceptions.DatabaseNotExistException;
-import org.apache.flink.table.catalog.exceptions.FunctionAlreadyExistException;
-import org.apache.flink.table.catalog.exceptions.FunctionNotExistException;
 import org.apache.flink.table.catalog.exceptions.TableAlreadyExistException;
 import org.apache.flink.table.catalog.exceptions.TableNotExistException;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 
 /** Shows a warehouse to Flink. */
-public final class MullionCatalog extends UnpartitionedCatalog {
-    private final Warehouse warehouse;
+public final class MullionCatalog extends UserFunctionCatalog {
     private Lease caretaker = Lease.NONE;
     private Login viewer;
 
     public MullionCatalog(String name, Warehouse warehouse) {
-        super(name, Warehouse.DEFAULT_DATABASE);
-        this.warehouse = warehouse;
+        super(name, warehouse);
         this.viewer = Login.owner(warehouse);
     }
 
@@ -217,72 +211,6 @@ public final class MullionCatalog extends UnpartitionedCatalog {
         }
     }
 
-    @Override
-    public List<String> listFunctions(String database) throws DatabaseNotExistException {
-        return InformationSchema.isNamed(database)
-                ? List.of()
-                : List.copyOf(warehouse.functions(existing(database)).keySet());
-    }
-
-    @Override
-    public boolean functionExists(ObjectPath path) {
-        return function(path).isPresent();
-    }
-
-    @Override
-    public CatalogFunction getFunction(ObjectPath path) throws FunctionNotExistException {
-        return CatalogEntries.toFlink(
-                function(path).orElseThrow(() -> new FunctionNotExistException(getName(), path)));
-    }
-
-    @Override
-    public void createFunction(ObjectPath path, CatalogFunction function, boolean ignoreIfExists)
-            throws FunctionAlreadyExistException, DatabaseNotExistException {
-        StoredFunction stored = CatalogEntries.toStored(function);
-        boolean created =
-                warehouse.editFunctions(
-                        existing(path.getDatabaseName()),
-                        functions -> functions.putIfAbsent(path.getObjectName(), stored) == null);
-        if (!created && !ignoreIfExists) {
-            throw new FunctionAlreadyExistException(getName(), path);
-        }
-    }
-
-    @Override
-    public void alterFunction(ObjectPath path, CatalogFunction function, boolean ignoreIfNotExists)
-            throws FunctionNotExistException {
-        redefine(path, Optional.of(CatalogEntries.toStored(function)), ignoreIfNotExists);
-    }
-
-    @Override
-    public void dropFunction(ObjectPath path, boolean ignoreIfNotExists)
-            throws FunctionNotExistException {
-        redefine(path, Optional.empty(), ignoreIfNotExists);
-    }
-
-    private void redefine(ObjectPath path, Optional<StoredFunction> next, boolean ignoreIfNotExists)
-            throws FunctionNotExistException {
-        boolean found =
-                warehouse.findDatabase(path.getDatabaseName()).isPresent()
-                        && warehouse.editFunctions(
-                                path.getDatabaseName(),
-                                functions -> {
-                                    boolean exists = functions.containsKey(path.getObjectName());
-                                    functions.computeIfPresent(
-                                            path.getObjectName(), (key, old) -> next.orElse(null));
-                                    return exists;
-                                });
-        if (!found && !ignoreIfNotExists) {
-            throw new FunctionNotExistException(getName(), path);
-        }
-    }
-
-    private Optional<StoredFunction> function(ObjectPath path) {
-        return warehouse
-                .findDatabase(path.getDatabaseName())
-                .map(database -> warehouse.functions(database).get(path.getObjectName()));
-    }
-
     private boolean present(ObjectPath path, boolean ignoreIfNotExists)
             throws TableNotExistException {
         InformationSchema.refuseChange(path.getDatabaseName());
@@ -303,13 +231,6 @@ public final class MullionCatalog extends UnpartitionedCatalog {
         return InformationSchema.isNamed(path.getDatabaseName())
                 ? informationSchema().table(path.getObjectName())
                 : Optional.empty();
-    }
-
-    private String existing(String database) throws DatabaseNotExistException {
-        InformationSchema.refuseChange(database);
-        return warehouse
-                .findDatabase(database)
-                .orElseThrow(() -> new DatabaseNotExistException(getName(), database));
     }
 
     private static Warehouse.DatabaseInfo info(CatalogDatabase database) {
