@@ -9,7 +9,7 @@ import java.util.List;
  * Cuts CSV into fields without copying or decoding it, and knows each record's offset, which is
  * what lets workers share one file. Lines end with LF, CRLF or CR.
  */
-final class CsvRecords extends Records {
+public final class CsvRecords extends Records {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int MAX_RECORD_BYTES = 1 << 25;
 
@@ -44,9 +44,13 @@ final class CsvRecords extends Records {
         data = new byte[BUFFER_BYTES];
     }
 
-    /** Reads texts that are in memory, each after {@link #pointTo}. */
-    CsvRecords(byte[] separator, int quote, int escape) {
-        syntax = new CsvSyntax(separator[0], quote, escape, false);
+    /**
+     * Reads texts that are in memory, each after {@link #pointTo}.
+     *
+     * @param quote one ASCII character or none, and likewise {@code escape}
+     */
+    public CsvRecords(byte[] separator, String quote, String escape) {
+        syntax = new CsvSyntax(separator[0], only(quote), only(escape), false);
         separatorRest = Arrays.copyOfRange(separator, 1, separator.length);
         names = List.of();
         end = Long.MAX_VALUE;
@@ -55,7 +59,7 @@ final class CsvRecords extends Records {
     }
 
     /** Quoted fields are unescaped in place. */
-    void pointTo(byte[] text) {
+    public void pointTo(byte[] text) {
         data = text;
         position = 0;
         limit = text.length;
@@ -79,7 +83,7 @@ final class CsvRecords extends Records {
         return false;
     }
 
-    boolean nextEvenIfBlank() throws IOException {
+    public boolean nextEvenIfBlank() throws IOException {
         if (position == limit) {
             fill();
         }
@@ -117,6 +121,10 @@ final class CsvRecords extends Records {
     @Override
     public void close() throws IOException {
         in.close();
+    }
+
+    private static int only(String character) {
+        return character.isEmpty() ? FileOptions.NO_BYTE : character.charAt(0);
     }
 
     private void checkWidth(int filled) {

@@ -17,8 +17,8 @@ import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.JsonToken;
 import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.core.json.JsonReadFeature;
 
 /** Shows JSON objects as records. A nested value is its JSON text. */
-abstract class JsonRecords extends Records {
-    static final JsonFactory JSON =
+public abstract class JsonRecords extends Records {
+    public static final JsonFactory JSON =
             JsonFactory.builder()
                     .enable(
                             JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
@@ -82,7 +82,7 @@ abstract class JsonRecords extends Records {
     }
 
     /** JSON can spell half of a surrogate pair, which UTF-8 would turn into a question mark. */
-    static boolean isUnicode(String text) {
+    public static boolean isUnicode(String text) {
         for (int at = 0; at < text.length(); at++) {
             if (Character.isSurrogate(text.charAt(at))) {
                 return StandardCharsets.UTF_8.newEncoder().canEncode(text);
@@ -104,7 +104,7 @@ abstract class JsonRecords extends Records {
         used += bytes.length;
     }
 
-    static String nested(JsonParser parser) throws IOException {
+    public static String nested(JsonParser parser) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = JSON.createGenerator(text)) {
             int depth = 0;
@@ -122,12 +122,15 @@ abstract class JsonRecords extends Records {
         return text.toString();
     }
 
-    static String invalid(JsonProcessingException failure) {
+    /**
+     * @param encodingHint what to add if the bytes are not UTF-8
+     */
+    public static String invalid(JsonProcessingException failure, String encodingHint) {
         String reason =
                 failure.getOriginalMessage()
                         .replaceFirst("(?s)(\\n| \\((start marker|for )).*", "");
         return reason.startsWith("Invalid UTF-8")
-                ? "it is not UTF-8 text" + TextReader.ENCODING_HINT
+                ? "it is not UTF-8 text" + encodingHint
                 : "it is not valid JSON: " + reason;
     }
 
@@ -161,7 +164,7 @@ abstract class JsonRecords extends Records {
                     problem = "it has more than one JSON value";
                 }
             } catch (JsonProcessingException e) {
-                problem = invalid(e);
+                problem = invalid(e, TextReader.ENCODING_HINT);
             }
             return true;
         }
@@ -206,7 +209,10 @@ abstract class JsonRecords extends Records {
                 }
                 return token != null;
             } catch (JsonProcessingException e) {
-                throw new UserError("%s, line %d: %s.".formatted(path, lines() + 1, invalid(e)), e);
+                throw new UserError(
+                        "%s, line %d: %s."
+                                .formatted(path, lines() + 1, invalid(e, TextReader.ENCODING_HINT)),
+                        e);
             }
         }
 

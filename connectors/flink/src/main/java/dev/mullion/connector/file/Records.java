@@ -8,9 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the records of a text file, showing each as fields of UTF-8 bytes. */
-abstract class Records implements Closeable {
+public abstract class Records implements Closeable {
     /** What the file's own syntax says of a field. */
-    enum Mark {
+    public enum Mark {
         BARE,
         /** In quotes in CSV, which says nothing of its type, but that it is not NULL. */
         QUOTED,
@@ -20,11 +20,11 @@ abstract class Records implements Closeable {
         NULL
     }
 
-    byte[] data = {};
-    int count;
-    int[] starts = new int[16];
-    int[] lengths = new int[16];
-    Mark[] marks = new Mark[16];
+    public byte[] data = {};
+    public int count;
+    public int[] starts = new int[16];
+    public int[] lengths = new int[16];
+    public Mark[] marks = new Mark[16];
 
     /** For each field, its place in {@link #names()}. */
     int[] keys = new int[16];
@@ -33,7 +33,7 @@ abstract class Records implements Closeable {
     long line;
 
     /** Why the record is malformed, in which case its fields mean nothing. */
-    @Nullable String problem;
+    public @Nullable String problem;
 
     /** Whether the record has all its fields, and nothing in any of them. */
     boolean empty;
@@ -66,7 +66,7 @@ abstract class Records implements Closeable {
         return true;
     }
 
-    final boolean holds(int field, byte[] text) {
+    public final boolean holds(int field, byte[] text) {
         int start = starts[field];
         return lengths[field] == text.length
                 && Arrays.equals(data, start, start + text.length, text, 0, text.length);

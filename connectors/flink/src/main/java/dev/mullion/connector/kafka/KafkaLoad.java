@@ -1,6 +1,6 @@
 package dev.mullion.connector.kafka;
 
-import dev.mullion.connector.file.MessageFormat;
+import dev.mullion.connector.message.MessageFormat;
 import dev.mullion.connector.sink.LoadSink;
 import dev.mullion.store.load.LoadPlan;
 import dev.mullion.store.routine.Progress;

@@ -1,6 +1,6 @@
 package dev.mullion.connector.kafka;
 
-import dev.mullion.connector.file.MessageFormat;
+import dev.mullion.connector.message.MessageFormat;
 import dev.mullion.connector.sink.Feed;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.SqlType;

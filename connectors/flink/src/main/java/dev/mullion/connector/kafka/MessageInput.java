@@ -1,7 +1,7 @@
 package dev.mullion.connector.kafka;
 
 import dev.mullion.columnar.block.Block;
-import dev.mullion.connector.file.MessageReader;
+import dev.mullion.connector.message.MessageReader;
 import dev.mullion.connector.sink.Feed;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.lease.LeaseScope;

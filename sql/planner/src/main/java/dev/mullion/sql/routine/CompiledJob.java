@@ -1,9 +1,9 @@
 package dev.mullion.sql.routine;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.connector.file.MessageFormat;
 import dev.mullion.connector.kafka.KafkaLoad;
 import dev.mullion.connector.kafka.Mapping;
+import dev.mullion.connector.message.MessageFormat;
 import dev.mullion.sql.grammar.MullionParser.LoadPartitionsContext;
 import dev.mullion.sql.grammar.MullionParser.LoadSeparatorContext;
 import dev.mullion.sql.parse.Positions;

@@ -1,8 +1,8 @@
 package dev.mullion.sql.routine;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.connector.file.MessageFormat;
 import dev.mullion.connector.kafka.Batching;
+import dev.mullion.connector.message.MessageFormat;
 import dev.mullion.sql.parse.Suggestions;
 import dev.mullion.store.routine.Tolerance;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static dev.mullion.store.definition.TableDefinition.DELETE_SIGN;
 import static dev.mullion.store.definition.TableDefinition.SEQUENCE;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.connector.file.MessageFormat;
 import dev.mullion.connector.kafka.Mapping;
+import dev.mullion.connector.message.MessageFormat;
 import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.DeleteOnContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;

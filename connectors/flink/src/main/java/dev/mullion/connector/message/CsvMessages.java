@@ -1,8 +1,10 @@
-package dev.mullion.connector.file;
+package dev.mullion.connector.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.columnar.block.Columns;
+import dev.mullion.connector.file.CsvRecords;
+import dev.mullion.connector.file.Records;
 import dev.mullion.store.definition.ColumnDefinition;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -37,9 +39,7 @@ final class CsvMessages extends MessageReader {
         quotes = !format.enclose().isEmpty();
         record =
                 new CsvRecords(
-                        format.separator().getBytes(UTF_8),
-                        only(format.enclose()),
-                        only(format.escape()));
+                        format.separator().getBytes(UTF_8), format.enclose(), format.escape());
     }
 
     @Override
@@ -85,9 +85,5 @@ final class CsvMessages extends MessageReader {
 
     private boolean isEmpty(int field) {
         return record.lengths[field] == 0 && record.marks[field] == Records.Mark.BARE;
-    }
-
-    private static int only(String character) {
-        return character.isEmpty() ? FileOptions.NO_BYTE : character.charAt(0);
     }
 }

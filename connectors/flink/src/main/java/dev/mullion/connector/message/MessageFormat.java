@@ -1,4 +1,4 @@
-package dev.mullion.connector.file;
+package dev.mullion.connector.message;
 
 import dev.mullion.store.definition.ColumnDefinition;
 import java.io.Serializable;

@@ -1,8 +1,9 @@
-package dev.mullion.connector.file;
+package dev.mullion.connector.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.file.JsonRecords;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.udf.functions.JsonFunctions;
 import dev.mullion.udf.functions.JsonPath;
@@ -60,8 +61,7 @@ final class JsonMessages extends MessageReader {
                 findRows(parser, 0, format.stripArray(), listener);
             }
         } catch (JsonProcessingException invalid) {
-            addMalformed(
-                    JsonRecords.invalid(invalid).replace(TextReader.ENCODING_HINT, ""), listener);
+            addMalformed(JsonRecords.invalid(invalid, ""), listener);
         } catch (CharConversionException invalid) {
             addMalformed("it is not UTF-8 text", listener);
         }

@@ -1,4 +1,4 @@
-package dev.mullion.connector.file;
+package dev.mullion.connector.message;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumnBuilder;
