@@ -6,7 +6,7 @@ import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.LongColumn;
 
 /** The union of bitmaps, or the bitmap of integers. */
-final class BitmapUnion extends SetSlots<BitmapBuilder> {
+final class BitmapUnion extends UnionSlots<BitmapBuilder> {
     private final boolean takesNegatives;
 
     BitmapUnion(AggregateKind kind) {
@@ -28,30 +28,5 @@ final class BitmapUnion extends SetSlots<BitmapBuilder> {
         if (member >= 0 || takesNegatives) {
             state.add(member);
         }
-    }
-
-    @Override
-    void mergeState(BitmapBuilder state, BitmapBuilder other) {
-        state.addAll(other);
-    }
-
-    @Override
-    byte[] saveState(BitmapBuilder state) {
-        return state.toBytes();
-    }
-
-    @Override
-    void restoreState(BitmapBuilder state, byte[] data, int start, int length) {
-        state.addEncoded(data, start, length);
-    }
-
-    @Override
-    long sizeOf(BitmapBuilder state) {
-        return state.byteSize();
-    }
-
-    @Override
-    long cardinality(BitmapBuilder state) {
-        return state.cardinality();
     }
 }

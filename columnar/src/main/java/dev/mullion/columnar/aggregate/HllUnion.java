@@ -6,7 +6,7 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BytesColumn;
 
 /** The union of sketches, or the sketch of integers or strings. */
-final class HllUnion extends SetSlots<Hll> {
+final class HllUnion extends UnionSlots<Hll> {
     private final boolean takesSketches;
     private final HllHash hash = new HllHash();
 
@@ -27,30 +27,5 @@ final class HllUnion extends SetSlots<Hll> {
         } else {
             state.add(hash.of(arguments.column(0), row));
         }
-    }
-
-    @Override
-    void mergeState(Hll state, Hll other) {
-        state.addAll(other);
-    }
-
-    @Override
-    byte[] saveState(Hll state) {
-        return state.toBytes();
-    }
-
-    @Override
-    void restoreState(Hll state, byte[] data, int start, int length) {
-        state.addEncoded(data, start, length);
-    }
-
-    @Override
-    long sizeOf(Hll state) {
-        return state.byteSize();
-    }
-
-    @Override
-    long cardinality(Hll state) {
-        return state.cardinality();
     }
 }

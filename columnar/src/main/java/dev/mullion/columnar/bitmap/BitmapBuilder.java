@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * far, and are then sorted and united in one go, so a member costs the same however large the set.
  * A set that is tiny, or as scattered as hashes are, stays one array.
  */
-public final class BitmapBuilder {
+public final class BitmapBuilder implements GrowingUnion<BitmapBuilder> {
     private static final long[] NO_MEMBERS = {};
     private static final int OWN_BYTES = 64;
     private static final int BYTES_PER_SET = 80;
@@ -39,7 +39,7 @@ public final class BitmapBuilder {
         addAll(set.members());
     }
 
-    /** Leaves the other builder's members as they are. */
+    @Override
     public void addAll(BitmapBuilder other) {
         if (other.staysLoose()) {
             for (int i = 0; i < other.looseCount; i++) {
@@ -50,7 +50,7 @@ public final class BitmapBuilder {
         }
     }
 
-    /** Adds a set in Doris's bytes. Damage is a user error. */
+    @Override
     public void addEncoded(byte[] data, int start, int length) {
         if (length == 1 + Integer.BYTES && data[start] == BitmapBytes.SINGLE_32) {
             add(Integer.toUnsignedLong((int) Wire.INT.get(data, start + 1)));
@@ -78,14 +78,17 @@ public final class BitmapBuilder {
         return new Bitmap64(united);
     }
 
+    @Override
     public byte[] toBytes() {
         return staysLoose() ? BitmapBytes.encode(loose, looseCount) : build().toBytes();
     }
 
+    @Override
     public long cardinality() {
         return staysLoose() ? looseCount : build().cardinality();
     }
 
+    @Override
     public long byteSize() {
         return OWN_BYTES + (long) Long.BYTES * loose.length + united.byteSize() + waitingBytes;
     }

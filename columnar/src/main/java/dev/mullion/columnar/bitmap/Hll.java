@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Doris's HyperLogLog sketch. It keeps the hashes themselves, and so is exact, up to 160 of them.
  * The state depends only on the set of hashes, not on their order or on how they were merged.
  */
-public final class Hll {
+public final class Hll implements GrowingUnion<Hll> {
     static final int MAX_EXACT = 160;
 
     private static final String TYPE = "HLL";
@@ -71,6 +71,7 @@ public final class Hll {
         }
     }
 
+    @Override
     public void addAll(Hll other) {
         if (other.registers != null) {
             registers().raiseAll(other.registers);
@@ -78,7 +79,7 @@ public final class Hll {
         other.forEachHash(this::add);
     }
 
-    /** Adds a sketch in Doris's bytes. Damage is a user error. */
+    @Override
     public void addEncoded(byte[] data, int start, int length) {
         Wire in = new Wire(TYPE, data, start, length);
         addEncoded(in);
@@ -124,16 +125,19 @@ public final class Hll {
     }
 
     /** The estimated number of distinct items. */
+    @Override
     public long cardinality() {
         return registers == null ? count : registers.estimate();
     }
 
+    @Override
     public long byteSize() {
         return OWN_BYTES
                 + (registers == null ? (long) Long.BYTES * hashes.length : Registers.COUNT);
     }
 
     /** Doris's bytes, equal for equal sketches. */
+    @Override
     public byte[] toBytes() {
         if (registers == null) {
             return count == 0 ? new byte[] {EMPTY} : hashBytes();
