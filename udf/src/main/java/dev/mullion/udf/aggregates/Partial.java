@@ -1,5 +1,6 @@
 package dev.mullion.udf.aggregates;
 
+import dev.mullion.udf.rows.ObjectSerializer;
 import dev.mullion.columnar.aggregate.Accumulator;
 import dev.mullion.columnar.aggregate.Aggregation;
 import dev.mullion.columnar.aggregate.PackedRows;
@@ -86,7 +87,7 @@ public final class Partial {
     /**
      * Writes the setting, whether each saved column holds longs, the one row, and the counted rows.
      */
-    private static final class Serializer extends TypeSerializerSingleton<Partial> {
+    private static final class Serializer extends ObjectSerializer<Partial> {
         private static final long serialVersionUID = 1;
 
         @Override
@@ -129,11 +130,6 @@ public final class Partial {
         }
 
         @Override
-        public Partial deserialize(Partial reuse, DataInputView in) throws IOException {
-            return deserialize(in);
-        }
-
-        @Override
         public Partial copy(Partial partial) {
             Partial copy = new Partial();
             copy.setting = partial.setting;
@@ -144,16 +140,6 @@ public final class Partial {
         }
 
         @Override
-        public Partial copy(Partial partial, Partial reuse) {
-            return copy(partial);
-        }
-
-        @Override
-        public void copy(DataInputView in, DataOutputView out) throws IOException {
-            serialize(deserialize(in), out);
-        }
-
-        @Override
         public Partial createInstance() {
             return new Partial();
         }
@@ -161,11 +147,6 @@ public final class Partial {
         @Override
         public boolean isImmutableType() {
             return false;
-        }
-
-        @Override
-        public int getLength() {
-            return -1;
         }
 
         @Override

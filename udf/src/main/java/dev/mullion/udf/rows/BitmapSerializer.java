@@ -8,7 +8,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /** Writes a bitmap as Doris does. */
-public final class BitmapSerializer extends ObjectSerializer<Bitmap64> {
+public final class BitmapSerializer extends ImmutableSerializer<Bitmap64> {
     public static final BitmapSerializer INSTANCE = new BitmapSerializer();
 
     private static final long serialVersionUID = 1;
@@ -26,16 +26,6 @@ public final class BitmapSerializer extends ObjectSerializer<Bitmap64> {
     @Override
     public Bitmap64 createInstance() {
         return Bitmap64.EMPTY;
-    }
-
-    @Override
-    public Bitmap64 copy(Bitmap64 value) {
-        return value;
-    }
-
-    @Override
-    public boolean isImmutableType() {
-        return true;
     }
 
     @Override

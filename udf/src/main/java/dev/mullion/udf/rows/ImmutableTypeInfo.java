@@ -106,7 +106,7 @@ public final class ImmutableTypeInfo<T> extends TypeInformation<T> {
         return type.getSimpleName();
     }
 
-    private static final class Serializer<T> extends TypeSerializer<T> {
+    private static final class Serializer<T> extends ImmutableSerializer<T> {
         private final ImmutableTypeInfo<T> info;
 
         Serializer(ImmutableTypeInfo<T> info) {
@@ -121,46 +121,6 @@ public final class ImmutableTypeInfo<T> extends TypeInformation<T> {
         @Override
         public T deserialize(DataInputView in) throws IOException {
             return info.reader.read(in);
-        }
-
-        @Override
-        public T deserialize(T reuse, DataInputView in) throws IOException {
-            return deserialize(in);
-        }
-
-        @Override
-        public T copy(T record) {
-            return record;
-        }
-
-        @Override
-        public T copy(T record, T reuse) {
-            return record;
-        }
-
-        @Override
-        public void copy(DataInputView in, DataOutputView out) throws IOException {
-            serialize(deserialize(in), out);
-        }
-
-        @Override
-        public @Nullable T createInstance() {
-            return null;
-        }
-
-        @Override
-        public boolean isImmutableType() {
-            return true;
-        }
-
-        @Override
-        public TypeSerializer<T> duplicate() {
-            return this;
-        }
-
-        @Override
-        public int getLength() {
-            return -1;
         }
 
         @Override

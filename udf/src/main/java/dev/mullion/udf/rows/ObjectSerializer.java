@@ -5,8 +5,8 @@ import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
-/** What the serialisers of {@link ObjectTypes} share. Doris's bytes tell their own length. */
-abstract class ObjectSerializer<T> extends TypeSerializerSingleton<T> {
+/** A serialiser that reuses no object, of values whose bytes tell their own length. */
+public abstract class ObjectSerializer<T> extends TypeSerializerSingleton<T> {
     private static final long serialVersionUID = 1;
 
     @Override

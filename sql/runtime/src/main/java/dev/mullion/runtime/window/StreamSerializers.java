@@ -1,5 +1,6 @@
 package dev.mullion.runtime.window;
 
+import dev.mullion.udf.rows.ImmutableSerializer;
 import static dev.mullion.udf.rows.ImmutableTypeInfo.readBytes;
 import static dev.mullion.udf.rows.ImmutableTypeInfo.writeBytes;
 
@@ -19,45 +20,7 @@ public final class StreamSerializers {
 
     private StreamSerializers() {}
 
-    /** Of values that never change, so that the heap backend need not copy them. */
-    abstract static class Immutable<T> extends TypeSerializerSingleton<T> {
-        @Override
-        public boolean isImmutableType() {
-            return true;
-        }
-
-        @Override
-        public @Nullable T createInstance() {
-            return null;
-        }
-
-        @Override
-        public T copy(T value) {
-            return value;
-        }
-
-        @Override
-        public T copy(T value, T reuse) {
-            return value;
-        }
-
-        @Override
-        public void copy(DataInputView in, DataOutputView out) throws IOException {
-            serialize(deserialize(in), out);
-        }
-
-        @Override
-        public T deserialize(T reuse, DataInputView in) throws IOException {
-            return deserialize(in);
-        }
-
-        @Override
-        public int getLength() {
-            return -1;
-        }
-    }
-
-    static final class Bundles extends Immutable<Bundle> {
+    static final class Bundles extends ImmutableSerializer<Bundle> {
         private static final long serialVersionUID = 1;
 
         static void write(Bundle bundle, DataOutputView out) throws IOException {
@@ -89,7 +52,7 @@ public final class StreamSerializers {
         }
     }
 
-    static final class Keys extends Immutable<PartitionKey> {
+    static final class Keys extends ImmutableSerializer<PartitionKey> {
         private static final long serialVersionUID = 1;
 
         @Override
@@ -109,7 +72,7 @@ public final class StreamSerializers {
         }
     }
 
-    static final class Partitions extends Immutable<Held> {
+    static final class Partitions extends ImmutableSerializer<Held> {
         private static final long serialVersionUID = 1;
 
         @Override
