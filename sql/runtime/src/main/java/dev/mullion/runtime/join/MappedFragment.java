@@ -16,7 +16,7 @@ import org.apache.flink.api.common.accumulators.LongCounter;
  * @param selectivity the share of the rows that is expected to remain
  */
 public record MappedFragment(Fragment input, Mapping mapping, double selectivity)
-        implements Fragment {
+        implements OneInputFragment {
     /** Makes the function once the operator is open. */
     public interface Mapping extends Serializable {
         BiConsumer<Block, Consumer<Block>> open(BlockOperator<?> host) throws Exception;
@@ -45,11 +45,6 @@ public record MappedFragment(Fragment input, Mapping mapping, double selectivity
                     };
                 },
                 1);
-    }
-
-    @Override
-    public boolean isDivisible() {
-        return input.isDivisible();
     }
 
     @Override

@@ -18,7 +18,7 @@ import org.apache.flink.api.dag.Transformation;
  *
  * @param maxKeys an input that proves to have more keys than this rules nothing out
  */
-public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys) implements Fragment {
+public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys) implements OneInputFragment {
     /**
      * The values that a column must have. Each worker receives all of them.
      *
@@ -47,11 +47,6 @@ public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys) impl
     }
 
     @Override
-    public boolean isDivisible() {
-        return input.isDivisible();
-    }
-
-    @Override
     public Reader open(JoinTask task) throws Exception {
         Reader below = input.open(task);
         List<Reader> keys = new ArrayList<>();
@@ -59,13 +54,8 @@ public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys) impl
             keys.add(test.values().open(task));
         }
         Sieve sieve = new Sieve();
-        return new Reader() {
-            @Override
-            public double rows(int bucket) {
-                return below.rows(bucket);
-            }
-
-            @Override
+        return new OneInputFragment.SameEstimate(below) {
+@Override
             public void read(int bucket, Consumer<Block> consumer) {
                 for (int i = 0; i < keys.size(); i++) {
                     add(tests.get(i), keys.get(i), sieve, below);
