@@ -35,6 +35,11 @@ public record Block(int rows, Column... columns) implements Serializable {
         return new Block(rows, projected);
     }
 
+    /** The same rows, fit to be kept: they hold on to no text but about their own. */
+    public Block compact() {
+        return new Block(rows, Arrays.stream(columns).map(Columns::compact).toArray(Column[]::new));
+    }
+
     public long byteSize() {
         long bytes = 0;
         for (Column column : columns) {

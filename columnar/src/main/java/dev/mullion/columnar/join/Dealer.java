@@ -35,17 +35,10 @@ public final class Dealer implements Stage<Block> {
         };
     }
 
-    /** The same rows, fit to be kept: they hold on to no text but about their own. */
-    public static Block compact(Block block) {
-        return new Block(
-                block.rows(),
-                Arrays.stream(block.columns()).map(Columns::compact).toArray(Column[]::new));
-    }
-
     @Override
     public void accept(Block block) {
         if (block.rows() > 0) {
-            batches.add(compact(block), block.byteSize() + (long) Integer.BYTES * block.rows());
+            batches.add(block.compact(), block.byteSize() + (long) Integer.BYTES * block.rows());
         }
     }
 

@@ -84,7 +84,7 @@ public final class HashJoin {
                 parts.add(block);
                 return;
             }
-            blocks.add(Dealer.compact(block));
+            blocks.add(block.compact());
             if (!share.grow(JoinMemory.weight(block))) {
                 parts = spilled.new Parts(side, 1);
                 blocks.forEach(parts::add);

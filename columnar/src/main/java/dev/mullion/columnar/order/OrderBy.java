@@ -93,7 +93,7 @@ public record OrderBy(List<SortKey> keys, long skipped, long end, long heapBytes
 
         private void hold(Block block) {
             if (block.rows() > 0 && end > 0) {
-                Block own = Dealer.compact(block);
+                Block own = block.compact();
                 held.add(own);
                 rows += own.rows();
                 weight += weight(own);

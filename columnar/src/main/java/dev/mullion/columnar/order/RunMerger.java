@@ -103,7 +103,7 @@ final class RunMerger {
                     piece -> {
                         largestPiece = Math.max(largestPiece, piece.byteSize());
                         pieces.add(store.newList());
-                        store.append(pieces.getLast(), codec.encode(Dealer.compact(piece)));
+                        store.append(pieces.getLast(), codec.encode(piece.compact()));
                     });
         }
 
@@ -112,7 +112,7 @@ final class RunMerger {
             if (!pieces.isEmpty() && 2 * taken >= head.rows()) {
                 List<Block> parts = new ArrayList<>();
                 if (taken < head.rows()) {
-                    parts.add(Dealer.compact(head.slice(taken, head.rows())));
+                    parts.add(head.slice(taken, head.rows()).compact());
                 }
                 store.read(pieces.getFirst(), bytes -> parts.add(codec.decode(List.of(bytes))));
                 store.release(pieces.remove());
@@ -135,7 +135,7 @@ final class RunMerger {
                 }
             }
             if (low > taken) {
-                parts.add(Dealer.compact(head.slice(taken, low)));
+                parts.add(head.slice(taken, low).compact());
                 taken = low;
             }
         }

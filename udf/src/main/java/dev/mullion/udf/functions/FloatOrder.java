@@ -1,5 +1,6 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.columnar.block.Doubles;
 import java.util.List;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +14,11 @@ public final class FloatOrder {
 
     /** A number that orders as the value should. */
     public static long floatKey(double value) {
-        return flipNegative(Double.doubleToLongBits(value + 0.0));
+        return Doubles.toOrdered(Double.doubleToRawLongBits(value));
     }
 
     public static double floatOfKey(long key) {
-        return Double.longBitsToDouble(flipNegative(key));
-    }
-
-    private static long flipNegative(long bits) {
-        return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+        return Double.longBitsToDouble(Doubles.fromOrdered(key));
     }
 
     /** Calls the methods above directly, so that the JIT can inline them into a query. */
