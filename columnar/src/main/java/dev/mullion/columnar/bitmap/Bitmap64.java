@@ -52,12 +52,12 @@ public final class Bitmap64 {
 
     /** Takes one value that {@link #write} wrote, without decoding it. */
     public static Bitmap64 read(DataInput in) throws IOException {
-        return new Bitmap64(Wire.copy(BitmapBytes.TYPE, in, Bitmap64::count));
+        return new Bitmap64(CheckedBytes.copy(BitmapBytes.TYPE, in, Bitmap64::count));
     }
 
     /** The size of a set that {@link #toBytes} encoded, from its headers alone. */
     public static long cardinality(byte[] data, int start, int length) {
-        return count(new Wire(BitmapBytes.TYPE, data, start, length));
+        return count(new CheckedBytes(BitmapBytes.TYPE, data, start, length));
     }
 
     /** Searches a set that {@link #toBytes} encoded, without decoding it. */
@@ -65,7 +65,7 @@ public final class Bitmap64 {
         boolean[] found = {false};
         boolean oneGroup = data[start] == BitmapBytes.ROARING_32;
         BitmapBytes.walk(
-                new Wire(BitmapBytes.TYPE, data, start, length),
+                new CheckedBytes(BitmapBytes.TYPE, data, start, length),
                 loose -> found[0] |= loose == member,
                 (group, high) -> {
                     found[0] |= high == member >>> Integer.SIZE && group.contains((int) member);
@@ -76,7 +76,7 @@ public final class Bitmap64 {
         return found[0];
     }
 
-    private static long count(Wire in) {
+    private static long count(CheckedBytes in) {
         long[] count = {0};
         BitmapBytes.walk(in, member -> count[0]++, (group, high) -> count[0] += group.skip());
         return count[0];

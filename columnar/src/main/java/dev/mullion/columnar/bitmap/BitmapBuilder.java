@@ -53,10 +53,10 @@ public final class BitmapBuilder implements GrowingUnion<BitmapBuilder> {
     @Override
     public void addEncoded(byte[] data, int start, int length) {
         if (length == 1 + Integer.BYTES && data[start] == BitmapBytes.SINGLE_32) {
-            add(Integer.toUnsignedLong((int) Wire.INT.get(data, start + 1)));
+            add(Integer.toUnsignedLong((int) CheckedBytes.INT.get(data, start + 1)));
             return;
         }
-        Wire in = new Wire(BitmapBytes.TYPE, data, start, length);
+        CheckedBytes in = new CheckedBytes(BitmapBytes.TYPE, data, start, length);
         Containers.Appender set = new Containers.Appender();
         BitmapBytes.walk(
                 in,

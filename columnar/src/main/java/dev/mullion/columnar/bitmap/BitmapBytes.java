@@ -29,7 +29,7 @@ final class BitmapBytes {
      *
      * @param groups gets each Roaring bitmap and its upper 32 bits, and must move the wire past it
      */
-    static void walk(Wire in, LongConsumer members, ObjLongConsumer<EncodedRoaring> groups) {
+    static void walk(CheckedBytes in, LongConsumer members, ObjLongConsumer<EncodedRoaring> groups) {
         int code = in.u8();
         switch (code) {
             case EMPTY -> {}
@@ -56,10 +56,10 @@ final class BitmapBytes {
         byte[] bytes = new byte[1 + (narrow ? Integer.BYTES : Long.BYTES)];
         if (narrow) {
             bytes[0] = SINGLE_32;
-            Wire.INT.set(bytes, 1, (int) member);
+            CheckedBytes.INT.set(bytes, 1, (int) member);
         } else {
             bytes[0] = SINGLE_64;
-            Wire.LONG.set(bytes, 1, member);
+            CheckedBytes.LONG.set(bytes, 1, member);
         }
         return bytes;
     }
@@ -141,7 +141,7 @@ final class BitmapBytes {
         return (Integer.SIZE - Integer.numberOfLeadingZeros(value) + 6) / 7;
     }
 
-    private static long varint(Wire in) {
+    private static long varint(CheckedBytes in) {
         long value = 0;
         for (int shift = 0; shift < Integer.SIZE; shift += 7) {
             int next = in.u8();

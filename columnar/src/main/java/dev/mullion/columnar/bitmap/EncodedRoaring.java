@@ -19,7 +19,7 @@ final class EncodedRoaring {
     private static final int LEAST_WITH_OFFSETS = 4;
     private static final int ABSENT = -1;
 
-    private final Wire in;
+    private final CheckedBytes in;
     private final int start;
     private final int containers;
     private final int runFlags;
@@ -28,7 +28,7 @@ final class EncodedRoaring {
     private final int bodies;
 
     /** Reads the header, and leaves the wire at the first container. */
-    EncodedRoaring(Wire in) {
+    EncodedRoaring(CheckedBytes in) {
         this.in = in;
         start = in.position();
         long cookie = in.u32();
@@ -117,14 +117,14 @@ final class EncodedRoaring {
         int containers = Containers.neededFor(members, count);
         int bodies = 8 + 8 * containers;
         byte[] bytes = new byte[start + bodies + 2 * count];
-        Wire.INT.set(bytes, start, COOKIE);
-        Wire.INT.set(bytes, start + 4, containers);
+        CheckedBytes.INT.set(bytes, start, COOKIE);
+        CheckedBytes.INT.set(bytes, start + 4, containers);
         for (int from = 0, to = 0, header = start + 8; from < count; from = to, header += 4) {
             for (; to < count && members[to] >>> 16 == members[from] >>> 16; to++) {
-                Wire.CHAR.set(bytes, start + bodies + 2 * to, (char) members[to]);
+                CheckedBytes.CHAR.set(bytes, start + bodies + 2 * to, (char) members[to]);
             }
-            Wire.INT.set(bytes, header, (int) (members[from] >>> 16) | (to - from - 1) << 16);
-            Wire.INT.set(bytes, header + 4 * containers, bodies + 2 * from);
+            CheckedBytes.INT.set(bytes, header, (int) (members[from] >>> 16) | (to - from - 1) << 16);
+            CheckedBytes.INT.set(bytes, header + 4 * containers, bodies + 2 * from);
         }
         return bytes;
     }

@@ -50,7 +50,7 @@ public final class Hll implements GrowingUnion<Hll> {
 
     public static Hll read(DataInput in) throws IOException {
         Hll sketch = new Hll();
-        Wire.copy(TYPE, in, sketch::addEncoded);
+        CheckedBytes.copy(TYPE, in, sketch::addEncoded);
         return sketch;
     }
 
@@ -81,12 +81,12 @@ public final class Hll implements GrowingUnion<Hll> {
 
     @Override
     public void addEncoded(byte[] data, int start, int length) {
-        Wire in = new Wire(TYPE, data, start, length);
+        CheckedBytes in = new CheckedBytes(TYPE, data, start, length);
         addEncoded(in);
         in.expectEnd();
     }
 
-    private void addEncoded(Wire in) {
+    private void addEncoded(CheckedBytes in) {
         int code = in.u8();
         switch (code) {
             case EMPTY -> {}
@@ -160,7 +160,7 @@ public final class Hll implements GrowingUnion<Hll> {
         bytes[0] = HASHES;
         bytes[1] = (byte) count;
         for (int i = 0; i < count; i++) {
-            Wire.LONG.set(bytes, 2 + Long.BYTES * i, hashes[i]);
+            CheckedBytes.LONG.set(bytes, 2 + Long.BYTES * i, hashes[i]);
         }
         return bytes;
     }
@@ -168,10 +168,10 @@ public final class Hll implements GrowingUnion<Hll> {
     private static byte[] sparseBytes(Registers source) {
         byte[] bytes = new byte[1 + Integer.BYTES + SPARSE_ENTRY * source.used()];
         bytes[0] = SPARSE;
-        Wire.INT.set(bytes, 1, source.used());
+        CheckedBytes.INT.set(bytes, 1, source.used());
         for (int index = 0, at = 1 + Integer.BYTES; at < bytes.length; index++) {
             if (source.rank(index) > 0) {
-                Wire.CHAR.set(bytes, at, (char) index);
+                CheckedBytes.CHAR.set(bytes, at, (char) index);
                 bytes[at + 2] = (byte) source.rank(index);
                 at += SPARSE_ENTRY;
             }

@@ -17,7 +17,7 @@ public final class HllHash {
         long hash = SEED ^ (length * MULTIPLIER);
         int tail = length & -Long.BYTES;
         for (int at = 0; at < tail; at += Long.BYTES) {
-            long word = (long) Wire.LONG.get(text, start + at) * MULTIPLIER;
+            long word = (long) CheckedBytes.LONG.get(text, start + at) * MULTIPLIER;
             hash = (hash ^ spread(word) * MULTIPLIER) * MULTIPLIER;
         }
         if (tail < length) {

@@ -81,10 +81,10 @@ public final class BlockCodec {
 
     private void writeNumbers(long[] values, int from, int count) {
         long base = count == 0 ? 0 : values[from];
-        int width = Numbers.widthOf(values, from, count, base);
+        int width = NarrowLongs.widthOf(values, from, count, base);
         reserve(NUMBERS_HEADER + count * width);
         out.putLong(base).put((byte) width);
-        Numbers.write(values, from, count, base, width, out.array(), out.position());
+        NarrowLongs.write(values, from, count, base, width, out.array(), out.position());
         out.position(out.position() + count * width);
     }
 
@@ -184,7 +184,7 @@ public final class BlockCodec {
     private static void readNumbers(ByteBuffer in, long[] values, int from, int count) {
         long base = in.getLong();
         int width = in.get();
-        Numbers.read(in.array(), in.position(), base, width, values, from, count);
+        NarrowLongs.read(in.array(), in.position(), base, width, values, from, count);
         in.position(in.position() + count * width);
     }
 

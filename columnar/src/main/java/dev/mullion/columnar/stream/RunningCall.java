@@ -42,7 +42,7 @@ interface RunningCall {
     static RunningCall of(WindowPlan plan, PartitionKernels kernels, int index) {
         WindowCall call = plan.calls().get(index);
         if (call instanceof Ranking ranking) {
-            return new RunningRank(index, ranking.kind());
+            return new ContinuedRank(index, ranking.kind());
         }
         if (call instanceof FrameAggregate own) {
             return aggregate(plan, kernels, index, own);

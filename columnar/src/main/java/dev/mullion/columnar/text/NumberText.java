@@ -52,7 +52,7 @@ public final class NumberText {
     public static OptionalDouble parseDouble(byte[] text, int start, int length) {
         Numeral numeral = new Numeral(text, start, length);
         if (!numeral.valid) {
-            return parseNonFinite(new Cursor(text, start, length));
+            return parseNonFinite(new TextCursor(text, start, length));
         }
         if (numeral.fitsLong()
                 && numeral.magnitude <= MAX_EXACT_MAGNITUDE
@@ -67,7 +67,7 @@ public final class NumberText {
 
     /** Reads true, t, yes, on or 1, or their opposites, in any case; else returns null. */
     public static @Nullable Boolean parseBoolean(byte[] text, int start, int length) {
-        Cursor cursor = new Cursor(text, start, length);
+        TextCursor cursor = new TextCursor(text, start, length);
         if (takeAny(cursor, "1", "true", "t", "yes", "on")) {
             return true;
         }
@@ -121,7 +121,7 @@ public final class NumberText {
                 : digits.scaleByPowerOfTen(-exponent).toPlainString() + "e" + exponent;
     }
 
-    private static OptionalDouble parseNonFinite(Cursor cursor) {
+    private static OptionalDouble parseNonFinite(TextCursor cursor) {
         boolean negative = cursor.takeMinus();
         if (takeAny(cursor, "inf", "infinity")) {
             return OptionalDouble.of(
@@ -130,7 +130,7 @@ public final class NumberText {
         return cursor.takeRest("nan") ? OptionalDouble.of(Double.NaN) : OptionalDouble.empty();
     }
 
-    private static boolean takeAny(Cursor cursor, String... words) {
+    private static boolean takeAny(TextCursor cursor, String... words) {
         for (String word : words) {
             if (cursor.takeRest(word)) {
                 return true;

@@ -29,7 +29,7 @@ final class Numeral {
     final int scale;
 
     Numeral(byte[] text, int from, int count) {
-        Cursor cursor = new Cursor(text, from, count);
+        TextCursor cursor = new TextCursor(text, from, count);
         this.text = text;
         start = cursor.position();
         length = cursor.remaining();

@@ -38,7 +38,7 @@ public final class TimeText {
 
     /** Reads a date or a datetime. One that names its zone is moved to {@code zone}. */
     public static long parseDateTime(byte[] text, int start, int length, ZoneId zone) {
-        Cursor cursor = new Cursor(text, start, length);
+        TextCursor cursor = new TextCursor(text, start, length);
         long day = readDate(cursor);
         if (day == INVALID || cursor.atEnd()) {
             return day == INVALID ? INVALID : day * MICROS_PER_DAY;
@@ -60,7 +60,7 @@ public final class TimeText {
 
     /** Reads a time of day. */
     public static long parseTime(byte[] text, int start, int length) {
-        Cursor cursor = new Cursor(text, start, length);
+        TextCursor cursor = new TextCursor(text, start, length);
         // MySQL reads a lone "12" as seconds, and a datetime's reader as hours.
         boolean ambiguous = cursor.remaining() <= 2;
         long time = readTime(cursor);
@@ -69,7 +69,7 @@ public final class TimeText {
 
     /** Whether the text starts with four digits, so that its first part can only be the year. */
     public static boolean startsWithFullYear(byte[] text, int start, int length) {
-        int digits = new Cursor(text, start, length).digitsAhead();
+        int digits = new TextCursor(text, start, length).digitsAhead();
         return digits == 4 || digits == 8 || digits == 14;
     }
 
@@ -118,7 +118,7 @@ public final class TimeText {
         return text.append(value);
     }
 
-    private static long readDate(Cursor cursor) {
+    private static long readDate(TextCursor cursor) {
         int digits = cursor.digitsAhead();
         return switch (digits) {
             case 2, 4 ->
@@ -129,17 +129,17 @@ public final class TimeText {
         };
     }
 
-    private static int readYear(Cursor cursor, int digits) {
+    private static int readYear(TextCursor cursor, int digits) {
         int year = cursor.digits(digits);
         return digits == 4 ? year : FIRST_SHORT_YEAR + Math.floorMod(year - FIRST_SHORT_YEAR, 100);
     }
 
-    private static int readDatePart(Cursor cursor) {
+    private static int readDatePart(TextCursor cursor) {
         return cursor.take('-') || cursor.take('/') || cursor.take('.') ? readPart(cursor) : -1;
     }
 
     /** One or two digits, or -1. */
-    private static int readPart(Cursor cursor) {
+    private static int readPart(TextCursor cursor) {
         int digits = cursor.digitsAhead();
         return digits == 1 || digits == 2 ? cursor.digits(digits) : -1;
     }
@@ -153,7 +153,7 @@ public final class TimeText {
         return exists ? LocalDate.of(year, month, day).toEpochDay() : INVALID;
     }
 
-    private static long readTime(Cursor cursor) {
+    private static long readTime(TextCursor cursor) {
         int digits = cursor.digitsAhead();
         int hour;
         int minute = 0;
@@ -178,7 +178,7 @@ public final class TimeText {
         return (hour * 3600L + minute * 60L + second) * MICROS_PER_SECOND + fraction;
     }
 
-    private static long readFraction(Cursor cursor) {
+    private static long readFraction(TextCursor cursor) {
         int digits = cursor.digitsAhead();
         int kept = Math.min(digits, MAX_PRECISION);
         long micros = cursor.digits(kept) * UNITS[kept];
@@ -189,7 +189,7 @@ public final class TimeText {
         return micros;
     }
 
-    private static long readOffset(Cursor cursor) {
+    private static long readOffset(TextCursor cursor) {
         cursor.skipSpaces();
         if (cursor.takeRest("z") || cursor.takeRest("utc") || cursor.takeRest("gmt")) {
             return 0;

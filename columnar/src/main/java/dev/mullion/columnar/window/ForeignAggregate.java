@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public record ForeignAggregate(RowAggregator.Factory factory, AggregateInput input, Frame frame)
         implements WindowCall {
     @Override
-    public Kernel kernel(WindowPlan plan) {
+    public WindowKernel kernel(WindowPlan plan) {
         Feed feed = new Feed(factory.create(), input);
         return new WalkingKernel(
                 frame,

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 public record FrameAggregate(Aggregation aggregation, AggregateInput input, Frame frame)
         implements WindowCall {
     @Override
-    public Kernel kernel(WindowPlan plan) {
+    public WindowKernel kernel(WindowPlan plan) {
         List<ColumnType> types = input.arguments().stream().map(plan.types()::get).toList();
         Supplier<Accumulator> accumulators = () -> aggregation.accumulator(types);
         if (merges()) {

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
  * Evaluates an aggregate by merging partial results: a chunk's total where a frame covers all of
  * it, and a {@link SlidingMerger} over the chunks in which frames begin or end.
  */
-final class MergingKernel implements Kernel {
+final class MergingKernel implements WindowKernel {
     private final FrameAggregate call;
     private final int callIndex;
     private final Supplier<Accumulator> accumulators;

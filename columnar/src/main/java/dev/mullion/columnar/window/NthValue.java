@@ -17,7 +17,7 @@ public record NthValue(int value, int nth, From from, boolean ignoreNulls, Frame
     }
 
     @Override
-    public Kernel kernel(WindowPlan plan) {
+    public WindowKernel kernel(WindowPlan plan) {
         return this::evaluate;
     }
 

@@ -7,7 +7,7 @@ import dev.mullion.columnar.block.LongColumn;
 /** NTILE: buckets whose sizes differ by at most one row, the larger ones first. */
 public record Ntile(int buckets) implements WindowCall {
     @Override
-    public Kernel kernel(WindowPlan plan) {
+    public WindowKernel kernel(WindowPlan plan) {
         return this::evaluate;
     }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PartitionKernels {
     private final WindowPlan plan;
-    private final List<Kernel> kernels;
+    private final List<WindowKernel> kernels;
     private final Map<FrameAggregate, SlidingMerger> mergers = new HashMap<>();
     private final BlockSorter sorter = new BlockSorter();
 

@@ -18,7 +18,7 @@ public record Ranking(Kind kind, List<Integer> arguments) implements WindowCall 
     }
 
     @Override
-    public Kernel kernel(WindowPlan plan) {
+    public WindowKernel kernel(WindowPlan plan) {
         MarkRule ties = marks(plan).get(0);
         return view ->
                 new LongColumn(

@@ -20,7 +20,7 @@ public record Shift(Direction direction, int value, int offset, int fallback, bo
     }
 
     @Override
-    public Kernel kernel(WindowPlan plan) {
+    public WindowKernel kernel(WindowPlan plan) {
         return this::evaluate;
     }
 

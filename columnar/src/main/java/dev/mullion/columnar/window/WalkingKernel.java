@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Evaluates an aggregate that has no mergeable partial results, by moving one frame along the rows.
  * The frame carries over from chunk to chunk, and rows with the same frame share one result.
  */
-final class WalkingKernel implements Kernel {
+final class WalkingKernel implements WindowKernel {
     private static final int MAX_SPANS = 3;
 
     private final Frame frame;

@@ -9,7 +9,7 @@ public sealed interface WindowCall extends Serializable
     /** Stands for an optional operand that was left out. */
     int NO_COLUMN = -1;
 
-    Kernel kernel(WindowPlan plan);
+    WindowKernel kernel(WindowPlan plan);
 
     Reach reach(WindowPlan plan);
 

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** Sorts rows and evaluates a plan's calls on them. An instance belongs to one thread. */
 public final class WindowEvaluator {
     private final WindowPlan plan;
-    private final List<Kernel> kernels;
+    private final List<WindowKernel> kernels;
     private final List<MarkRule> markRules;
     private final Set<Integer> comparedColumns;
     private final BlockSorter sorter = new BlockSorter();

@@ -8,7 +8,7 @@ import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.runtime.calc.BlockCalc;
 import dev.mullion.runtime.calc.CalcOptions;
 import dev.mullion.runtime.calc.Expressions;
-import dev.mullion.runtime.calc.RangeTest;
+import dev.mullion.runtime.calc.RangeFilter;
 import dev.mullion.udf.rows.ColumnTypes;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -62,7 +62,7 @@ public record CalcCompiler(
     }
 
     public BlockCalc compile(@Nullable RexNode condition, List<RexNode> projection) {
-        List<RangeTest> tests = new ArrayList<>();
+        List<RangeFilter> tests = new ArrayList<>();
         List<RexNode> others = new ArrayList<>();
         for (RexNode part : RelOptUtil.conjunctions(condition)) {
             RangeTests.of(RexUtil.expandSearch(builder, null, part))

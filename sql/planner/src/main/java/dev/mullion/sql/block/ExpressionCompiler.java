@@ -4,7 +4,7 @@ import dev.mullion.columnar.calc.Formula;
 import dev.mullion.runtime.calc.Expressions;
 import dev.mullion.runtime.calc.RowProgram;
 import dev.mullion.runtime.calc.Shortcut;
-import dev.mullion.runtime.calc.Source;
+import dev.mullion.runtime.calc.GeneratedSource;
 import dev.mullion.udf.rows.BlockRow;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -70,7 +70,7 @@ record ExpressionCompiler(RowType input, ReadableConfig config, ClassLoader load
         }
         body.append(objects.isEmpty() ? "" : "addObjects();");
         return new Expressions(
-                Source.of(NAME, source(context, body), references(context), config),
+                GeneratedSource.of(NAME, source(context, body), references(context), config),
                 columns.stream().mapToInt(column -> column).toArray(),
                 read,
                 primitives,

@@ -1,8 +1,8 @@
 package dev.mullion.sql.block;
 
 import dev.mullion.columnar.block.ColumnType;
-import dev.mullion.runtime.calc.RangeTest;
-import dev.mullion.runtime.calc.RangeTest.Range;
+import dev.mullion.runtime.calc.RangeFilter;
+import dev.mullion.runtime.calc.RangeFilter.Range;
 import dev.mullion.udf.rows.ColumnTypes;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -37,7 +37,7 @@ final class RangeTests {
     /**
      * @param condition has no SEARCH
      */
-    static Optional<RangeTest> of(RexNode condition) {
+    static Optional<RangeFilter> of(RexNode condition) {
         if (!(condition instanceof RexCall call)) {
             return Optional.empty();
         }
@@ -51,7 +51,7 @@ final class RangeTests {
             case IS_NOT_NULL ->
                     operands.get(0) instanceof RexInputRef column
                                     && encoding(column.getType()).isLong()
-                            ? Optional.of(new RangeTest(column.getIndex(), range(LEAST, GREATEST)))
+                            ? Optional.of(new RangeFilter(column.getIndex(), range(LEAST, GREATEST)))
                             : Optional.empty();
             case EQUALS,
                     NOT_EQUALS,
@@ -70,7 +70,7 @@ final class RangeTests {
         return ColumnTypes.of(FlinkTypeFactory.toLogicalType(type));
     }
 
-    private static Optional<RangeTest> combine(RexCall call, RangeTest left, RangeTest right) {
+    private static Optional<RangeFilter> combine(RexCall call, RangeFilter left, RangeFilter right) {
         List<Range> ranges = new ArrayList<>();
         if (call.isA(SqlKind.OR)) {
             ranges.addAll(left.ranges());
@@ -86,14 +86,14 @@ final class RangeTests {
             }
         }
         return left.column() == right.column() && ranges.size() <= MAX_RANGES
-                ? Optional.of(new RangeTest(left.column(), ranges))
+                ? Optional.of(new RangeFilter(left.column(), ranges))
                 : Optional.empty();
     }
 
-    private static Optional<RangeTest> comparison(RexNode left, SqlKind kind, RexNode right) {
+    private static Optional<RangeFilter> comparison(RexNode left, SqlKind kind, RexNode right) {
         return left instanceof RexInputRef column && right instanceof RexLiteral literal
                 ? encoded(literal, column.getType())
-                        .map(value -> new RangeTest(column.getIndex(), ranges(kind, value)))
+                        .map(value -> new RangeFilter(column.getIndex(), ranges(kind, value)))
                 : Optional.empty();
     }
 

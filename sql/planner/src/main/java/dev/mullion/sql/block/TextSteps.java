@@ -6,7 +6,7 @@ import dev.mullion.columnar.block.BytesColumn;
 import dev.mullion.columnar.block.BytesColumnBuilder;
 import dev.mullion.columnar.calc.Logic;
 import dev.mullion.columnar.calc.Recoding;
-import dev.mullion.columnar.calc.TextTest;
+import dev.mullion.columnar.calc.TextMatch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -59,7 +59,7 @@ record TextSteps(FormulaCompiler formula) {
             return null;
         }
         return () -> {
-            int found = test(new TextTest.OneOf(bytes(constants)), tested);
+            int found = test(new TextMatch.OneOf(bytes(constants)), tested);
             return kind == SqlKind.EQUALS ? found : formula.call(Logic.NOT, found);
         };
     }
@@ -73,7 +73,7 @@ record TextSteps(FormulaCompiler formula) {
         byte[][] parts = bytes(Arrays.asList(pattern.split("%+", -1)));
         return () ->
                 test(
-                        parts.length == 1 ? new TextTest.OneOf(parts) : new TextTest.Like(parts),
+                        parts.length == 1 ? new TextMatch.OneOf(parts) : new TextMatch.Like(parts),
                         operand(call, 0));
     }
 
@@ -99,7 +99,7 @@ record TextSteps(FormulaCompiler formula) {
                                                         : Long.valueOf(texts.indexOf(part)))));
     }
 
-    private int test(TextTest test, RexNode text) {
+    private int test(TextMatch test, RexNode text) {
         return formula.call(test, formula.value(text));
     }
 

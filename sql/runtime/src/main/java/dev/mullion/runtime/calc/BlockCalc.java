@@ -22,7 +22,7 @@ import org.apache.flink.util.InstantiationUtil;
  * @param outputs positions among the input's columns, the constants and the computed ones, in turn
  */
 public record BlockCalc(
-        List<RangeTest> tests,
+        List<RangeFilter> tests,
         List<Expressions> conditions,
         Block constants,
         List<Expressions> computed,

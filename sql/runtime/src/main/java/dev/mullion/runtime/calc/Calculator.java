@@ -61,7 +61,7 @@ public final class Calculator implements UnaryOperator<Block>, AutoCloseable {
     public int[] select(Block input) {
         int[] rows = Columns.sequence(0, input.rows());
         int count = rows.length;
-        for (RangeTest test : calc.tests()) {
+        for (RangeFilter test : calc.tests()) {
             count = test.narrow(input, rows, count);
         }
         for (int i = 0; i < conditions.size() && count > 0; i++) {

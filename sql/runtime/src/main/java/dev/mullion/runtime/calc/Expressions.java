@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param deterministic whether equal rows may share one evaluation
  */
 public record Expressions(
-        Source code,
+        GeneratedSource code,
         int[] columns,
         RowType inputType,
         int primitives,

@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.List;
 
 /** Keeps the rows in which a {@link LongColumn} is not NULL and lies in one of a few ranges. */
-public record RangeTest(int column, List<Range> ranges) implements Serializable {
+public record RangeFilter(int column, List<Range> ranges) implements Serializable {
     private static final List<Range> ANY_VALUE = List.of(new Range(Long.MIN_VALUE, Long.MAX_VALUE));
 
     /** Both ends are included, and {@code least <= greatest}. */

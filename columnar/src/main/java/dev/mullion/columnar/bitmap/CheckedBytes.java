@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the little-endian bytes of one value, and believes no length until the bytes are there. */
-final class Wire {
+final class CheckedBytes {
     static final VarHandle CHAR = byteArrayViewVarHandle(char[].class, LITTLE_ENDIAN);
     static final VarHandle INT = byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
     static final VarHandle LONG = byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
@@ -25,11 +25,11 @@ final class Wire {
     private int position;
     private int end;
 
-    Wire(String type, byte[] data, int start, int length) {
+    CheckedBytes(String type, byte[] data, int start, int length) {
         this(type, null, data, start, length);
     }
 
-    private Wire(String type, @Nullable DataInput source, byte[] data, int start, int length) {
+    private CheckedBytes(String type, @Nullable DataInput source, byte[] data, int start, int length) {
         this.type = type;
         this.source = source;
         this.data = data;
@@ -38,8 +38,8 @@ final class Wire {
     }
 
     /** Takes from a stream exactly the bytes that the parser goes through. */
-    static byte[] copy(String type, DataInput source, Consumer<Wire> parser) throws IOException {
-        Wire wire = new Wire(type, source, new byte[16], 0, 0);
+    static byte[] copy(String type, DataInput source, Consumer<CheckedBytes> parser) throws IOException {
+        CheckedBytes wire = new CheckedBytes(type, source, new byte[16], 0, 0);
         try {
             parser.accept(wire);
         } catch (UncheckedIOException failure) {

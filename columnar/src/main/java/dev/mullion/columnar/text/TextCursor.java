@@ -1,12 +1,12 @@
 package dev.mullion.columnar.text;
 
 /** A position in ASCII text, from which surrounding white space has been cut. */
-final class Cursor {
+final class TextCursor {
     private final byte[] text;
     private final int end;
     private int at;
 
-    Cursor(byte[] text, int start, int length) {
+    TextCursor(byte[] text, int start, int length) {
         int from = start;
         int to = start + length;
         while (from < to && isSpace(text[from])) {

@@ -7,7 +7,7 @@ import dev.mullion.columnar.block.LongColumn;
 import java.util.Arrays;
 
 /** A test of strings against constants. It looks at a repeated value once. */
-public sealed interface TextTest extends Operation {
+public sealed interface TextMatch extends Operation {
     boolean holds(byte[] data, int start, int end);
 
     @Override
@@ -41,7 +41,7 @@ public sealed interface TextTest extends Operation {
     }
 
     /** Equality with one of a few constants. */
-    record OneOf(byte[][] constants) implements TextTest {
+    record OneOf(byte[][] constants) implements TextMatch {
         @Override
         public boolean holds(byte[] data, int start, int end) {
             for (byte[] constant : constants) {
@@ -57,7 +57,7 @@ public sealed interface TextTest extends Operation {
      * LIKE, given the two or more parts that a pattern's percent signs leave. Only the outer ones
      * may be empty.
      */
-    record Like(byte[][] parts) implements TextTest {
+    record Like(byte[][] parts) implements TextMatch {
         @Override
         public boolean holds(byte[] data, int start, int end) {
             byte[] last = parts[parts.length - 1];

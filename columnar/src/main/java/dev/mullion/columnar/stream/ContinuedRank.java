@@ -9,13 +9,13 @@ import dev.mullion.columnar.window.Ranking;
  * A rank that goes on from the last row put out. That row is kept, and its true row number and rank
  * are carried; the kernel tells how much further each new row is.
  */
-final class RunningRank implements RunningCall {
+final class ContinuedRank implements RunningCall {
     private final int call;
     private final Ranking.Kind kind;
     private long[] lastNumbers = {};
     private long[] lastRanks = {};
 
-    RunningRank(int call, Ranking.Kind kind) {
+    ContinuedRank(int call, Ranking.Kind kind) {
         this.call = call;
         this.kind = kind;
     }

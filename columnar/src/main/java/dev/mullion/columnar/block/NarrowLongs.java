@@ -10,12 +10,12 @@ import java.util.Arrays;
  * Longs as signed distances from a base, in 0, 1, 2, 4 or 8 bytes each. Each width has its own
  * loop, because only with a constant stride does the JIT drop the bounds checks.
  */
-final class Numbers {
+final class NarrowLongs {
     private static final VarHandle SHORT = byteArrayViewVarHandle(short[].class, LITTLE_ENDIAN);
     private static final VarHandle INT = byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
     private static final VarHandle LONG = byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
-    private Numbers() {}
+    private NarrowLongs() {}
 
     static int widthOf(long[] values, int from, int count, long base) {
         long bits = 0;

@@ -13,9 +13,9 @@ import org.apache.flink.table.runtime.generated.GeneratedFunction;
  *
  * @param limits the settings that say how large a method may be
  */
-public record Source(String name, String code, Object[] references, Configuration limits)
+public record GeneratedSource(String name, String code, Object[] references, Configuration limits)
         implements Serializable {
-    public static Source of(String name, String code, Object[] references, ReadableConfig config) {
+    public static GeneratedSource of(String name, String code, Object[] references, ReadableConfig config) {
         Configuration limits = new Configuration();
         for (var limit :
                 List.of(
@@ -23,7 +23,7 @@ public record Source(String name, String code, Object[] references, Configuratio
                         TableConfigOptions.MAX_MEMBERS_GENERATED_CODE)) {
             limits.set(limit, config.get(limit));
         }
-        return new Source(name, code, references, limits);
+        return new GeneratedSource(name, code, references, limits);
     }
 
     Object instantiate(ClassLoader jobLoader) throws ReflectiveOperationException {

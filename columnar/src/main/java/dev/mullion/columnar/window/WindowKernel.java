@@ -4,7 +4,7 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 
 /** Evaluates one call, a chunk at a time. It may keep scratch space, so it has one thread. */
-interface Kernel {
+interface WindowKernel {
     /** One value for each row of the chunk in view. */
     Column evaluate(ChunkView view);
 
