@@ -29,7 +29,8 @@ final class BitmapBytes {
      *
      * @param groups gets each Roaring bitmap and its upper 32 bits, and must move the wire past it
      */
-    static void walk(CheckedBytes in, LongConsumer members, ObjLongConsumer<EncodedRoaring> groups) {
+    static void walk(
+            CheckedBytes in, LongConsumer members, ObjLongConsumer<EncodedRoaring> groups) {
         int code = in.u8();
         switch (code) {
             case EMPTY -> {}

@@ -29,7 +29,8 @@ final class CheckedBytes {
         this(type, null, data, start, length);
     }
 
-    private CheckedBytes(String type, @Nullable DataInput source, byte[] data, int start, int length) {
+    private CheckedBytes(
+            String type, @Nullable DataInput source, byte[] data, int start, int length) {
         this.type = type;
         this.source = source;
         this.data = data;
@@ -38,7 +39,8 @@ final class CheckedBytes {
     }
 
     /** Takes from a stream exactly the bytes that the parser goes through. */
-    static byte[] copy(String type, DataInput source, Consumer<CheckedBytes> parser) throws IOException {
+    static byte[] copy(String type, DataInput source, Consumer<CheckedBytes> parser)
+            throws IOException {
         CheckedBytes wire = new CheckedBytes(type, source, new byte[16], 0, 0);
         try {
             parser.accept(wire);

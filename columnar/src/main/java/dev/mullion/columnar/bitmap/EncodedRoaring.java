@@ -123,7 +123,8 @@ final class EncodedRoaring {
             for (; to < count && members[to] >>> 16 == members[from] >>> 16; to++) {
                 CheckedBytes.CHAR.set(bytes, start + bodies + 2 * to, (char) members[to]);
             }
-            CheckedBytes.INT.set(bytes, header, (int) (members[from] >>> 16) | (to - from - 1) << 16);
+            CheckedBytes.INT.set(
+                    bytes, header, (int) (members[from] >>> 16) | (to - from - 1) << 16);
             CheckedBytes.INT.set(bytes, header + 4 * containers, bodies + 2 * from);
         }
         return bytes;

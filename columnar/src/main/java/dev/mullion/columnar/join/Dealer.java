@@ -1,14 +1,11 @@
 package dev.mullion.columnar.join;
 
 import dev.mullion.columnar.block.Block;
-import dev.mullion.columnar.block.Column;
-import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.exchange.Batcher;
 import dev.mullion.columnar.exchange.Pieces;
 import dev.mullion.columnar.exchange.Stage;
 import dev.mullion.columnar.hash.RowHasher;
 import dev.mullion.columnar.sort.SortKey;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 

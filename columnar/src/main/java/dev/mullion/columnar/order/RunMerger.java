@@ -3,7 +3,6 @@ package dev.mullion.columnar.order;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.BlockCodec;
 import dev.mullion.columnar.exchange.BlockStore;
-import dev.mullion.columnar.join.Dealer;
 import dev.mullion.columnar.sort.BlockSorter;
 import dev.mullion.columnar.sort.RowOrder;
 import dev.mullion.columnar.sort.SortKey;

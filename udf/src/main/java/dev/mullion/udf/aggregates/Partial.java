@@ -1,6 +1,5 @@
 package dev.mullion.udf.aggregates;
 
-import dev.mullion.udf.rows.ObjectSerializer;
 import dev.mullion.columnar.aggregate.Accumulator;
 import dev.mullion.columnar.aggregate.Aggregation;
 import dev.mullion.columnar.aggregate.PackedRows;
@@ -9,6 +8,7 @@ import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.udf.rows.ImmutableTypeInfo;
+import dev.mullion.udf.rows.ObjectSerializer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
-import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.table.api.DataTypes;

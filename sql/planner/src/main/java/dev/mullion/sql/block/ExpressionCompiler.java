@@ -2,9 +2,9 @@ package dev.mullion.sql.block;
 
 import dev.mullion.columnar.calc.Formula;
 import dev.mullion.runtime.calc.Expressions;
+import dev.mullion.runtime.calc.GeneratedSource;
 import dev.mullion.runtime.calc.RowProgram;
 import dev.mullion.runtime.calc.Shortcut;
-import dev.mullion.runtime.calc.GeneratedSource;
 import dev.mullion.udf.rows.BlockRow;
 import java.util.ArrayList;
 import java.util.Arrays;

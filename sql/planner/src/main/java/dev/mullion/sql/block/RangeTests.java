@@ -51,7 +51,8 @@ final class RangeTests {
             case IS_NOT_NULL ->
                     operands.get(0) instanceof RexInputRef column
                                     && encoding(column.getType()).isLong()
-                            ? Optional.of(new RangeFilter(column.getIndex(), range(LEAST, GREATEST)))
+                            ? Optional.of(
+                                    new RangeFilter(column.getIndex(), range(LEAST, GREATEST)))
                             : Optional.empty();
             case EQUALS,
                     NOT_EQUALS,
@@ -70,7 +71,8 @@ final class RangeTests {
         return ColumnTypes.of(FlinkTypeFactory.toLogicalType(type));
     }
 
-    private static Optional<RangeFilter> combine(RexCall call, RangeFilter left, RangeFilter right) {
+    private static Optional<RangeFilter> combine(
+            RexCall call, RangeFilter left, RangeFilter right) {
         List<Range> ranges = new ArrayList<>();
         if (call.isA(SqlKind.OR)) {
             ranges.addAll(left.ranges());

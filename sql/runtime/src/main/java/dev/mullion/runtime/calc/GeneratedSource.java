@@ -15,7 +15,8 @@ import org.apache.flink.table.runtime.generated.GeneratedFunction;
  */
 public record GeneratedSource(String name, String code, Object[] references, Configuration limits)
         implements Serializable {
-    public static GeneratedSource of(String name, String code, Object[] references, ReadableConfig config) {
+    public static GeneratedSource of(
+            String name, String code, Object[] references, ReadableConfig config) {
         Configuration limits = new Configuration();
         for (var limit :
                 List.of(

@@ -18,7 +18,8 @@ import org.apache.flink.api.dag.Transformation;
  *
  * @param maxKeys an input that proves to have more keys than this rules nothing out
  */
-public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys) implements OneInputFragment {
+public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys)
+        implements OneInputFragment {
     /**
      * The values that a column must have. Each worker receives all of them.
      *
@@ -55,7 +56,7 @@ public record SievedFragment(Fragment input, List<Keys> tests, int maxKeys) impl
         }
         Sieve sieve = new Sieve();
         return new OneInputFragment.SameEstimate(below) {
-@Override
+            @Override
             public void read(int bucket, Consumer<Block> consumer) {
                 for (int i = 0; i < keys.size(); i++) {
                     add(tests.get(i), keys.get(i), sieve, below);

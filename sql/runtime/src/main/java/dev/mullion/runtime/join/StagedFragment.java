@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Gives each bucket of its input a stage of its own, whose state then stays small. */
-public record StagedFragment(Fragment input, int buckets, Stages stages) implements OneInputFragment {
+public record StagedFragment(Fragment input, int buckets, Stages stages)
+        implements OneInputFragment {
     public interface Stages extends Serializable {
         Stage<Block> create(BlockStore store, Consumer<Block> results);
     }
@@ -17,7 +18,7 @@ public record StagedFragment(Fragment input, int buckets, Stages stages) impleme
     public Reader open(JoinTask task) throws Exception {
         Reader below = input.open(task);
         return new OneInputFragment.SameEstimate(below) {
-@Override
+            @Override
             public void read(int wanted, Consumer<Block> consumer) {
                 for (int bucket : isDivisible() ? task.buckets(wanted, buckets) : List.of(WHOLE)) {
                     Stage<Block> stage = stages.create(task.store(), consumer);

@@ -1,19 +1,17 @@
 package dev.mullion.runtime.window;
 
-import dev.mullion.udf.rows.ImmutableSerializer;
 import static dev.mullion.udf.rows.ImmutableTypeInfo.readBytes;
 import static dev.mullion.udf.rows.ImmutableTypeInfo.writeBytes;
 
 import dev.mullion.columnar.stream.Bundle;
 import dev.mullion.columnar.stream.Held;
 import dev.mullion.columnar.stream.PartitionKey;
+import dev.mullion.udf.rows.ImmutableSerializer;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
-import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
-import org.jspecify.annotations.Nullable;
 
 /** How a streaming window's records are written. Savepoints hold these bytes and class names. */
 public final class StreamSerializers {
