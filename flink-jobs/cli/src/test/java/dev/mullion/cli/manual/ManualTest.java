@@ -1,6 +1,7 @@
 package dev.mullion.cli.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.cli.Minio;
 import dev.mullion.cli.StatementReader;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs the SQL examples of the README and {@code docs/}, each page in a new warehouse, after the
@@ -73,6 +75,14 @@ class ManualTest {
                 Map.of());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"jdbc:mysql://db.invalid/x", "db.invalid:9092", "s3://sales/x"})
+    void anAddressWithNoStandInIsNeverUsed(String address) throws IOException {
+        StandIns standIns = new StandIns(Page.README, folder, Map.of());
+        assertThatThrownBy(() -> standIns.apply("SET 'url' = '" + address + "'"))
+                .hasMessageContaining("addresses with no stand-in");
+    }
+
     @Test
     void linksResolve() throws IOException {
         SoftAssertions softly = new SoftAssertions();
@@ -88,6 +98,14 @@ class ManualTest {
             }
         }
         softly.assertAll();
+    }
+
+    @Test
+    void theReadmeLinksEveryPage() throws IOException {
+        List<Page> linked = Page.README.links().stream().map(Page.README::follow).toList();
+        assertThat(Page.all().filter(page -> !linked.contains(page)))
+                .as("the pages that the README does not link")
+                .isSubsetOf(Page.README);
     }
 
     private void play(Page page, Engine engine, Map<String, String> s3) throws IOException {

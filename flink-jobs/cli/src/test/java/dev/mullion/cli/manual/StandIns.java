@@ -27,7 +27,7 @@ final class StandIns {
             "((?:FILE|(?:path|dir|directory|warehouse)['\"]\\s*=)\\s*)['\"](file://)?([^:'\"]*)['\"]";
 
     private static final Pattern ADDRESS =
-            Pattern.compile("(?<=['\"])(\\w+://[^'\"]*|[\\w-]*[a-z.][\\w.-]*:\\d+)");
+            Pattern.compile("(?<=['\"])([\\w:]+://[^'\"]*|[\\w-]*[a-z.][\\w.-]*:\\d+)");
 
     private final Page page;
     private final Path folder;
