@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Correlate;
@@ -21,16 +20,13 @@ import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.apache.calcite.util.Util;
 
 /**
  * Evaluates a correlated subquery for all outer rows at once, after Neumann and Kemper, "Unnesting
@@ -81,18 +77,14 @@ final class Dependence {
         return Plans.replacing(
                 call ->
                         isParameter(call.getOperator())
-                                ? Optional.of(
-                                        Plans.declared(
-                                                calls.builder,
-                                                ObjectRules.decoded(
-                                                        calls,
-                                                        values.get(
-                                                                ((Subquery.Parameter)
-                                                                                call.getOperator())
-                                                                        .index),
-                                                        call.getType()),
-                                                call.getType()))
+                                ? Optional.of(valueOf(call, values))
                                 : Optional.empty());
+    }
+
+    private RexNode valueOf(RexCall parameter, List<RexNode> values) {
+        RexNode key = values.get(((Subquery.Parameter) parameter.getOperator()).index);
+        RelDataType type = parameter.getType();
+        return Plans.declared(calls.builder, ObjectRules.decoded(calls, key, type), type);
     }
 
     /** The node's rows for every key, with the key appended. Keys of no outer row may occur too. */
@@ -110,15 +102,16 @@ final class Dependence {
             return Plans.project(
                     input,
                     Plans.concat(
-                            partitioning(keysOf(input))
-                                    .apply(binding(keysOf(input)).apply(project.getProjects())),
+                            new WithinKey(calls, keysOf(input))
+                                    .windows(binding(keysOf(input)).apply(project.getProjects())),
                             keysOf(input)));
         }
         if (node instanceof Aggregate aggregate) {
             return aggregate(aggregate);
         }
         if (node instanceof Sort sort) {
-            return limit(sort);
+            RelNode input = evaluate(sort.getInput());
+            return new WithinKey(calls, keysOf(input)).limit(input, sort);
         }
         if (node instanceof Join join) {
             return join(join);
@@ -240,49 +233,6 @@ final class Dependence {
                         type);
     }
 
-    private RelNode limit(Sort sort) {
-        RelNode input = evaluate(sort.getInput());
-        if (sort.fetch == null) {
-            return input;
-        }
-        List<RexNode> columns = Plans.columns(input);
-        List<RexNode> order =
-                sort.getCollation().getFieldCollations().stream()
-                        .map(
-                                field -> {
-                                    RexNode column = columns.get(field.getFieldIndex());
-                                    RexNode directed =
-                                            field.direction.isDescending()
-                                                    ? calls.flink(SqlStdOperatorTable.DESC, column)
-                                                    : column;
-                                    return calls.flink(
-                                            field.nullDirection
-                                                            == RelFieldCollation.NullDirection.FIRST
-                                                    ? SqlStdOperatorTable.NULLS_FIRST
-                                                    : SqlStdOperatorTable.NULLS_LAST,
-                                            directed);
-                                })
-                        .toList();
-        RexNode number =
-                Plans.rowNumber(input, keysOf(input), order.isEmpty() ? keysOf(input) : order);
-        RelNode numbered = Plans.project(input, Plans.concat(columns, List.of(number)));
-        RexNode position = Util.last(Plans.columns(numbered));
-        int skipped = sort.offset == null ? 0 : RexLiteral.intValue(sort.offset);
-        return Plans.project(
-                Plans.filter(
-                        numbered,
-                        List.of(
-                                calls.flink(
-                                        SqlStdOperatorTable.GREATER_THAN,
-                                        position,
-                                        calls.integer(skipped)),
-                                calls.flink(
-                                        SqlStdOperatorTable.LESS_THAN_OR_EQUAL,
-                                        position,
-                                        calls.integer(skipped + RexLiteral.intValue(sort.fetch))))),
-                columns);
-    }
-
     private RelNode join(Join join) {
         JoinRelType type = join.getJoinType();
         // A side needs keys if it reads them, or if its unmatched rows are kept.
@@ -315,20 +265,13 @@ final class Dependence {
         List<RexNode> joinedKeys =
                 IntStream.range(0, keys.size())
                         .mapToObj(
-                                i -> {
-                                    RexNode fromRight = keysOf(joined).get(i);
-                                    if (!leftKeyed || type == JoinRelType.RIGHT) {
-                                        return fromRight;
-                                    }
-                                    RexNode fromLeft = columns.get(leftWidth + i);
-                                    return type == JoinRelType.FULL
-                                            ? calls.choose(
-                                                    calls.flink(
-                                                            SqlStdOperatorTable.IS_NULL, fromLeft),
-                                                    fromRight,
-                                                    fromLeft)
-                                            : fromLeft;
-                                })
+                                i ->
+                                        leftKeyed && type != JoinRelType.RIGHT
+                                                ? survivingKey(
+                                                        type,
+                                                        columns.get(leftWidth + i),
+                                                        keysOf(joined).get(i))
+                                                : keysOf(joined).get(i))
                         .toList();
         return as(
                 join,
@@ -341,19 +284,10 @@ final class Dependence {
                 joinedKeys);
     }
 
-    /** Makes each window function work within one key. */
-    private RexShuttle partitioning(List<RexNode> key) {
-        return new RexShuttle() {
-            @Override
-            public RexWindow visitWindow(RexWindow window) {
-                return calls.builder.makeWindow(
-                        Plans.concat(key, window.partitionKeys),
-                        window.orderKeys,
-                        window.getLowerBound(),
-                        window.getUpperBound(),
-                        window.isRows());
-            }
-        };
+    private RexNode survivingKey(JoinRelType type, RexNode left, RexNode right) {
+        return type == JoinRelType.FULL
+                ? calls.choose(calls.flink(SqlStdOperatorTable.IS_NULL, left), right, left)
+                : left;
     }
 
     /** Projects the columns, with the original node's types, and then the key. */

@@ -1,7 +1,6 @@
 package dev.mullion.sql.parse;
 
 import dev.mullion.columnar.text.Collation;
-import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.FunctionRelationContext;
 import dev.mullion.sql.grammar.MullionParser.JoinContext;
 import dev.mullion.sql.grammar.MullionParser.NamedRelationContext;
@@ -12,27 +11,19 @@ import dev.mullion.sql.grammar.MullionParser.QueryRelationContext;
 import dev.mullion.sql.grammar.MullionParser.RelationContext;
 import dev.mullion.sql.grammar.MullionParser.RelationPrimaryContext;
 import dev.mullion.sql.grammar.MullionParser.TableAliasContext;
-import dev.mullion.sql.grammar.MullionParser.TableArgumentContext;
 import dev.mullion.sql.grammar.MullionParser.UnnestRelationContext;
 import dev.mullion.sql.grammar.MullionParser.WindowRelationContext;
 import dev.mullion.sql.grammar.MullionParser.WindowTableContext;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlTableRef;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -42,10 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class FromBuilder {
     /** The name of each subquery that has no alias. */
     static final List<String> UNNAMED = List.of("subquery");
-
-    private static final Pattern OPTIONS_HINT =
-            Pattern.compile(
-                    "/\\*\\+\\s*(OPTIONS\\s*\\(.*)\\*/", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
     /** The optimizer's work grows with the cube of the tables in a join. */
     private static final int MAX_JOINED = 100;
@@ -110,7 +97,7 @@ final class FromBuilder {
         List<String> path =
                 new ArrayList<>(table.path().subList(0, table.path().size() - parts.size()));
         path.addAll(parts);
-        SqlNode node = withOptions(new SqlIdentifier(table.key(), position), name);
+        SqlNode node = TableOptions.withHint(new SqlIdentifier(table.key(), position), name);
         return relation(
                 new BoundQuery(node, table.columns(), table.columns()),
                 table.collations(),
@@ -148,7 +135,10 @@ final class FromBuilder {
             String name = Names.fold(Names.of(function.identifier()));
             return table(
                     queries.resolver()
-                            .tableFunction(name, arguments(function.tableArgument()), position),
+                            .tableFunction(
+                                    name,
+                                    TableOptions.arguments(function.tableArgument()),
+                                    position),
                     function.tableAlias(),
                     position);
         }
@@ -290,40 +280,5 @@ final class FromBuilder {
                                 queries.resolver()
                                         .functions()
                                         .collatedColumn(column.at(at), collation));
-    }
-
-    /** Applies Flink's OPTIONS hint, if one follows the table's name. Other hints only advise. */
-    private static SqlNode withOptions(SqlIdentifier table, QualifiedNameContext name) {
-        Matcher hint = OPTIONS_HINT.matcher(SqlText.commentAfter(name.getStop()));
-        if (!hint.matches()) {
-            return table;
-        }
-        SqlParserPos position = table.getParserPosition();
-        SqlNodeList options = new SqlNodeList(position);
-        arguments(SqlText.parse(hint.group(1), MullionParser::tableHint).tableArgument())
-                .forEach(
-                        (key, value) -> {
-                            options.add(SqlLiteral.createCharString(key, position));
-                            options.add(SqlLiteral.createCharString(value, position));
-                        });
-        return new SqlTableRef(
-                position,
-                table,
-                SqlNodeList.of(
-                        new SqlHint(
-                                position,
-                                new SqlIdentifier("OPTIONS", position),
-                                options,
-                                SqlHint.HintOptionFormat.KV_LIST)));
-    }
-
-    private static Map<String, String> arguments(List<TableArgumentContext> arguments) {
-        Map<String, String> values = new LinkedHashMap<>();
-        for (TableArgumentContext argument : arguments) {
-            if (values.put(Names.of(argument.key), Names.text(argument.argument)) != null) {
-                throw Positions.error(argument, "'" + Names.of(argument.key) + "' is given twice.");
-            }
-        }
-        return values;
     }
 }

@@ -1,14 +1,7 @@
 package dev.mullion.sql.planner;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.Collation;
-import dev.mullion.connector.Lookalikes;
-import dev.mullion.connector.ProvidedTable;
 import dev.mullion.connector.TableFunctions;
-import dev.mullion.connector.source.Scannable;
-import dev.mullion.connector.source.StoredRows;
 import dev.mullion.sql.access.Access;
 import dev.mullion.sql.function.DialectFunctions;
 import dev.mullion.sql.function.Subquery;
@@ -18,39 +11,26 @@ import dev.mullion.sql.parse.Resolver;
 import dev.mullion.sql.parse.Suggestions;
 import dev.mullion.sql.statement.Variables;
 import dev.mullion.sql.statement.Warnings;
-import dev.mullion.store.account.Login;
 import dev.mullion.store.account.Privilege;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.jdbc.CalciteSchema;
-import org.apache.calcite.jdbc.CalciteSchemaBuilder;
-import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.flink.table.api.ValidationException;
-import org.apache.flink.table.catalog.CatalogBaseTable;
-import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.catalog.ObjectIdentifier;
-import org.apache.flink.table.catalog.QueryOperationCatalogView;
-import org.apache.flink.table.catalog.ResolvedCatalogBaseTable;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
-import org.apache.flink.table.catalog.ResolvedCatalogView;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import org.apache.flink.table.planner.catalog.CatalogCalciteSchema;
-import org.apache.flink.table.planner.catalog.CatalogManagerCalciteSchema;
 import org.apache.flink.table.planner.catalog.CatalogSchemaTable;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.FlinkCalciteCatalogReader;
-import org.apache.flink.table.planner.plan.stats.FlinkStatistic;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up the tables of one query, each once, and keeps them where Calcite will find them. */
@@ -58,12 +38,12 @@ final class CatalogResolver implements Resolver {
     private static final List<String> TABLE_FUNCTIONS = List.of("local", "numbers");
 
     private final PlannerBase planner;
-    private final CatalogManager catalogs;
+    private final CatalogTables catalog;
     private final Access access;
     private final DialectFunctions functions;
     private final List<String> database;
     private final Function<SqlNode, RelDataType> rowTypes;
-    private final boolean streaming;
+
     private final CalciteSchema root;
     private final Map<List<String>, Resolver.Table> tables = new HashMap<>();
     private final Map<SqlParserPos, ResolvedCatalogTable> standIns = new HashMap<>();
@@ -79,13 +59,10 @@ final class CatalogResolver implements Resolver {
         this.rowTypes = rowTypes;
         this.planner = planner;
         this.access = access;
-        this.catalogs = planner.catalogManager();
+        this.catalog = new CatalogTables(planner);
         this.functions = functions;
         this.database = database;
-        this.streaming = !planner.getFlinkContext().isBatchMode();
-        this.root =
-                CalciteSchemaBuilder.asRootSchema(
-                        new CatalogManagerCalciteSchema(catalogs, streaming));
+        this.root = catalog.newRoot();
     }
 
     /** Makes the table name at this place read other rows than the catalog's. */
@@ -101,7 +78,6 @@ final class CatalogResolver implements Resolver {
 
     @Override
     public Resolver.Table table(List<String> name, Part part, SqlParserPos position) {
-
         int missing = 3 - name.size();
         if (missing < 0 || missing > database.size() || name.stream().anyMatch(String::isBlank)) {
             throw Positions.error(
@@ -119,14 +95,18 @@ final class CatalogResolver implements Resolver {
 
         ResolvedCatalogTable standIn = standIns.get(position);
         if (standIn != null) {
-            return register(path, anonymous(path.get(2), standIn));
+            return register(path, catalog.anonymous(path.get(2), standIn));
         }
         access.require(Privilege.READ, ObjectIdentifier.of(path.get(0), path.get(1), path.get(2)));
         if (!part.equals(Part.WHOLE)) {
             return register(
-                    path, part(lookUp(path, position).getContextResolvedTable(), part, position));
+                    path,
+                    catalog.part(
+                            catalog.lookUp(path, position).getContextResolvedTable(),
+                            part,
+                            position));
         }
-        return tables.computeIfAbsent(path, key -> register(path, lookUp(path, position)));
+        return tables.computeIfAbsent(path, key -> register(path, catalog.lookUp(path, position)));
     }
 
     @Override
@@ -147,7 +127,7 @@ final class CatalogResolver implements Resolver {
                                                         + Suggestions.didYouMean(
                                                                 name, TABLE_FUNCTIONS)));
         Warnings.add(planner.catalogManager(), TableFunctions.warnings(table));
-        return register(List.of(name), anonymous(name, table));
+        return register(List.of(name), catalog.anonymous(name, table));
     }
 
     @Override
@@ -192,115 +172,13 @@ final class CatalogResolver implements Resolver {
         return functions;
     }
 
-    private CatalogSchemaTable part(ContextResolvedTable table, Part part, SqlParserPos position) {
-        if (!(table.getResolvedTable().getOrigin() instanceof ProvidedTable provided
-                && provided.source() instanceof StoredRows whole)) {
-            throw Positions.error(
-                    position,
-                    "Only a stored table has indexes and partitions. Remove INDEX or PARTITION.");
-        }
-        try {
-            StoredRows rows = part.index() == null ? whole : whole.only(part.index());
-            if (!part.partitions().isEmpty()) {
-                rows =
-                        rows.with(
-                                rows.reading()
-                                        .withPartitions(
-                                                rows.snapshot()
-                                                        .metadata()
-                                                        .partitionIds(
-                                                                rows.name(), part.partitions())));
-            }
-            return new CatalogSchemaTable(
-                    rows.asTable(table.getIdentifier()), FlinkStatistic.UNKNOWN(), streaming);
-        } catch (UserError unknown) {
-            throw Positions.place(position, unknown);
-        }
-    }
-
-    private CatalogSchemaTable anonymous(String name, ResolvedCatalogTable table) {
-        return new CatalogSchemaTable(
-                ContextResolvedTable.anonymous(name, table), FlinkStatistic.UNKNOWN(), streaming);
-    }
-
-    private CatalogSchemaTable lookUp(List<String> path, SqlParserPos position) {
-        String catalog = path.get(0);
-        if (!catalogs.schemaExists(catalog)) {
-            throw unknown("catalog", catalog, catalogs.listSchemas(), position);
-        }
-        if (!catalogs.schemaExists(catalog, path.get(1))) {
-            throw unknown("database", path.get(1), catalogs.listSchemas(catalog), position);
-        }
-        org.apache.calcite.schema.Schema schema =
-                new CatalogCalciteSchema(catalog, catalogs, streaming).getSubSchema(path.get(1));
-        if (!(requireNonNull(schema).getTable(path.get(2)) instanceof CatalogSchemaTable table)) {
-            throw unknown(
-                    "table", path.get(2), catalogs.listTables(catalog, path.get(1)), position);
-        }
-        ContextResolvedTable found = table.getContextResolvedTable();
-        // The catalog keeps a temporary view's first plan, with its snapshots and its runtime mode.
-        if (found.isTemporary()
-                && found.getResolvedTable().getOrigin() instanceof QueryOperationCatalogView planned
-                && planned.getOriginalView().isPresent()) {
-            found =
-                    ContextResolvedTable.temporary(
-                            found.getIdentifier(),
-                            catalogs.resolveCatalogView(planned.getOriginalView().get()));
-            table = new CatalogSchemaTable(found, FlinkStatistic.UNKNOWN(), streaming);
-        }
-        // A view that the catalog failed to plan comes unplanned.
-        if (found.getResolvedTable() instanceof ResolvedCatalogView view
-                && !(view.getOrigin() instanceof QueryOperationCatalogView)) {
-            try {
-                return new CatalogSchemaTable(
-                        ContextResolvedTable.temporary(
-                                found.getIdentifier(), Views.planned(planner, view)),
-                        FlinkStatistic.UNKNOWN(),
-                        streaming);
-            } catch (UserError | ValidationException failure) {
-                if (failure instanceof UserError error && Login.isDenial(error)) {
-                    throw error;
-                }
-                throw Positions.error(
-                        position,
-                        "The view '"
-                                + path.get(2)
-                                + "' no longer works. "
-                                + Positions.unplaced(PlanningErrors.explain(failure)));
-            }
-        }
-        return table;
-    }
-
     private Resolver.Table register(List<String> path, CatalogSchemaTable table) {
         ContextResolvedTable found = table.getContextResolvedTable();
         return register(
                 path,
                 table,
                 found.getResolvedSchema().getColumnNames(),
-                collations(found.getResolvedTable()));
-    }
-
-    private static Map<Integer, Collation> collations(ResolvedCatalogBaseTable<?> resolved) {
-        CatalogBaseTable table = resolved.getOrigin();
-        if (table instanceof QueryOperationCatalogView view) {
-            return DialectQuery.collations(view.getQueryOperation());
-        }
-        Map<Integer, Collation> collations = new HashMap<>();
-        Scannable source =
-                table instanceof ProvidedTable provided
-                        ? provided.source()
-                        : Lookalikes.original(resolved).orElse(null);
-        if (source != null) {
-            Ord.forEach(
-                    source.columns(),
-                    (column, position) -> {
-                        if (column.collation() != null) {
-                            collations.put(position, Collation.named(column.collation()));
-                        }
-                    });
-        }
-        return collations;
+                CatalogTables.collations(found.getResolvedTable()));
     }
 
     private Resolver.Table register(
@@ -311,12 +189,5 @@ final class CatalogResolver implements Resolver {
         String key = String.join(".", path) + "#" + ++registered;
         root.add(key, table);
         return new Resolver.Table(key, path, columns, collations);
-    }
-
-    private static UserError unknown(
-            String kind, String name, Set<String> known, SqlParserPos position) {
-        return Positions.error(
-                position,
-                "Unknown " + kind + " '" + name + "'." + Suggestions.didYouMean(name, known));
     }
 }

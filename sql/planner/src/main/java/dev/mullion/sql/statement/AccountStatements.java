@@ -2,23 +2,19 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.access.Access;
-import dev.mullion.sql.access.Secrets;
 import dev.mullion.sql.grammar.MullionParser.AlterUserContext;
 import dev.mullion.sql.grammar.MullionParser.CreateUserContext;
 import dev.mullion.sql.grammar.MullionParser.DropUserContext;
 import dev.mullion.sql.grammar.MullionParser.FlushPrivilegesContext;
 import dev.mullion.sql.grammar.MullionParser.GrantContext;
 import dev.mullion.sql.grammar.MullionParser.GrantRoleContext;
-import dev.mullion.sql.grammar.MullionParser.RestContext;
 import dev.mullion.sql.grammar.MullionParser.RevokeAllContext;
 import dev.mullion.sql.grammar.MullionParser.RevokeContext;
 import dev.mullion.sql.grammar.MullionParser.SetPasswordContext;
 import dev.mullion.sql.grammar.MullionParser.ShowGrantsContext;
 import dev.mullion.sql.grammar.MullionParser.UnsupportedAccountContext;
-import dev.mullion.sql.grammar.MullionParser.UserChangeContext;
 import dev.mullion.sql.grammar.MullionParser.UserNameContext;
 import dev.mullion.sql.grammar.MullionParserBaseVisitor;
-import dev.mullion.sql.parse.At;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
@@ -38,7 +34,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -48,12 +43,6 @@ import org.jspecify.annotations.Nullable;
  * quotes a password.
  */
 final class AccountStatements extends MullionParserBaseVisitor<Command> {
-    private static final Pattern PLUGIN =
-            Pattern.compile("(?i)caching_sha2_password|mysql_native_password");
-    private static final Pattern NATIVE_HASH = Pattern.compile("\\*\\p{XDigit}{40}");
-    private static final Pattern CLAUSE =
-            Pattern.compile(
-                    "(?i)(DEFAULT ROLE|REQUIRE|WITH|PASSWORD(_EXPIRE|_HISTORY|_LOCK_TIME)?|ACCOUNT(_LOCK|_UNLOCK)?|COMMENT|ATTRIBUTE|FAILED_LOGIN_ATTEMPTS|RETAIN|DISCARD) .*");
 
     private final PlanningContext context;
     private final Login login;
@@ -66,27 +55,15 @@ final class AccountStatements extends MullionParserBaseVisitor<Command> {
                         .orElseGet(() -> Login.owner(Databases.warehouse(context.catalogs())));
     }
 
-    /** No name, like CURRENT_USER, means the session's account. */
-    static UserName name(@Nullable UserNameContext name, Login login) {
-        if (name == null || name.alias() == null) {
-            return login.name();
-        }
-        String host =
-                name.USER_VARIABLE() == null
-                        ? UserName.ANY_HOST
-                        : Names.fold(Names.text(name.getStop()));
-        return At.node(name, () -> new UserName(Names.of(name.alias()), host));
-    }
-
     @Override
     public Command visitCreateUser(CreateUserContext statement) {
-        refuseClauses(statement.rest());
+        UserClauses.refuseOthers(statement.rest());
         return forEach(
                 statement.userChange(),
                 (accounts, change) -> {
-                    UserName name = name(change.userName(), login);
+                    UserName name = UserClauses.name(change.userName(), login);
                     if (!accounts.containsKey(name) && !name.equals(UserName.ROOT)) {
-                        accounts.put(name, Account.of(name, password(change)));
+                        accounts.put(name, Account.of(name, UserClauses.password(change)));
                     } else if (statement.ifNotExists() == null) {
                         throw Positions.error(
                                 change,
@@ -99,27 +76,22 @@ final class AccountStatements extends MullionParserBaseVisitor<Command> {
 
     @Override
     public Command visitAlterUser(AlterUserContext statement) {
-        refuseClauses(statement.rest());
+        UserClauses.refuseOthers(statement.rest());
         return forEach(
                 statement.userChange(),
                 (accounts, change) -> {
-                    UserName name = name(change.userName(), login);
+                    UserName name = UserClauses.name(change.userName(), login);
                     if (statement.ifExists() == null || accounts.containsKey(name)) {
-                        setPassword(accounts, name, password(change), change.current);
+                        setPassword(accounts, name, UserClauses.password(change), change.current);
                     }
                 });
     }
 
     @Override
     public Command visitSetPassword(SetPasswordContext statement) {
-        String text = Names.text(statement.password);
-        // Doris takes a bare string for a hash, and MySQL for the password.
-        if (statement.PASSWORD().size() == 1 && NATIVE_HASH.matcher(text).matches()) {
-            throw Positions.error(
-                    statement.password,
-                    "Password hashes are not supported. Give the password itself.");
-        }
-        UserName name = name(statement.userName(), login);
+
+        String text = UserClauses.passwordText(statement);
+        UserName name = UserClauses.name(statement.userName(), login);
         return Command.of(
                 () ->
                         login.accounts()
@@ -180,7 +152,7 @@ final class AccountStatements extends MullionParserBaseVisitor<Command> {
     public Command visitShowGrants(ShowGrantsContext statement) {
         Map<UserName, Account> accounts = new LinkedHashMap<>();
         login.visibleAccounts().forEach(account -> accounts.put(account.name(), account));
-        UserName name = name(statement.userName(), login);
+        UserName name = UserClauses.name(statement.userName(), login);
         boolean all = statement.ALL() != null;
         Listing listing =
                 new Listing(
@@ -231,7 +203,7 @@ final class AccountStatements extends MullionParserBaseVisitor<Command> {
     }
 
     private UserName notRoot(UserNameContext written) {
-        UserName name = name(written, login);
+        UserName name = UserClauses.name(written, login);
         if (name.equals(UserName.ROOT)) {
             throw Positions.error(
                     written,
@@ -265,33 +237,6 @@ final class AccountStatements extends MullionParserBaseVisitor<Command> {
                     "Unknown user " + name + ". SHOW ALL GRANTS lists the users with their hosts.");
         }
         return account;
-    }
-
-    private static Password password(UserChangeContext change) {
-        if (change.password == null) {
-            throw Positions.error(change, "A user needs a password. Add IDENTIFIED BY 'password'.");
-        }
-        if (change.plugin != null && !PLUGIN.matcher(Names.of(change.plugin)).matches()) {
-            throw Positions.error(
-                    change.plugin,
-                    "This plugin is not supported. Every account works with caching_sha2_password and mysql_native_password.");
-        }
-        return Password.of(Names.text(change.password));
-    }
-
-    /** Anything but a known clause may be part of a password that was quoted wrongly. */
-    private static void refuseClauses(RestContext rest) {
-        if (rest.getChildCount() == 0) {
-            return;
-        }
-        var clause = CLAUSE.matcher(SqlText.of(rest).replaceAll("\\s+", " ") + " ");
-        throw clause.matches()
-                ? Positions.error(
-                        rest,
-                        "The clause "
-                                + clause.group(1).toUpperCase(Locale.ROOT)
-                                + " is not supported: a user has only a password and privileges.")
-                : Secrets.syntaxError();
     }
 
     private static void refuseRoles(boolean named, ParserRuleContext place) {

@@ -5,7 +5,6 @@ import static dev.mullion.store.account.Privilege.READ;
 import static dev.mullion.store.account.Privilege.WRITE;
 
 import dev.mullion.sql.access.Access;
-import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser;
 import dev.mullion.sql.grammar.MullionParser.AccountContext;
 import dev.mullion.sql.grammar.MullionParser.AlterTableContext;
@@ -27,7 +26,6 @@ import dev.mullion.sql.grammar.MullionParser.DropContext;
 import dev.mullion.sql.grammar.MullionParser.DropDatabaseContext;
 import dev.mullion.sql.grammar.MullionParser.DropMaterializedViewContext;
 import dev.mullion.sql.grammar.MullionParser.ExplainContext;
-import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.InsertContext;
 import dev.mullion.sql.grammar.MullionParser.InsertStatementContext;
 import dev.mullion.sql.grammar.MullionParser.KillContext;
@@ -75,8 +73,6 @@ import dev.mullion.sql.grammar.MullionParser.UseContext;
 import dev.mullion.sql.grammar.MullionParser.UserNameContext;
 import dev.mullion.sql.grammar.MullionParser.WordContext;
 import dev.mullion.sql.parse.Names;
-import dev.mullion.sql.parse.SqlText;
-import dev.mullion.sql.parse.Tokens;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.store.account.Login;
 import dev.mullion.store.account.Privilege;
@@ -85,12 +81,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.Trees;
-import org.apache.commons.lang3.math.NumberUtils;
-import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -101,14 +93,12 @@ import org.jspecify.annotations.Nullable;
  * looked up, in {@code CatalogResolver}, whatever statement holds it.
  */
 final class Guard {
-    private static final int MAX_WORKERS = 16;
-    private static final Pattern OPTIONS_HINT =
-            Pattern.compile("(?is)/\\*\\+.*\\bOPTIONS\\s*\\(.*");
 
     private final PlanningContext context;
     private final CatalogManager catalogs;
     private final Access access;
     private final Login user;
+    private final Escapes escapes;
 
     /** By the class of its node. A condition that knows what is missing throws. */
     private final Map<Class<?>, Predicate<ParserRuleContext>> allowed = new HashMap<>();
@@ -118,6 +108,7 @@ final class Guard {
         this.catalogs = context.catalogs();
         this.access = access;
         this.user = user;
+        this.escapes = new Escapes(user);
         allowReads();
         allowWrites();
         allowDefinitions();
@@ -133,18 +124,7 @@ final class Guard {
         if (!allows(statement)) {
             throw user.onlyAdministrator("run this statement");
         }
-        String previous = "";
-        for (Token token : Tokens.each(SqlText.of(statement.getParent()))) {
-            if (token.getChannel() == Token.DEFAULT_CHANNEL) {
-                if (token.getType() == MullionLexer.LEFT_PAREN
-                        && previous.equalsIgnoreCase("object_of")) {
-                    throw user.onlyAdministrator("call object_of(), which names a class");
-                }
-                previous = token.getText().replace("`", "");
-            } else if (OPTIONS_HINT.matcher(token.getText()).matches()) {
-                throw user.onlyAdministrator("give an OPTIONS hint");
-            }
-        }
+        escapes.refuseIn(statement);
     }
 
     private boolean allows(ParserRuleContext node) {
@@ -278,21 +258,12 @@ final class Guard {
         // The server lets a user see and end only their own connections.
         allowAlways(KillContext.class, ShowProcessesContext.class, ShowStatusContext.class);
         allow(SetContext.class, set -> set.assignment().stream().allMatch(this::allows));
-        allow(SetSettingContext.class, this::maySet);
+        allow(SetSettingContext.class, escapes::maySet);
         allow(
                 AlterUserContext.class,
                 alter -> alter.userChange().stream().allMatch(change -> isSelf(change.userName())));
         allow(SetPasswordContext.class, set -> isSelf(set.userName()));
         allow(ShowGrantsContext.class, show -> show.ALL() == null && isSelf(show.userName()));
-    }
-
-    private boolean maySet(SetSettingContext set) {
-        String name = SetStatement.name(set.settingName());
-        if (!SetStatement.isVariable(set.settingName())
-                || !isHarmless(Variables.named(name), set.expression())) {
-            throw user.onlyAdministrator("set '" + name + "'");
-        }
-        return true;
     }
 
     private boolean needs(Privilege privilege, QualifiedNameContext table) {
@@ -335,23 +306,6 @@ final class Guard {
     }
 
     private boolean isSelf(@Nullable UserNameContext name) {
-        return AccountStatements.name(name, user).equals(user.name());
-    }
-
-    /**
-     * Our own variables change only how statements are read. Flink's settings can name anything.
-     */
-    private boolean isHarmless(Variable variable, @Nullable ExpressionContext value) {
-        if (variable.option().equals(CoreOptions.DEFAULT_PARALLELISM)) {
-            String workers = value == null ? "" : value.getText();
-            if (!workers.matches("(?i)default|\\d{1,2}")
-                    || NumberUtils.toInt(workers) > MAX_WORKERS) {
-                throw user.onlyAdministrator(
-                        "ask for anything but 0 to " + MAX_WORKERS + " workers");
-            }
-            return true;
-        }
-        return variable.option().key().startsWith("mullion.")
-                || variable.name().equals("time_zone");
+        return UserClauses.name(name, user).equals(user.name());
     }
 }
