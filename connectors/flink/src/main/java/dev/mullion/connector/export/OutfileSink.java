@@ -1,6 +1,7 @@
 package dev.mullion.connector.export;
 
 import dev.mullion.columnar.block.Block;
+import dev.mullion.connector.sink.PlanEnd;
 import dev.mullion.store.io.FileErrors;
 import dev.mullion.udf.rows.RowCollector;
 import java.io.IOException;
@@ -13,10 +14,7 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
-import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
-import org.apache.flink.table.connector.sink.DataStreamSinkProvider;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -25,7 +23,7 @@ import org.apache.flink.table.types.logical.RowType;
  * operator, so a sorted result, which comes from one worker, keeps its order.
  */
 record OutfileSink(String directory, Encoding encoding, Encoding.Columns columns, RowType type)
-        implements DynamicTableSink, DataStreamSinkProvider, Sink<RowData> {
+        implements PlanEnd, Sink<RowData> {
     /** What the workers wrote. */
     record Parts(List<Path> files, long rows) {}
 
@@ -43,23 +41,8 @@ record OutfileSink(String directory, Encoding encoding, Encoding.Columns columns
     }
 
     @Override
-    public ChangelogMode getChangelogMode(ChangelogMode requested) {
-        return ChangelogMode.insertOnly();
-    }
-
-    @Override
-    public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
-        return this;
-    }
-
-    @Override
     public DataStreamSink<?> consumeDataStream(ProviderContext context, DataStream<RowData> rows) {
         return rows.sinkTo(this).name(asSummaryString()).setParallelism(rows.getParallelism());
-    }
-
-    @Override
-    public DynamicTableSink copy() {
-        return this;
     }
 
     @Override

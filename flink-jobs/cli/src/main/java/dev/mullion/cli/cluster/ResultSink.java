@@ -1,6 +1,7 @@
 package dev.mullion.cli.cluster;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.connector.sink.PlanEnd;
 import dev.mullion.sql.job.Checkpoints;
 import dev.mullion.sql.job.RowValues;
 import java.time.ZoneId;
@@ -16,8 +17,6 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
-import org.apache.flink.table.connector.sink.DataStreamSinkProvider;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.jspecify.annotations.Nullable;
@@ -27,15 +26,10 @@ import org.jspecify.annotations.Nullable;
  * convert rows at once, and a sorted result, which comes from one worker, keeps its order.
  */
 record ResultSink(UUID channel, ZoneId zone, boolean stream)
-        implements Checkpoints.Needless, DataStreamSinkProvider {
+        implements Checkpoints.Needless, PlanEnd {
     @Override
     public ChangelogMode getChangelogMode(ChangelogMode requested) {
         return requested;
-    }
-
-    @Override
-    public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
-        return this;
     }
 
     @Override
@@ -45,11 +39,6 @@ record ResultSink(UUID channel, ZoneId zone, boolean stream)
         return rows.sinkTo(new ChannelSink(channel, values, stream))
                 .name("Result")
                 .setParallelism(rows.getParallelism());
-    }
-
-    @Override
-    public DynamicTableSink copy() {
-        return this;
     }
 
     @Override

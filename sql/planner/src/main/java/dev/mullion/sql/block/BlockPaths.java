@@ -3,11 +3,10 @@ package dev.mullion.sql.block;
 import dev.mullion.connector.BlockTableSource;
 import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.runtime.calc.CalcOptions;
-import java.util.Collections;
+import dev.mullion.sql.rel.FinalPlans;
+import dev.mullion.sql.rel.OwnCalc;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.function.BinaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Sort;
@@ -38,32 +37,15 @@ public final class BlockPaths {
     public static void connect(List<RelNode> roots, ReadableConfig config) {
         if (config.get(BlockOptions.HAND_OVER) && config.get(BlockOptions.CALC)) {
             BlockPaths paths = new BlockPaths(config.get(CalcOptions.SORT));
-            changeInputs(
+            FinalPlans.changeInputs(
                     roots,
                     (node, input) ->
                             node instanceof BlockRel || gainsAlone(input)
                                     ? paths.onBlocks(input)
                                     : input);
             // A node that also feeds rows to another must still run only once.
-            changeInputs(roots, (node, input) -> paths.replaced.getOrDefault(input, input));
-        }
-    }
-
-    private static void changeInputs(List<RelNode> roots, BinaryOperator<RelNode> change) {
-        Set<RelNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        roots.forEach(root -> changeInputs(root, change, seen));
-    }
-
-    private static void changeInputs(
-            RelNode node, BinaryOperator<RelNode> change, Set<RelNode> seen) {
-        if (seen.add(node)) {
-            for (int i = 0; i < node.getInputs().size(); i++) {
-                RelNode input = change.apply(node, node.getInput(i));
-                if (!input.equals(node.getInput(i))) {
-                    node.replaceInput(i, input);
-                }
-                changeInputs(input, change, seen);
-            }
+            FinalPlans.changeInputs(
+                    roots, (node, input) -> paths.replaced.getOrDefault(input, input));
         }
     }
 
@@ -120,19 +102,9 @@ public final class BlockPaths {
                 : null;
     }
 
-    private static final class CalcOnBlocks extends BatchPhysicalCalc implements BlockRel {
+    private static final class CalcOnBlocks extends OwnCalc implements BlockRel {
         CalcOnBlocks(Calc calc) {
-            super(
-                    calc.getCluster(),
-                    calc.getTraitSet(),
-                    calc.getInput(),
-                    calc.getProgram(),
-                    calc.getRowType());
-        }
-
-        @Override
-        public String getRelDetailedDescription() {
-            return "BlockCalc";
+            super(calc, "BlockCalc");
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.mullion.sql.function;
 
-import java.util.IdentityHashMap;
+import dev.mullion.sql.rel.FinalPlans;
+import dev.mullion.sql.rel.OwnCalc;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
@@ -22,26 +23,17 @@ import org.apache.flink.table.planner.utils.ShortcutUtils;
  * whole row.
  */
 public final class ObjectReads {
-    private final IdentityHashMap<RelNode, RelNode> done = new IdentityHashMap<>();
 
     private ObjectReads() {}
 
     /** Changes a final plan in place. */
     public static void avoidCopies(List<RelNode> roots) {
-        roots.forEach(new ObjectReads()::visit);
-    }
-
-    private RelNode visit(RelNode node) {
-        if (!done.containsKey(node)) {
-            for (int i = 0; i < node.getInputs().size(); i++) {
-                RelNode input = visit(node.getInput(i));
-                if (!input.equals(node.getInput(i))) {
-                    node.replaceInput(i, input);
-                }
-            }
-            done.put(node, readsObjects(node) ? new CalcInPlace((BatchPhysicalCalc) node) : node);
-        }
-        return done.getOrDefault(node, node);
+        FinalPlans.changeNodes(
+                roots,
+                node ->
+                        readsObjects(node)
+                                ? new CalcWithoutCopies((BatchPhysicalCalc) node)
+                                : node);
     }
 
     /** Fused operators have no whole row. */
@@ -53,19 +45,9 @@ public final class ObjectReads {
                         .get(ExecutionConfigOptions.TABLE_EXEC_OPERATOR_FUSION_CODEGEN_ENABLED);
     }
 
-    private static final class CalcInPlace extends BatchPhysicalCalc {
-        CalcInPlace(BatchPhysicalCalc calc) {
-            super(
-                    calc.getCluster(),
-                    calc.getTraitSet(),
-                    calc.getInput(),
-                    calc.getProgram(),
-                    calc.getRowType());
-        }
-
-        @Override
-        public String getRelDetailedDescription() {
-            return "Calc";
+    private static final class CalcWithoutCopies extends OwnCalc {
+        CalcWithoutCopies(BatchPhysicalCalc calc) {
+            super(calc, "Calc");
         }
 
         @Override

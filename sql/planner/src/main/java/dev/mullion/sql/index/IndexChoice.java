@@ -14,10 +14,9 @@ import java.util.Map;
 final class IndexChoice {
     private static final Comparator<Candidate> BEST_FIRST =
             Comparator.comparing((Candidate candidate) -> !candidate.asked)
-                    .thenComparing(candidate -> candidate.cost, IndexCost.CHEAPEST_FIRST);
+                    .thenComparing(candidate -> candidate.match.cost(), IndexCost.CHEAPEST_FIRST);
 
-    private record Candidate(
-            IndexDefinition index, IndexMatch match, IndexCost cost, boolean asked) {}
+    private record Candidate(IndexDefinition index, IndexMatch match, boolean asked) {}
 
     private final StoredScan base;
     private final Demand demand;
@@ -45,7 +44,7 @@ final class IndexChoice {
                     other.index.name(),
                     best.asked && !other.asked
                             ? "USE_MV names another index"
-                            : other.cost.against(best.cost));
+                            : other.match.cost().against(best.match.cost()));
         }
         List<String> skipped =
                 indexes.stream()
@@ -73,6 +72,6 @@ final class IndexChoice {
             }
         }
         IndexMatch match = IndexMatch.of(base, index, demand);
-        return new Candidate(index, match, match.cost(), hints.asked().contains(index.name()));
+        return new Candidate(index, match, hints.asked().contains(index.name()));
     }
 }

@@ -1,15 +1,13 @@
 package dev.mullion.sql.job;
 
+import dev.mullion.connector.sink.PlanEnd;
 import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
-import org.apache.flink.table.connector.sink.DataStreamSinkProvider;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
@@ -19,16 +17,7 @@ import org.apache.flink.table.types.logical.RowType;
  * takes no row over 2 MB, and stops the TaskManager if it is cancelled before it has opened.
  */
 public record GatheringSink(Function<RowType, OneInputStreamOperator<RowData, Void>> gatherer)
-        implements DynamicTableSink, DataStreamSinkProvider {
-    @Override
-    public ChangelogMode getChangelogMode(ChangelogMode requested) {
-        return ChangelogMode.insertOnly();
-    }
-
-    @Override
-    public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
-        return this;
-    }
+        implements PlanEnd {
 
     @Override
     public DataStreamSink<?> consumeDataStream(ProviderContext context, DataStream<RowData> rows) {
@@ -37,11 +26,6 @@ public record GatheringSink(Function<RowType, OneInputStreamOperator<RowData, Vo
                 .setParallelism(rows.getParallelism())
                 .sinkTo(new DiscardingSink<>())
                 .setParallelism(rows.getParallelism());
-    }
-
-    @Override
-    public DynamicTableSink copy() {
-        return this;
     }
 
     @Override

@@ -1,11 +1,9 @@
 package dev.mullion.sql.stream;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.function.AggregatePrograms;
+import dev.mullion.sql.rel.FinalPlans;
 import dev.mullion.udf.aggregates.RetractableFunction;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -38,7 +36,6 @@ import org.apache.flink.table.runtime.connector.source.ScanRuntimeProviderContex
 
 /** What makes Flink's streaming plans give the answers of a batch. */
 public final class StreamPrograms {
-    private final IdentityHashMap<RelNode, RelNode> finished = new IdentityHashMap<>();
 
     private StreamPrograms() {}
 
@@ -62,7 +59,7 @@ public final class StreamPrograms {
     /** Changes physical plans in place, once it is known which of their inputs are updating. */
     public static void finish(List<RelNode> sinks) {
         sinks.forEach(sink -> checkRepeatable(sink.getInput(0), true));
-        sinks.forEach(new StreamPrograms()::finishInputs);
+        FinalPlans.changeNodes(sinks, StreamPrograms::finishNode);
     }
 
     /** Translates a plan whose sorts {@link #finish} has found to be of input that ends. */
@@ -108,17 +105,6 @@ public final class StreamPrograms {
             }
         }
         node.getInputs().forEach(input -> checkRepeatable(input, last && onlyComputes));
-    }
-
-    private void finishInputs(RelNode node) {
-        for (int i = 0; i < node.getInputs().size(); i++) {
-            RelNode input = node.getInput(i);
-            if (!finished.containsKey(input)) {
-                finishInputs(input);
-                finished.put(input, finishNode(input));
-            }
-            node.replaceInput(i, requireNonNull(finished.get(input)));
-        }
     }
 
     private static RelNode finishNode(RelNode node) {
