@@ -2,7 +2,6 @@ package dev.mullion.sql.block;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.Convention;
@@ -22,6 +21,11 @@ import org.apache.flink.table.planner.plan.optimize.program.FlinkOptimizeProgram
 /** Short ways to write a rule, and to put it into Flink's optimizers. */
 @SuppressWarnings("deprecation") // The successor of operand needs a generated class for each rule.
 public final class Rules {
+    /** Gets the new convention's plain traits, and the node's inputs in that convention. */
+    public interface Conversion<N> {
+        RelNode apply(N node, RelTraitSet plain, List<RelNode> inputs);
+    }
+
     private Rules() {}
 
     public static RelOptRule rule(
@@ -40,24 +44,24 @@ public final class Rules {
                 action);
     }
 
-    /**
-     * Copies a node that asks nothing of its inputs into another convention.
-     *
-     * @param traits the copy's, given the node and the convention's plain traits
-     */
+    /** Copies a node that asks nothing of its inputs into another convention. */
+    public static RelOptRule converter(
+            Class<? extends RelNode> type, Convention from, Convention to) {
+        return converter(type, from, to, RelNode::copy);
+    }
+
+    /** Replaces a node that asks nothing of its inputs with one of another convention. */
     public static <N extends RelNode> RelOptRule converter(
-            Class<N> type,
-            Convention from,
-            Convention to,
-            BiFunction<N, RelTraitSet, RelTraitSet> traits) {
+            Class<N> type, Convention from, Convention to, Conversion<N> conversion) {
         String name = type.getSimpleName() + "To" + to.getName();
         return new ConverterRule(
                 ConverterRule.Config.INSTANCE.withConversion(type, from, to, name)) {
             @Override
             public RelNode convert(RelNode node) {
                 RelTraitSet plain = node.getCluster().getPlanner().emptyTraitSet().replace(to);
-                return node.copy(
-                        traits.apply(type.cast(node), plain),
+                return conversion.apply(
+                        type.cast(node),
+                        plain,
                         node.getInputs().stream().map(input -> convert(input, plain)).toList());
             }
         };

@@ -46,7 +46,7 @@ public final class GroupPrograms {
                     GroupNode.class,
                     FlinkConventions.LOGICAL(),
                     FlinkConventions.BATCH_PHYSICAL(),
-                    GroupPrograms::traits);
+                    (node, plain, inputs) -> node.copy(traits(node, plain), inputs));
 
     private GroupPrograms() {}
 

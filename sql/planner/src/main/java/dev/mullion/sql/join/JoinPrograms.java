@@ -16,10 +16,7 @@ import org.apache.flink.table.planner.utils.ShortcutUtils;
 public final class JoinPrograms {
     private static final RelOptRule TO_PHYSICAL =
             Rules.converter(
-                    JoinNode.class,
-                    FlinkConventions.LOGICAL(),
-                    FlinkConventions.BATCH_PHYSICAL(),
-                    (join, traits) -> traits);
+                    JoinNode.class, FlinkConventions.LOGICAL(), FlinkConventions.BATCH_PHYSICAL());
 
     private JoinPrograms() {}
 

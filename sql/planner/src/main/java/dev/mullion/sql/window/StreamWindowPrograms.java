@@ -3,6 +3,8 @@ package dev.mullion.sql.window;
 import dev.mullion.columnar.stream.StreamPlan.Mode;
 import dev.mullion.runtime.window.WindowOptions;
 import dev.mullion.sql.block.Rules;
+import java.util.List;
+import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.planner.plan.nodes.FlinkConventions;
@@ -31,14 +33,18 @@ public final class StreamWindowPrograms {
         Rules.add(
                 program,
                 FlinkStreamProgram.PHYSICAL(),
-                WindowPrograms.converter(
+                Rules.converter(
                         StreamWindowNode.class,
                         FlinkConventions.LOGICAL(),
                         FlinkConventions.STREAM_PHYSICAL(),
-                        (traits, input, window) ->
-                                window.spec.mode() == Mode.CHANGELOG
-                                        ? new ChangingWindowNode(traits, input, window.spec)
-                                        : new AppendingWindowNode(traits, input, window.spec)));
+                        StreamWindowPrograms::physical));
+    }
+
+    private static RelNode physical(
+            StreamWindowNode window, RelTraitSet traits, List<RelNode> inputs) {
+        return window.spec.mode() == Mode.CHANGELOG
+                ? new ChangingWindowNode(traits, inputs.get(0), window.spec)
+                : new AppendingWindowNode(traits, inputs.get(0), window.spec);
     }
 
     private static RelNode adopt(RelNode plan, TrialPlans trial, ReadableConfig config) {

@@ -6,10 +6,7 @@ import dev.mullion.sql.block.Rules;
 import java.util.List;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;
-import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.SingleRel;
-import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
@@ -42,21 +39,14 @@ public final class WindowPrograms {
                     Calc.class,
                     ProjectionRules::absorb);
     private static final RelOptRule TO_LOGICAL =
-            converter(
-                    LogicalWindowNode.class,
-                    Convention.NONE,
-                    FlinkConventions.LOGICAL(),
-                    (traits, input, window) -> new LogicalWindowNode(traits, input, window.spec));
+            Rules.converter(LogicalWindowNode.class, Convention.NONE, FlinkConventions.LOGICAL());
     private static final RelOptRule TO_PHYSICAL =
-            converter(
+            Rules.converter(
                     LogicalWindowNode.class,
                     FlinkConventions.LOGICAL(),
                     FlinkConventions.BATCH_PHYSICAL(),
-                    (traits, input, window) -> new PhysicalWindowNode(traits, input, window.spec));
-
-    interface NodeFactory<N> {
-        RelNode create(RelTraitSet traits, RelNode input, N window);
-    }
+                    (window, traits, inputs) ->
+                            new PhysicalWindowNode(traits, inputs.get(0), window.spec));
 
     private WindowPrograms() {}
 
@@ -111,21 +101,5 @@ public final class WindowPrograms {
                                             match -> FilterRules.limitRows(match, maxTopRows)))));
         }
         Rules.add(program, FlinkBatchProgram.LOGICAL(), TO_LOGICAL);
-    }
-
-    static <N extends SingleRel> RelOptRule converter(
-            Class<N> type, Convention from, Convention to, NodeFactory<N> factory) {
-        ConverterRule.Config config =
-                ConverterRule.Config.INSTANCE.withConversion(
-                        type, from, to, "WindowTo" + to.getName());
-        return new ConverterRule(config) {
-            @Override
-            public RelNode convert(RelNode node) {
-                N window = type.cast(node);
-                RelTraitSet traits = node.getCluster().getPlanner().emptyTraitSet().replace(to);
-                return factory.create(
-                        traits, RelOptRule.convert(window.getInput(), traits), window);
-            }
-        };
     }
 }
