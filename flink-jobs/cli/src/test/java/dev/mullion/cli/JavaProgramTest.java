@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.sql.Mullion;
 import java.nio.file.Path;
-import java.util.Map;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CollectionUtil;
@@ -17,13 +15,8 @@ class JavaProgramTest {
 
     @Test
     void oneCallGivesAnEnvironmentInOurDialect() {
-        Configuration loopback =
-                Configuration.fromMap(
-                        Map.of(
-                                "rest.bind-address", "127.0.0.1",
-                                "jobmanager.bind-host", "127.0.0.1",
-                                "taskmanager.bind-host", "127.0.0.1"));
-        TableEnvironment tables = Mullion.tableEnvironment(warehouse.toString(), loopback);
+        TableEnvironment tables =
+                Mullion.tableEnvironment(warehouse.toString(), PlainCluster.onLoopback());
 
         tables.executeSql("CREATE TABLE t (k INT, v INT SUM) AGGREGATE KEY (k)");
         tables.executeSql("INSERT INTO t VALUES (1, 3)");

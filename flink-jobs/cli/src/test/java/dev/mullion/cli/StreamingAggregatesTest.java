@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.sql.planner.MullionEnvironment;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CollectionUtil;
@@ -54,22 +53,10 @@ class StreamingAggregatesTest {
     }
 
     static MullionEnvironment streaming() {
-        MullionEnvironment environment =
-                MullionEnvironment.create(
-                        Configuration.fromMap(
-                                Map.of(
-                                        "execution.runtime-mode",
-                                        "STREAMING",
-                                        "parallelism.default",
-                                        "2",
-                                        "jobmanager.bind-host",
-                                        "127.0.0.1",
-                                        "taskmanager.bind-host",
-                                        "127.0.0.1",
-                                        "rest.bind-address",
-                                        "127.0.0.1",
-                                        "rest.bind-port",
-                                        "0")));
+        Configuration settings = PlainCluster.onLoopback();
+        settings.setString("execution.runtime-mode", "STREAMING");
+        settings.setString("parallelism.default", "2");
+        MullionEnvironment environment = MullionEnvironment.create(settings);
         environment.executeSql(
                 "CREATE TEMPORARY TABLE t (x INT) WITH ('connector' = 'datagen', 'fields.x.kind' = 'sequence', 'fields.x.start' = '1', 'fields.x.end' = '9')");
         return environment;

@@ -2,6 +2,7 @@ package dev.mullion.cli.calc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.cli.Conditions;
 import dev.mullion.cli.Session;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,10 +42,8 @@ class OrderByPropertyTest {
     void agreesWithFlinksSort(int workers, String shuffle, String heap) {
         Random random = new Random(SEED + workers);
         try (Session session = Session.open(warehouse)) {
-            session.execute("SET parallel_pipeline_task_num = " + workers);
-            session.execute("SET 'execution.batch-shuffle-mode' = 'ALL_EXCHANGES_" + shuffle + "'");
-            session.execute("SET 'mullion.block.heap-size' = '" + heap + "'");
-            session.execute("SET 'mullion.block.buffer-size' = '0kb'");
+            Conditions.divideWork(session, workers, shuffle);
+            Conditions.limitMemory(session, heap, "0kb");
             for (String limit : LIMITS) {
                 String query = "SELECT id, s FROM t ORDER BY " + keys(random) + ", id " + limit;
                 List<List<Object>> flinks = answer(session, query, false);

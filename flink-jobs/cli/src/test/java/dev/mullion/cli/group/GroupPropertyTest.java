@@ -2,12 +2,13 @@ package dev.mullion.cli.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.cli.Conditions;
 import dev.mullion.cli.DuckDbTwin;
 import dev.mullion.cli.Session;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Objects;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +24,7 @@ class GroupPropertyTest {
     private static final int ROWS = 4500;
 
     @TempDir static Path warehouse;
-    private static DuckDbTwin twin;
+    @AutoClose private static DuckDbTwin twin;
 
     @BeforeAll
     static void load() throws SQLException {
@@ -34,11 +35,6 @@ class GroupPropertyTest {
                         "DISTRIBUTED BY HASH(k) BUCKETS 10",
                         new RandomGroups(SEED).values(ROWS));
         twin.execute("INSERT INTO t SELECT id + 4500, k, few, big, s, u, x, m, wide, d, ts FROM t");
-    }
-
-    @AfterAll
-    static void closeOracle() throws SQLException {
-        twin.close();
     }
 
     @ParameterizedTest(name = "{0} workers, {1}, spilling {2}")
@@ -52,12 +48,10 @@ class GroupPropertyTest {
     })
     void agreesWithDuckDb(int workers, String shuffle, boolean spilling) throws SQLException {
         try (Session session = Session.open(warehouse)) {
-            session.execute("SET parallel_pipeline_task_num = " + workers);
-            session.execute("SET 'execution.batch-shuffle-mode' = 'ALL_EXCHANGES_" + shuffle + "'");
+            Conditions.divideWork(session, workers, shuffle);
             session.execute("SET 'mullion.group.small-on-one-worker' = 'false'");
             if (spilling) {
-                session.execute("SET 'mullion.block.heap-size' = '32kb'");
-                session.execute("SET 'mullion.block.buffer-size' = '32kb'");
+                Conditions.splitAndSpill(session);
             }
             String plan =
                     session.execute("EXPLAIN ANALYZE SELECT id, max(u) FROM t GROUP BY id")

@@ -3,6 +3,7 @@ package dev.mullion.cli.join;
 import static dev.mullion.cli.join.RandomJoins.COLUMNS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.cli.Conditions;
 import dev.mullion.cli.DuckDbTwin;
 import dev.mullion.cli.Session;
 import java.nio.file.Path;
@@ -10,7 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +49,7 @@ class JoinPropertyTest {
     }
 
     @TempDir static Path warehouse;
-    private static DuckDbTwin twin;
+    @AutoClose private static DuckDbTwin twin;
 
     @BeforeAll
     static void load() throws SQLException {
@@ -72,11 +73,6 @@ class JoinPropertyTest {
         }
     }
 
-    @AfterAll
-    static void closeOracle() throws SQLException {
-        twin.close();
-    }
-
     @ParameterizedTest(name = "{0} workers, {1}, spilling {2}, handing blocks over {3}")
     @CsvSource({
         "1, PIPELINED, true, true",
@@ -95,14 +91,11 @@ class JoinPropertyTest {
 
         for (Way way : Way.values()) {
             try (Session session = Session.open(warehouse)) {
-                session.execute("SET parallel_pipeline_task_num = " + workers);
-                session.execute(
-                        "SET 'execution.batch-shuffle-mode' = 'ALL_EXCHANGES_" + shuffle + "'");
+                Conditions.divideWork(session, workers, shuffle);
                 session.execute("SET 'mullion.block.hand-over' = '" + handOver + "'");
                 session.execute("SET '" + way.option + "' = '" + way.value + "'");
                 if (spilling) {
-                    session.execute("SET 'mullion.block.heap-size' = '1kb'");
-                    session.execute("SET 'mullion.block.buffer-size' = '0kb'");
+                    Conditions.limitMemory(session, "1kb", "0kb");
                 }
                 checkPlan(session, RandomJoins.forMullion(queries.get(0), way.hint), way, spilling);
                 for (String query : queries) {

@@ -2,13 +2,12 @@ package dev.mullion.cli.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.cli.PlainCluster;
 import dev.mullion.cli.Session;
-import dev.mullion.sql.planner.MullionEnvironment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.util.CollectionUtil;
@@ -58,19 +57,14 @@ public class JoinRecoveryTest {
     void aJoinSurvives(String strategy, String right, String scheduler, String shuffle)
             throws Exception {
         TableEnvironment tables =
-                MullionEnvironment.create(
-                        Configuration.fromMap(
-                                Map.of(
-                                        "rest.bind-address", "127.0.0.1",
-                                        "jobmanager.bind-host", "127.0.0.1",
-                                        "taskmanager.bind-host", "127.0.0.1",
-                                        "jobmanager.scheduler", scheduler,
-                                        "execution.batch-shuffle-mode", "ALL_EXCHANGES_" + shuffle,
-                                        "parallelism.default", "3",
-                                        "taskmanager.numberOfTaskSlots",
-                                                shuffle.equals("BLOCKING") ? "2" : "3",
-                                        "restart-strategy.type", "fixed-delay",
-                                        "restart-strategy.fixed-delay.delay", "0s")));
+                PlainCluster.restarting(
+                        Map.of(
+                                "jobmanager.scheduler",
+                                scheduler,
+                                "execution.batch-shuffle-mode",
+                                "ALL_EXCHANGES_" + shuffle,
+                                "taskmanager.numberOfTaskSlots",
+                                shuffle.equals("BLOCKING") ? "2" : "3"));
         tables.executeSql(
                 "CREATE CATALOG stored WITH ('type' = 'mullion', 'warehouse' = '"
                         + warehouse

@@ -2,12 +2,13 @@ package dev.mullion.cli.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.cli.Conditions;
 import dev.mullion.cli.DuckDbTwin;
 import dev.mullion.cli.Session;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,7 +46,7 @@ class RuntimeFilterTest {
                     "SELECT y.id, x.id FROM small y LEFT JOIN big b ON y.id = b.id AND y.v = b.v JOIN %s ON b.k <=> x.k");
 
     @TempDir static Path warehouse;
-    private static DuckDbTwin twin;
+    @AutoClose private static DuckDbTwin twin;
 
     @BeforeAll
     static void load() throws SQLException {
@@ -63,17 +64,11 @@ class RuntimeFilterTest {
                 random.values(90, 300));
     }
 
-    @AfterAll
-    static void closeOracle() throws SQLException {
-        twin.close();
-    }
-
     @ParameterizedTest(name = "{0} workers, {1}, filters {2}")
     @CsvSource({"2, PIPELINED, true", "3, BLOCKING, true", "2, PIPELINED, false"})
     void agreesWithDuckDb(int workers, String shuffle, boolean on) throws SQLException {
         try (Session session = open()) {
-            session.execute("SET parallel_pipeline_task_num = " + workers);
-            session.execute("SET 'execution.batch-shuffle-mode' = 'ALL_EXCHANGES_" + shuffle + "'");
+            Conditions.divideWork(session, workers, shuffle);
             session.execute("SET 'mullion.join.runtime-filters' = '" + on + "'");
             for (String form : FILTERED) {
                 check(session, form, on);

@@ -1,5 +1,6 @@
 package dev.mullion.cli.window;
 
+import dev.mullion.cli.Conditions;
 import dev.mullion.cli.DuckDbTwin;
 import dev.mullion.cli.Session;
 import java.nio.file.Path;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,7 +53,7 @@ class AggregatePropertyTest {
                     .toList();
 
     @TempDir static Path warehouse;
-    private static DuckDbTwin twin;
+    @AutoClose private static DuckDbTwin twin;
 
     @BeforeAll
     static void load() throws SQLException {
@@ -62,11 +63,6 @@ class AggregatePropertyTest {
                         RandomWindows.COLUMNS,
                         "DISTRIBUTED BY HASH(id) BUCKETS 5",
                         new RandomWindows(SEED).values(700));
-    }
-
-    @AfterAll
-    static void closeOracle() throws SQLException {
-        twin.close();
     }
 
     @ParameterizedTest
@@ -90,7 +86,7 @@ class AggregatePropertyTest {
         RandomWindows windows = new RandomWindows(random.nextLong());
         try (Session session = Session.open(warehouse)) {
             if (split) {
-                WindowPropertyTest.splitAndSpill(session);
+                Conditions.splitAndSpill(session);
                 session.execute("SET 'mullion.window.count-sets' = 'false'");
             }
             for (int i = 0; i < QUERIES; i++) {

@@ -2,11 +2,10 @@ package dev.mullion.cli.window;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.sql.planner.MullionEnvironment;
+import dev.mullion.cli.PlainCluster;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.types.Row;
@@ -33,17 +32,7 @@ public class WindowOnClusterTest {
     @Test
     void numbersASplitPartitionOnceDespiteAFailure() {
         TableEnvironment tables =
-                MullionEnvironment.create(
-                        Configuration.fromMap(
-                                Map.of(
-                                        "rest.bind-address", "127.0.0.1",
-                                        "jobmanager.bind-host", "127.0.0.1",
-                                        "taskmanager.bind-host", "127.0.0.1",
-                                        "parallelism.default", "3",
-                                        "taskmanager.numberOfTaskSlots", "2",
-                                        "restart-strategy.type", "fixed-delay",
-                                        "restart-strategy.fixed-delay.delay", "0s",
-                                        "mullion.block.heap-size", "64kb")));
+                PlainCluster.restarting(Map.of("mullion.block.heap-size", "64kb"));
         tables.createTemporarySystemFunction("fail_once", FailOnce.class);
 
         // All rows of the hot partition tie, so each attempt is free to number them differently.

@@ -2,6 +2,7 @@ package dev.mullion.cli.window;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.cli.Conditions;
 import dev.mullion.cli.DuckDbTwin;
 import dev.mullion.cli.Session;
 import java.nio.file.Path;
@@ -10,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +26,7 @@ class WindowPropertyTest {
     private static final int ROWS = 2500;
 
     @TempDir static Path warehouse;
-    private static DuckDbTwin twin;
+    @AutoClose private static DuckDbTwin twin;
 
     @BeforeAll
     static void load() throws SQLException {
@@ -37,15 +38,10 @@ class WindowPropertyTest {
                         new RandomWindows(SEED).values(ROWS));
     }
 
-    @AfterAll
-    static void closeOracle() throws SQLException {
-        twin.close();
-    }
-
     static Stream<Arguments> setUps() {
         List<Arguments> setUps = new ArrayList<>();
         for (int workers : List.of(1, 2, 5)) {
-            for (String shuffle : List.of("ALL_EXCHANGES_PIPELINED", "ALL_EXCHANGES_BLOCKING")) {
+            for (String shuffle : List.of("PIPELINED", "BLOCKING")) {
                 setUps.add(Arguments.of(workers, shuffle, false));
                 setUps.add(Arguments.of(workers, shuffle, true));
             }
@@ -57,10 +53,9 @@ class WindowPropertyTest {
     @MethodSource("setUps")
     void agreesWithDuckDb(int workers, String shuffle, boolean spilling) throws SQLException {
         try (Session session = Session.open(warehouse)) {
-            session.execute("SET parallel_pipeline_task_num = " + workers);
-            session.execute("SET 'execution.batch-shuffle-mode' = '" + shuffle + "'");
+            Conditions.divideWork(session, workers, shuffle);
             if (spilling) {
-                splitAndSpill(session);
+                Conditions.splitAndSpill(session);
             }
             String plan =
                     session.execute("EXPLAIN ANALYZE SELECT max(s) OVER (ORDER BY b, w, ts) FROM t")
@@ -86,16 +81,10 @@ class WindowPropertyTest {
             })
     void agreesWithAFastPathOff(String option) throws SQLException {
         try (Session session = Session.open(warehouse)) {
-            splitAndSpill(session);
+            Conditions.splitAndSpill(session);
             session.execute("SET 'mullion." + option + "' = 'false'");
             compare(session, new RandomWindows(SEED + option.hashCode()), QUERIES / 4);
         }
-    }
-
-    /** Ranges of some fifty rows, and a buffer that holds only a small part of the table. */
-    static void splitAndSpill(Session session) {
-        session.execute("SET 'mullion.block.heap-size' = '32kb'");
-        session.execute("SET 'mullion.block.buffer-size' = '32kb'");
     }
 
     private static void compare(Session session, RandomWindows windows, int queries)
