@@ -19,7 +19,7 @@ import org.apache.flink.table.planner.utils.ShortcutUtils;
 final class JoinText {
     private JoinText() {}
 
-    static String of(Join join, Expressions input) {
+    static String of(Join join, ExpressionText input) {
         if (join instanceof JoinNode own) {
             return line(
                     join,
@@ -70,7 +70,7 @@ final class JoinText {
     }
 
     private static String line(
-            Join join, Expressions input, String method, Strategy.Kind kind, String reason) {
+            Join join, ExpressionText input, String method, Strategy.Kind kind, String reason) {
         return "%s %s join%s (%s; colocate: %s)"
                 .formatted(
                         StringUtils.capitalize(join.getJoinType().lowerName),

@@ -35,10 +35,10 @@ import org.apache.flink.table.planner.plan.schema.TableSourceTable;
 
 /** The words for each of Flink's nodes. */
 final class NodeText {
-    private final ColumnNames names;
+    private final ShownNames names;
     private final Supplier<String> nextSlice;
 
-    NodeText(ColumnNames names, Supplier<String> nextSlice) {
+    NodeText(ShownNames names, Supplier<String> nextSlice) {
         this.names = names;
         this.nextSlice = nextSlice;
     }
@@ -49,7 +49,7 @@ final class NodeText {
     }
 
     /** Flink's description, with the names of the columns that it reads. */
-    private static String tableFunction(FlinkPhysicalRel node, Expressions input) {
+    private static String tableFunction(FlinkPhysicalRel node, ExpressionText input) {
         String call =
                 node.getRelDetailedDescription()
                         .replaceFirst(".*?correlate=\\[table\\(\\$?(.*)\\)], select=.*", "$1");
@@ -67,7 +67,7 @@ final class NodeText {
     }
 
     private String line(RelNode node) {
-        Expressions input = names.over(node);
+        ExpressionText input = names.over(node);
         if (node instanceof TableScan scan) {
             return scan(scan);
         } else if (node instanceof Exchange exchange) {
@@ -111,11 +111,11 @@ final class NodeText {
     }
 
     private Optional<String> calc(Calc calc) {
-        Expressions input = names.over(calc);
+        ExpressionText input = names.over(calc);
         RexProgram program = calc.getProgram();
         String computed =
-                ColumnNames.outputs(calc).stream()
-                        .filter(output -> !Expressions.isColumn(output))
+                ShownNames.outputs(calc).stream()
+                        .filter(output -> !ExpressionText.isColumn(output))
                         .map(input::text)
                         .distinct()
                         .collect(Collectors.joining(", "));
@@ -144,10 +144,10 @@ final class NodeText {
         if (description instanceof ScanDescription.Function function) {
             return "Parallel scan of " + function.call();
         }
-        return "Table scan on " + Objects.requireNonNullElse(ColumnNames.table(scan), "a stream");
+        return "Table scan on " + Objects.requireNonNullElse(ShownNames.table(scan), "a stream");
     }
 
-    private String exchange(RelDistribution distribution, Expressions input) {
+    private String exchange(RelDistribution distribution, ExpressionText input) {
         String keys = input.names(distribution.getKeys());
         return switch (distribution.getType()) {
                     case SINGLETON -> "Gather (";
@@ -160,7 +160,7 @@ final class NodeText {
                 + ")";
     }
 
-    private String aggregate(BatchPhysicalGroupAggregateBase aggregate, Expressions input) {
+    private String aggregate(BatchPhysicalGroupAggregateBase aggregate, ExpressionText input) {
         List<String> calls = names.calls(aggregate).stream().distinct().toList();
         String keys = input.names(IntStream.of(aggregate.grouping()).boxed().toList());
         String method = aggregate instanceof BatchPhysicalHashAggregateBase ? "hash" : "sorted";
@@ -171,7 +171,7 @@ final class NodeText {
                 + (keys.isEmpty() ? "" : " (" + method + " group by: " + keys + ")");
     }
 
-    private static String sort(Sort sort, Expressions input) {
+    private static String sort(Sort sort, ExpressionText input) {
         String order = input.order(sort.getCollation());
         long offset = sort.offset == null ? 0 : count(sort.offset);
         if (sort.fetch == null && offset == 0) {

@@ -26,7 +26,7 @@ final class PlanTree {
 
     private final List<Line> lines = new ArrayList<>();
     private final Set<RelNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final ColumnNames names = new ColumnNames();
+    private final ShownNames names = new ShownNames();
     private final NodeText words = new NodeText(names, this::nextSlice);
     private final int workers;
     private int slices;

@@ -11,7 +11,7 @@ public interface SelfExplaining {
 
     /** A constant, as the other lines write it. */
     static String literal(RexLiteral literal) {
-        return Expressions.literal(literal);
+        return ExpressionText.literal(literal);
     }
 
     /**

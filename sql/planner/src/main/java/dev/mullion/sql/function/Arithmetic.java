@@ -15,9 +15,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** The arithmetic operators: results widen, overflow is an error, and a zero divisor gives NULL. */
-record Arithmetic(Calls calls) {
+public record Arithmetic(Calls calls) {
     /** The fraction digits that a quotient has beyond its dividend's. */
-    static final int QUOTIENT_DIGITS = 4;
+    public static final int QUOTIENT_DIGITS = 4;
 
     private enum Operation {
         ADD(SqlStdOperatorTable.PLUS),
@@ -185,7 +185,7 @@ record Arithmetic(Calls calls) {
 
     /** Flink's optimizer breaks down on a constant quotient whose divisor is not a literal. */
     private static boolean isPositiveConstant(RexNode divisor) {
-        return Constants.number(divisor).filter(number -> number.signum() > 0).isPresent();
+        return RexConstants.number(divisor).filter(number -> number.signum() > 0).isPresent();
     }
 
     private RexNode exact(RexNode number) {
@@ -215,7 +215,7 @@ record Arithmetic(Calls calls) {
     private RexNode round(RexNode number, RexNode digits, RoundingMode mode) {
         RelDataType type = number.getType();
         Optional<Integer> fixed =
-                Constants.number(digits).map(BigDecimal::doubleValue).map(Double::intValue);
+                RexConstants.number(digits).map(BigDecimal::doubleValue).map(Double::intValue);
         RexNode rounding = calls.text(mode.name());
         if (Family.of(number) == Family.FLOATING) {
             return calls.kernel("round_double", number, digits, rounding);
@@ -236,7 +236,7 @@ record Arithmetic(Calls calls) {
 
     private RexNode nullIfZero(RexNode divisor) {
         RexNode none = calls.constant(null, divisor.getType());
-        return Constants.number(divisor)
+        return RexConstants.number(divisor)
                 .map(number -> number.signum() == 0 ? none : divisor)
                 .orElseGet(
                         () ->
@@ -257,7 +257,7 @@ record Arithmetic(Calls calls) {
                 : calls.cast(
                         number,
                         calls.types.decimal(
-                                Constants.number(number)
+                                RexConstants.number(number)
                                         .map(BigDecimal::precision)
                                         .orElse(Types.digits(number.getType())),
                                 0));

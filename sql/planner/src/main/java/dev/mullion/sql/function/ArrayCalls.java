@@ -1,5 +1,6 @@
 package dev.mullion.sql.function;
 
+import dev.mullion.sql.rel.Plans;
 import dev.mullion.udf.functions.ArrayCast;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,7 @@ import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 import org.apache.flink.table.types.logical.LogicalType;
 
 /** Array literals, subscripts and casts, and the array functions whose types vary. */
-final class ArrayCalls {
+public final class ArrayCalls {
     private ArrayCalls() {}
 
     static void register(FunctionTable table) {
@@ -55,7 +56,7 @@ final class ArrayCalls {
     }
 
     /** The value, which must be an array. A bare NULL becomes one. */
-    static RexNode array(Calls calls, RexNode value) {
+    public static RexNode array(Calls calls, RexNode value) {
         RelDataType element =
                 Family.of(value) == Family.NULL
                         ? calls.types.of(SqlTypeName.TINYINT)

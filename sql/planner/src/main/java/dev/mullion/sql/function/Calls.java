@@ -27,28 +27,28 @@ import org.apache.flink.table.planner.utils.ShortcutUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the row expressions of one statement, from Flink's operators and our kernels. */
-final class Calls {
+public final class Calls {
 
-    final Types types;
-    final RexBuilder builder;
+    public final Types types;
+    public final RexBuilder builder;
     private final RelOptCluster cluster;
     private final FlinkContext session;
     private final Instant started = Instant.now();
     private boolean readSession;
     private boolean awaitsCollations;
 
-    Calls(RelOptCluster cluster) {
+    public Calls(RelOptCluster cluster) {
         this.cluster = cluster;
         this.builder = cluster.getRexBuilder();
         this.types = new Types(ShortcutUtils.unwrapTypeFactory(cluster));
         this.session = ShortcutUtils.unwrapContext(cluster);
     }
 
-    RelOptCluster cluster() {
+    public RelOptCluster cluster() {
         return cluster;
     }
 
-    FlinkContext session() {
+    public FlinkContext session() {
         return session;
     }
 
@@ -59,20 +59,20 @@ final class Calls {
     }
 
     /** Records that the statement depends on the clock, a variable or the current database. */
-    void noteSession() {
+    public void noteSession() {
         readSession = true;
     }
 
-    boolean readSession() {
+    public boolean readSession() {
         return readSession;
     }
 
-    /** Whether the statement has a collation, and {@link CollationPass} is yet to run. */
-    boolean awaitsCollations() {
+    /** Whether the statement has a collation, and {@code CollationPass} is yet to run. */
+    public boolean awaitsCollations() {
         return awaitsCollations;
     }
 
-    void awaitCollations(boolean value) {
+    public void awaitCollations(boolean value) {
         awaitsCollations = value;
     }
 
@@ -80,37 +80,37 @@ final class Calls {
         return text(session.getTableConfig().getLocalTimeZone().getId());
     }
 
-    RexNode text(String text) {
+    public RexNode text(String text) {
         return constant(text, types.string());
     }
 
-    RexNode integer(int value) {
+    public RexNode integer(int value) {
         return constant(value, types.of(SqlTypeName.INTEGER));
     }
 
-    RexNode constant(@Nullable Object value, RelDataType type) {
-        return Constants.literal(builder, value, type).orElseThrow();
+    public RexNode constant(@Nullable Object value, RelDataType type) {
+        return RexConstants.literal(builder, value, type).orElseThrow();
     }
 
-    RexNode cast(RexNode value, RelDataType type) {
+    public RexNode cast(RexNode value, RelDataType type) {
         return new Casts(this).cast(value, type);
     }
 
-    RexNode cast(RexNode value, SqlTypeName type) {
+    public RexNode cast(RexNode value, SqlTypeName type) {
         return cast(value, types.of(type));
     }
 
-    RexNode toText(RexNode value) {
+    public RexNode toText(RexNode value) {
         return Family.of(value) == Family.STRING ? value : cast(value, types.string());
     }
 
     /** One of Flink's operators, which derives its own type. */
-    RexNode flink(SqlOperator operator, RexNode... operands) {
+    public RexNode flink(SqlOperator operator, RexNode... operands) {
         return builder.makeCall(operator, operands);
     }
 
     /** One of Flink's operators that is NULL just when an operand is. */
-    RexNode flink(SqlOperator operator, RelDataType type, List<RexNode> operands) {
+    public RexNode flink(SqlOperator operator, RelDataType type, List<RexNode> operands) {
         return builder.makeCall(
                 types.nullable(
                         type,
@@ -120,7 +120,7 @@ final class Calls {
     }
 
     /** CASE WHEN condition THEN result ELSE otherwise END, for two values of one type. */
-    RexNode choose(RexNode condition, RexNode result, RexNode otherwise) {
+    public RexNode choose(RexNode condition, RexNode result, RexNode otherwise) {
         if (condition instanceof RexLiteral) {
             return condition.isAlwaysTrue() ? result : otherwise;
         }
@@ -133,21 +133,21 @@ final class Calls {
     }
 
     /** Calls a kernel, casting the arguments to its parameters. Constants are computed at once. */
-    RexNode kernel(String name, RexNode... arguments) {
+    public RexNode kernel(String name, RexNode... arguments) {
         return new Kernels(this).call(name, null, List.of(arguments));
     }
 
-    RexNode kernel(String name, RelDataType result, RexNode... arguments) {
+    public RexNode kernel(String name, RelDataType result, RexNode... arguments) {
         return new Kernels(this).call(name, result, List.of(arguments));
     }
 
-    RexNode function(
+    public RexNode function(
             String name, ScalarFunction function, RelDataType result, List<RexNode> operands) {
         return builder.makeCall(types.nullable(result, true), operator(name, function), operands);
     }
 
     /** The value, in a call that the optimizer neither copies nor takes for one of another name. */
-    RexNode once(RexNode value, String name) {
+    public RexNode once(RexNode value, String name) {
         Once once = new Once(FlinkTypeFactory.toLogicalType(value.getType()));
         return builder.makeCall(
                 value.getType(), operator("once", once), List.of(value, text(name)));
@@ -157,20 +157,20 @@ final class Calls {
      * Calcite tells calls apart by name, so a name must hold this of whatever else the function
      * depends on.
      */
-    static String fingerprint(String text) {
+    public static String fingerprint(String text) {
         return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8))
                 .toString()
                 .replace("-", "");
     }
 
     /** The $ keeps Flink's push-down from taking this for its own function of that name. */
-    SqlOperator operator(String name, FunctionDefinition function) {
+    public SqlOperator operator(String name, FunctionDefinition function) {
         return BridgingSqlFunction.of(
                 cluster,
                 ContextResolvedFunction.permanent(FunctionIdentifier.of("$" + name), function));
     }
 
-    SqlAggFunction aggregate(String name, FunctionDefinition function) {
+    public SqlAggFunction aggregate(String name, FunctionDefinition function) {
         return BridgingSqlAggFunction.of(
                 session,
                 ShortcutUtils.unwrapTypeFactory(cluster),

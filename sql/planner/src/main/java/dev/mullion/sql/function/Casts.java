@@ -20,7 +20,7 @@ import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 import org.apache.flink.table.types.logical.utils.LogicalTypeCasts;
 
 /** Doris's casts, where what does not convert becomes NULL. Flink's own serve where they agree. */
-record Casts(Calls calls) {
+public record Casts(Calls calls) {
     RexNode cast(RexNode value, RelDataType type) {
         if (calls.types.same(value.getType(), type)) {
             return value;
@@ -64,7 +64,7 @@ record Casts(Calls calls) {
     }
 
     /** Fails where {@link #cast} would turn a value into NULL. */
-    RexNode strict(RexNode value, RelDataType type) {
+    public RexNode strict(RexNode value, RelDataType type) {
         RexNode lenient = cast(value, type);
         if (!lenient.getType().isNullable()
                 || calls.types.same(value.getType(), type)
@@ -79,7 +79,7 @@ record Casts(Calls calls) {
     }
 
     /** The value as a number of its natural type: a string is a DOUBLE, and a date is yyyyMMdd. */
-    RexNode toNumber(RexNode value) {
+    public RexNode toNumber(RexNode value) {
         return switch (Family.of(value)) {
             case INTEGER, DECIMAL, FLOATING -> value;
             case NULL, BOOLEAN -> cast(value, calls.types.of(SqlTypeName.TINYINT));
@@ -211,9 +211,9 @@ record Casts(Calls calls) {
     }
 
     private Optional<RexNode> widen(RexLiteral literal, RelDataType type) {
-        Object value = Constants.value(literal);
+        Object value = RexConstants.value(literal);
         if (value == null) {
-            return Constants.literal(calls.builder, null, type);
+            return RexConstants.literal(calls.builder, null, type);
         }
         Object widened =
                 switch (Family.of(type)) {
@@ -221,13 +221,13 @@ record Casts(Calls calls) {
                             value instanceof Boolean truth ? Integer.valueOf(truth ? 1 : 0) : value;
                     case DECIMAL ->
                             DecimalData.fromBigDecimal(
-                                    Constants.number(literal).orElseThrow(),
+                                    RexConstants.number(literal).orElseThrow(),
                                     type.getPrecision(),
                                     type.getScale());
                     case FLOATING ->
                             value instanceof Number number
                                     ? number.doubleValue()
-                                    : Constants.number(literal).orElseThrow().doubleValue();
+                                    : RexConstants.number(literal).orElseThrow().doubleValue();
                     case BINARY ->
                             type.getPrecision() < Integer.MAX_VALUE
                                     ? null
@@ -242,7 +242,9 @@ record Casts(Calls calls) {
                                             : value;
                     default -> value;
                 };
-        return widened == null ? Optional.empty() : Constants.literal(calls.builder, widened, type);
+        return widened == null
+                ? Optional.empty()
+                : RexConstants.literal(calls.builder, widened, type);
     }
 
     private static boolean isNested(RelDataType type) {

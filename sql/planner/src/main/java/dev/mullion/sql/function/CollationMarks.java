@@ -9,36 +9,36 @@ import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * The calls that stand in a plan until {@link CollationPass} has seen it. Calcite cannot fold them.
+ * The calls that stand in a plan until {@code CollationPass} has seen it. Calcite cannot fold them.
  */
-final class CollationMarks {
+public final class CollationMarks {
     private CollationMarks() {}
 
     /** Builds a test of some strings, given the function from a string to what is compared. */
-    interface Test {
+    public interface Test {
         RexNode build(List<RexNode> texts, UnaryOperator<RexNode> key);
     }
 
     /** Its operand, with a collation. */
-    static final class Collated extends SqlFunction {
-        final Derivation derivation;
+    public static final class Collated extends SqlFunction {
+        public final Coercibility coercibility;
 
-        private Collated(Derivation derivation) {
+        private Collated(Coercibility coercibility) {
             super(
-                    "$" + derivation,
+                    "$" + coercibility,
                     SqlKind.OTHER_FUNCTION,
                     binding -> binding.getOperandType(0),
                     null,
                     null,
                     SqlFunctionCategory.SYSTEM);
-            this.derivation = derivation;
+            this.coercibility = coercibility;
         }
     }
 
     /** A test that waits for the collation of its operands. */
-    static final class Pending extends SqlFunction {
-        final String operation;
-        final Test test;
+    public static final class Pending extends SqlFunction {
+        public final String operation;
+        public final Test test;
 
         private Pending(String operation, Object details, RexNode plain, Test test) {
             super(
@@ -53,8 +53,8 @@ final class CollationMarks {
         }
     }
 
-    static RexNode collated(Calls calls, RexNode value, Derivation derivation) {
-        return calls.builder.makeCall(new Collated(derivation), calls.toText(value));
+    public static RexNode collated(Calls calls, RexNode value, Coercibility coercibility) {
+        return calls.builder.makeCall(new Collated(coercibility), calls.toText(value));
     }
 
     /**

@@ -22,7 +22,7 @@ import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.types.logical.LogicalType;
 
 /** Comparisons of values of any two types, and of rows. */
-record Comparisons(Calls calls) {
+public record Comparisons(Calls calls) {
     private static final Set<SqlKind> ORDERINGS =
             Set.of(
                     SqlKind.LESS_THAN,
@@ -69,7 +69,7 @@ record Comparisons(Calls calls) {
         table.unary("isnull", (calls, value) -> new Comparisons(calls).isNull(value));
     }
 
-    RexNode compare(SqlOperator operator, RexNode left, RexNode right) {
+    public RexNode compare(SqlOperator operator, RexNode left, RexNode right) {
         if (left.isA(SqlKind.ROW) && right.isA(SqlKind.ROW)) {
             return compareRows(
                     operator, ((RexCall) left).getOperands(), ((RexCall) right).getOperands());
@@ -122,7 +122,7 @@ record Comparisons(Calls calls) {
     /** Against a constant with no surrogate or higher unit, UTF-16 order is code point order. */
     private static boolean mayNeedCodePoints(RexNode value) {
         return Family.of(value) == Family.STRING
-                && Constants.text(value)
+                && RexConstants.text(value)
                         .map(text -> text.chars().anyMatch(unit -> unit >= Character.MIN_SURROGATE))
                         .orElse(true);
     }
@@ -136,7 +136,7 @@ record Comparisons(Calls calls) {
     }
 
     /** Bytes that sort as the value does. */
-    RexNode sortableBytes(RexNode value) {
+    public RexNode sortableBytes(RexNode value) {
         ObjectRules.refuse(value.getType(), "sorted");
         LogicalType type = FlinkTypeFactory.toLogicalType(value.getType());
         if (!SortableBytes.supports(type)) {
@@ -164,7 +164,7 @@ record Comparisons(Calls calls) {
                 compare(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, value, upper));
     }
 
-    RexNode compareRows(SqlOperator operator, List<RexNode> left, List<RexNode> right) {
+    public RexNode compareRows(SqlOperator operator, List<RexNode> left, List<RexNode> right) {
         if (left.size() != right.size()) {
             throw new UserError(
                     "A row of "
@@ -235,7 +235,7 @@ record Comparisons(Calls calls) {
         if (Family.of(other) != Family.INTEGER && Family.of(other) != Family.DECIMAL) {
             return value;
         }
-        return Constants.text(value)
+        return RexConstants.text(value)
                 .map(text -> text.getBytes(StandardCharsets.UTF_8))
                 .map(text -> NumberText.parseDecimal(text, 0, text.length))
                 .filter(

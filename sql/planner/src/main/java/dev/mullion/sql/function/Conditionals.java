@@ -1,6 +1,7 @@
 package dev.mullion.sql.function;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.rel.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -32,7 +32,7 @@ public final class ConstantFolder {
 
     private final Calls calls;
 
-    ConstantFolder(Calls calls) {
+    public ConstantFolder(Calls calls) {
         this.calls = calls;
     }
 
@@ -67,10 +67,10 @@ public final class ConstantFolder {
         return fold(node)
                 .flatMap(
                         value ->
-                                Constants.number(value)
+                                RexConstants.number(value)
                                         .or(
                                                 () ->
-                                                        Constants.text(value)
+                                                        RexConstants.text(value)
                                                                 .filter(
                                                                         text ->
                                                                                 text.matches(
@@ -106,7 +106,7 @@ public final class ConstantFolder {
 
     private static @Nullable Object compute(RexNode node) {
         if (!(node instanceof RexCall call)) {
-            return Constants.value((RexLiteral) node);
+            return RexConstants.value((RexLiteral) node);
         }
         Object[] operands = call.getOperands().stream().map(ConstantFolder::compute).toArray();
         Function<Object[], @Nullable Object> kernel = kernel(call);
@@ -139,6 +139,6 @@ public final class ConstantFolder {
                     ? Optional.of(operator.expand(call, operands)).filter(wanted)
                     : Optional.empty();
         }
-        return Constants.literal(calls.builder, node);
+        return RexConstants.literal(calls.builder, node);
     }
 }

@@ -170,7 +170,7 @@ record Dates(Calls calls) {
 
     private RexNode truncate(RexNode first, RexNode second) {
         boolean unitFirst =
-                Constants.text(first).filter(text -> text.matches("[a-zA-Z]+")).isPresent();
+                RexConstants.text(first).filter(text -> text.matches("[a-zA-Z]+")).isPresent();
         RexNode value = unitFirst ? second : first;
         RexNode time = asDatetime(value);
         RexNode truncated =
@@ -185,7 +185,7 @@ record Dates(Calls calls) {
     }
 
     private RexNode parse(RexNode text, RexNode format) {
-        String codes = Constants.text(format).orElse("%f");
+        String codes = RexConstants.text(format).orElse("%f");
         RexNode time =
                 calls.kernel(
                         "str_to_date",
@@ -224,7 +224,7 @@ record Dates(Calls calls) {
         if (RexUtil.isNull(value)) {
             throw new UserError(
                     "'"
-                            + Constants.text(text).orElseThrow()
+                            + RexConstants.text(text).orElseThrow()
                             + "' is not a valid "
                             + Types.name(type)
                             + ".");
@@ -235,7 +235,7 @@ record Dates(Calls calls) {
     /** A DATE or a DATETIME. Quoted text with no time of day is a DATE. */
     private RexNode asDate(RexNode value) {
         boolean dateOnly =
-                Constants.text(value)
+                RexConstants.text(value)
                         .filter(text -> text.strip().matches("[-/.\\d]{1,10}"))
                         .isPresent();
         return dateOnly || Family.of(value) == Family.DATE
@@ -253,7 +253,7 @@ record Dates(Calls calls) {
 
     /** The fraction digits that a string needs: as written, if it is a constant. */
     private static int fractionDigits(RexNode text) {
-        return Constants.text(text)
+        return RexConstants.text(text)
                 .map(FRACTION::matcher)
                 .map(
                         fraction ->
@@ -265,7 +265,7 @@ record Dates(Calls calls) {
     }
 
     private static int precision(RexNode digits) {
-        return Constants.number(digits)
+        return RexConstants.number(digits)
                 .map(BigDecimal::doubleValue)
                 .filter(number -> number >= 0 && number <= TimeText.MAX_PRECISION)
                 .orElseThrow(() -> new UserError("The precision of now() is a number from 0 to 6."))
@@ -273,7 +273,7 @@ record Dates(Calls calls) {
     }
 
     private RexNode extract(RexNode unit, RexNode date) {
-        return CompoundUnit.named(Constants.text(unit).orElseThrow())
+        return CompoundUnit.named(RexConstants.text(unit).orElseThrow())
                 .map(
                         compound ->
                                 calls.cast(
@@ -284,7 +284,7 @@ record Dates(Calls calls) {
     }
 
     private static String part(RexNode unit) {
-        String name = Constants.text(unit).orElseThrow().toLowerCase(Locale.ROOT);
+        String name = RexConstants.text(unit).orElseThrow().toLowerCase(Locale.ROOT);
         return switch (name) {
             case "doy", "dayofyear" -> "dayofyear";
             case "dow", "dayofweek" -> "dayofweek";
@@ -300,7 +300,7 @@ record Dates(Calls calls) {
 
     private static DateUnit unit(RexNode name) {
         return DateUnit.named(
-                Constants.text(name)
+                RexConstants.text(name)
                         .orElseThrow(
                                 () ->
                                         new UserError(

@@ -24,7 +24,7 @@ import org.apache.calcite.sql2rel.SqlRexConvertlet;
  * A scalar operator of the dialect. One expansion serves twice, so the two cannot disagree: on
  * placeholders, to give the validator a type, and on the real operands, to build the plan.
  */
-final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
+public final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
     /**
      * Some expansions, such as NULLIF, name an operand twice, so nesting them doubles their size.
      */
@@ -33,7 +33,7 @@ final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
     private final Calls calls;
     private final FunctionTable.Entry entry;
 
-    DialectOperator(String name, Calls calls, FunctionTable.Entry entry) {
+    public DialectOperator(String name, Calls calls, FunctionTable.Entry entry) {
         super(
                 name,
                 SqlKind.OTHER_FUNCTION,
@@ -76,7 +76,7 @@ final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
                 : result;
     }
 
-    static void checkArgumentCount(SqlCall call, int least, int most) {
+    public static void checkArgumentCount(SqlCall call, int least, int most) {
         if (call.operandCount() < least || call.operandCount() > most) {
             String count =
                     least == most
@@ -120,7 +120,7 @@ final class DialectOperator extends SqlFunction implements SqlRexConvertlet {
                     SqlStdOperatorTable.ROW,
                     placeholders(validator, scope, (SqlCall) operand));
         }
-        return Constants.literal(calls.builder, operand)
+        return RexConstants.literal(calls.builder, operand)
                 .orElseGet(() -> calls.builder.makeInputRef(type, 0));
     }
 

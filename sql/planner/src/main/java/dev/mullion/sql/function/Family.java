@@ -6,7 +6,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 
 /** The kinds of type that the typing rules tell apart. */
-enum Family {
+public enum Family {
     NULL,
     BOOLEAN,
     INTEGER,
@@ -21,11 +21,11 @@ enum Family {
     OBJECT,
     OTHER;
 
-    static Family of(RexNode value) {
+    public static Family of(RexNode value) {
         return of(value.getType());
     }
 
-    static Family of(RelDataType type) {
+    public static Family of(RelDataType type) {
         return switch (type.getSqlTypeName()) {
             case NULL -> NULL;
             case BOOLEAN -> BOOLEAN;
@@ -44,11 +44,11 @@ enum Family {
     }
 
     /** Booleans count as the numbers 0 and 1. */
-    boolean isNumeric() {
+    public boolean isNumeric() {
         return this == BOOLEAN || this == INTEGER || this == DECIMAL || this == FLOATING;
     }
 
-    boolean hasDate() {
+    public boolean hasDate() {
         return this == DATE || this == DATETIME;
     }
 }

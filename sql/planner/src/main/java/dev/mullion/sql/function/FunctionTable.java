@@ -9,12 +9,12 @@ import java.util.function.BiFunction;
 import org.apache.calcite.rex.RexNode;
 
 /** The dialect's scalar operators and functions. A name that starts with $ has its own syntax. */
-final class FunctionTable {
-    static final int ANY = Integer.MAX_VALUE;
-    static final FunctionTable ALL = new FunctionTable();
+public final class FunctionTable {
+    public static final int ANY = Integer.MAX_VALUE;
+    public static final FunctionTable ALL = new FunctionTable();
 
     /** Writes a call in terms of Flink's operators and our kernels. This also decides its type. */
-    interface Expansion {
+    public interface Expansion {
         RexNode expand(Calls calls, List<RexNode> arguments);
     }
 
@@ -22,13 +22,13 @@ final class FunctionTable {
         RexNode expand(Calls calls, RexNode left, RexNode right);
     }
 
-    record Entry(int leastArguments, int mostArguments, Expansion expansion) {}
+    public record Entry(int leastArguments, int mostArguments, Expansion expansion) {}
 
     private final Map<String, Entry> entries = new HashMap<>();
 
     private FunctionTable() {
         // A later entry replaces an earlier one: some kernels need more than implicit casts.
-        Scalars.register(this);
+        ScalarCalls.register(this);
         Arithmetic.register(this);
         Comparisons.register(this);
         Conditionals.register(this);
@@ -55,15 +55,15 @@ final class FunctionTable {
                 (calls, arguments) -> expansion.expand(calls, arguments.get(0), arguments.get(1)));
     }
 
-    Optional<Entry> find(String name) {
+    public Optional<Entry> find(String name) {
         return Optional.ofNullable(entries.get(name));
     }
 
-    RexNode expand(Calls calls, String name, RexNode... arguments) {
+    public RexNode expand(Calls calls, String name, RexNode... arguments) {
         return find(name).orElseThrow().expansion().expand(calls, List.of(arguments));
     }
 
-    Set<String> names() {
+    public Set<String> names() {
         return entries.keySet();
     }
 }

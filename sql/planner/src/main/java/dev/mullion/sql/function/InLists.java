@@ -84,14 +84,14 @@ public final class InLists {
         return lookUp(calls, List.of(value), constants.stream().map(List::of).toList());
     }
 
-    static boolean isLong(Calls calls, int items) {
+    public static boolean isLong(Calls calls, int items) {
         return items > calls.session().getTableConfig().get(LONGEST_UNFOLDED);
     }
 
     /**
      * Whether the values equal one of the rows, whose constants have their types and are not NULL.
      */
-    static RexNode lookUp(Calls calls, List<RexNode> values, List<List<RexLiteral>> rows) {
+    public static RexNode lookUp(Calls calls, List<RexNode> values, List<List<RexLiteral>> rows) {
         List<LogicalType> types = Kernels.logicalTypes(values);
         List<List<Object>> constants =
                 rows.stream()
@@ -101,7 +101,8 @@ public final class InLists {
                                                 .map(
                                                         constant ->
                                                                 requireNonNull(
-                                                                        Constants.value(constant)))
+                                                                        RexConstants.value(
+                                                                                constant)))
                                                 .toList())
                         .toList();
         ScalarFunction set =

@@ -27,7 +27,7 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the call of a kernel: picks its method, casts its arguments, and folds constants. */
-record Kernels(Calls calls) {
+public record Kernels(Calls calls) {
 
     /** With no type given for the result, it has the method's own. */
     RexNode call(String name, @Nullable RelDataType wanted, List<RexNode> arguments) {
@@ -66,7 +66,7 @@ record Kernels(Calls calls) {
                 .orElseGet(() -> calls.function(name, bound, result, operands));
     }
 
-    static List<LogicalType> logicalTypes(List<RexNode> values) {
+    public static List<LogicalType> logicalTypes(List<RexNode> values) {
         return values.stream()
                 .map(value -> FlinkTypeFactory.toLogicalType(value.getType()))
                 .toList();
@@ -81,10 +81,10 @@ record Kernels(Calls calls) {
             Object value =
                     kernel.eval(
                             operands.stream()
-                                    .map(operand -> Constants.value((RexLiteral) operand))
+                                    .map(operand -> RexConstants.value((RexLiteral) operand))
                                     .toArray());
-            if (!Constants.isUnfit(value, result)) {
-                return Constants.literal(calls.builder, value, result);
+            if (!RexConstants.isUnfit(value, result)) {
+                return RexConstants.literal(calls.builder, value, result);
             }
             // With such operands the optimizer does not take the call for a constant.
             List<RexNode> hidden =
@@ -123,7 +123,7 @@ record Kernels(Calls calls) {
                 : value instanceof RexLiteral;
     }
 
-    static RexNode asJson(Calls calls, RexNode value) {
+    public static RexNode asJson(Calls calls, RexNode value) {
         return isJson(value) ? value : calls.kernel("to_json", value);
     }
 
@@ -156,7 +156,7 @@ record Kernels(Calls calls) {
                     ? CollationMarks.collated(
                             calls,
                             value,
-                            new Derivation(Derivation.Strength.COLUMN, Collation.BINARY))
+                            new Coercibility(Coercibility.Strength.COLUMN, Collation.BINARY))
                     : calls.toText(value);
         }
         return switch (parameter) {

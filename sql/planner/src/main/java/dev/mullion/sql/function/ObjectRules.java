@@ -1,6 +1,7 @@
 package dev.mullion.sql.function;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.rel.Plans;
 import dev.mullion.udf.rows.ObjectTypes;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -36,7 +37,7 @@ public final class ObjectRules {
         }
     }
 
-    static void checkKeys(RelNode node) {
+    public static void checkKeys(RelNode node) {
         if (node instanceof Sort sort) {
             refuse(sort.getInput(), sort.getCollation().getKeys(), "sorted");
         } else if (node instanceof Aggregate aggregate) {
@@ -64,12 +65,12 @@ public final class ObjectRules {
     }
 
     /** The value in a form that can be grouped and joined on. Any other type stays as it is. */
-    static RexNode encoded(Calls calls, RexNode value) {
+    public static RexNode encoded(Calls calls, RexNode value) {
         return Family.of(value) == Family.OBJECT ? calls.kernel("object_bytes", value) : value;
     }
 
     /** Undoes {@link #encoded} for a value of that type. */
-    static RexNode decoded(Calls calls, RexNode value, RelDataType type) {
+    public static RexNode decoded(Calls calls, RexNode value, RelDataType type) {
         if (Family.of(type) != Family.OBJECT) {
             return value;
         }

@@ -18,7 +18,7 @@ import org.apache.flink.table.types.logical.LogicalType;
 
 /** Makes types, and finds the type in which values of two types meet. */
 public final class Types {
-    static final int MAX_DIGITS = DecimalType.MAX_PRECISION;
+    public static final int MAX_DIGITS = DecimalType.MAX_PRECISION;
 
     /** The digits that a DOUBLE holds exactly. */
     private static final int DOUBLE_DIGITS = 15;
@@ -133,28 +133,28 @@ public final class Types {
         return integer(Math.max(bits(left), bits(right)));
     }
 
-    boolean same(RelDataType left, RelDataType right) {
+    public boolean same(RelDataType left, RelDataType right) {
         return SqlTypeUtil.equalSansNullability(factory, left, right);
     }
 
-    RelDataType nullable(RelDataType type, boolean nullable) {
+    public RelDataType nullable(RelDataType type, boolean nullable) {
         return factory.createTypeWithNullability(type, nullable);
     }
 
-    RelDataType of(SqlTypeName name) {
+    public RelDataType of(SqlTypeName name) {
         return factory.createSqlType(name);
     }
 
-    RelDataType of(LogicalType type) {
+    public RelDataType of(LogicalType type) {
         return factory.createFieldTypeFromLogicalType(type);
     }
 
-    RelDataType string() {
+    public RelDataType string() {
         return factory.createSqlType(SqlTypeName.VARCHAR, Integer.MAX_VALUE);
     }
 
     /** An array whose elements may be NULL. */
-    RelDataType array(RelDataType element) {
+    public RelDataType array(RelDataType element) {
         return factory.createArrayType(nullable(element, true), -1);
     }
 
@@ -165,12 +165,12 @@ public final class Types {
         return requireNonNull(array.getComponentType());
     }
 
-    RelDataType datetime(int precision) {
+    public RelDataType datetime(int precision) {
         return factory.createSqlType(SqlTypeName.TIMESTAMP, precision);
     }
 
     /** The precision is capped at 38. */
-    RelDataType decimal(int precision, int scale) {
+    public RelDataType decimal(int precision, int scale) {
         return factory.createSqlType(
                 SqlTypeName.DECIMAL,
                 Math.max(1, Math.min(precision, MAX_DIGITS)),
@@ -187,7 +187,7 @@ public final class Types {
                                 : bits <= Integer.SIZE ? SqlTypeName.INTEGER : SqlTypeName.BIGINT);
     }
 
-    static int bits(RelDataType integer) {
+    public static int bits(RelDataType integer) {
         return switch (integer.getSqlTypeName()) {
             case BOOLEAN, TINYINT -> Byte.SIZE;
             case SMALLINT -> Short.SIZE;
@@ -196,7 +196,7 @@ public final class Types {
         };
     }
 
-    static int digits(RelDataType exact) {
+    public static int digits(RelDataType exact) {
         return exact.getPrecision();
     }
 
@@ -204,7 +204,7 @@ public final class Types {
         return Family.of(exact) == Family.DECIMAL ? exact.getScale() : 0;
     }
 
-    static int wholeDigits(RelDataType exact) {
+    public static int wholeDigits(RelDataType exact) {
         return digits(exact) - scale(exact);
     }
 
@@ -213,7 +213,7 @@ public final class Types {
     }
 
     /** The type as our SQL spells it. */
-    static String name(RelDataType type) {
+    public static String name(RelDataType type) {
         return ObjectTypes.name(FlinkTypeFactory.toLogicalType(type))
                 .replace(" NOT NULL", "")
                 .replace("TIMESTAMP(", "DATETIME(");

@@ -5,7 +5,7 @@ import dev.mullion.columnar.aggregate.Aggregation;
 import dev.mullion.columnar.group.GroupCall;
 import dev.mullion.columnar.group.Grouping;
 import dev.mullion.runtime.group.GroupOptions;
-import dev.mullion.sql.function.OwnAggregate;
+import dev.mullion.sql.aggregate.OwnAggregate;
 import dev.mullion.udf.rows.ColumnTypes;
 import java.util.Optional;
 import org.apache.calcite.rel.core.Aggregate;

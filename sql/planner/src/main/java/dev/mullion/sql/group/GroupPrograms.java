@@ -1,6 +1,6 @@
 package dev.mullion.sql.group;
 
-import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.rel.Rules;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelDistribution;

@@ -5,7 +5,7 @@ import dev.mullion.connector.ScanDescription;
 import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.runtime.group.GroupOptions;
 import dev.mullion.sql.block.BlockPaths;
-import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.rel.Rules;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;

@@ -3,9 +3,9 @@ package dev.mullion.sql.index;
 import dev.mullion.columnar.aggregate.AggregateKind;
 import dev.mullion.columnar.aggregate.Aggregation;
 import dev.mullion.columnar.aggregate.AverageOfSums;
-import dev.mullion.sql.function.DialectFunctions;
-import dev.mullion.sql.function.OwnAggregate;
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.aggregate.OwnAggregate;
+import dev.mullion.sql.dialect.DialectFunctions;
+import dev.mullion.sql.rel.Plans;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -92,7 +92,7 @@ final class AggregateRewrite {
 
     private Supply build(List<AggregateCall> used, Supply below, Demand demand) {
         Iterator<RexNode> filters = below.values().listIterator(keys.size());
-        Iterator<Partial> partials = below.partials().iterator();
+        Iterator<Recipe> partials = below.partials().iterator();
         List<RexNode> results = new ArrayList<>();
         for (AggregateCall call : used) {
             int filter = call.hasFilter() ? inputs.keep(filters.next()).getIndex() : -1;
@@ -130,7 +130,7 @@ final class AggregateRewrite {
                 demand.through(columns));
     }
 
-    private RexNode result(AggregateCall call, Partial partial) {
+    private RexNode result(AggregateCall call, Recipe partial) {
         RexNode result =
                 switch (partial.step()) {
                     case SAME -> add(call.withArgList(positions(partial)));
@@ -163,7 +163,7 @@ final class AggregateRewrite {
     }
 
     private RexNode add(
-            Aggregation kind, RelDataType type, AggregateCall original, Partial partial) {
+            Aggregation kind, RelDataType type, AggregateCall original, Recipe partial) {
         return add(
                 OwnAggregate.call(
                         kind,
@@ -180,7 +180,7 @@ final class AggregateRewrite {
         return builder.makeInputRef(call.getType(), keys.size() + calls.indexOf(call));
     }
 
-    private List<Integer> positions(Partial partial) {
+    private List<Integer> positions(Recipe partial) {
         return partial.arguments().stream()
                 .map(argument -> inputs.keep(argument).getIndex())
                 .toList();

@@ -2,7 +2,7 @@ package dev.mullion.sql.index;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.rel.Plans;
 import dev.mullion.store.definition.AggregateWord;
 import dev.mullion.store.definition.IndexColumn;
 import dev.mullion.store.definition.IndexDefinition;

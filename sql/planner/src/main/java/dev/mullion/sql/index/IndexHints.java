@@ -3,11 +3,11 @@ package dev.mullion.sql.index;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.mullion.connector.source.StoredRows;
-import dev.mullion.sql.block.Rules;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.rel.Rules;
 import dev.mullion.store.definition.IndexDefinition;
 import dev.mullion.store.table.TableMetadata;
 import java.util.ArrayList;

@@ -12,7 +12,7 @@ final class IndexMatch {
     private final StoredScan scan;
 
     private final List<RexNode> values;
-    private final List<Partial> partials;
+    private final List<Recipe> partials;
     private final IndexCost cost;
 
     /**
@@ -37,7 +37,7 @@ final class IndexMatch {
                                 measure ->
                                         summarises
                                                 ? measures.partial(measure)
-                                                : Partial.unchanged(measure.arguments())
+                                                : Recipe.unchanged(measure.arguments())
                                                         .map(columns::translate))
                         .toList();
         cost =

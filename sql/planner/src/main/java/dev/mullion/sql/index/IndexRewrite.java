@@ -1,8 +1,8 @@
 package dev.mullion.sql.index;
 
-import dev.mullion.sql.block.Rules;
-import dev.mullion.sql.function.LateralViews;
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.rel.Plans;
+import dev.mullion.sql.rel.Rules;
+import dev.mullion.sql.subquery.LateralViews;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

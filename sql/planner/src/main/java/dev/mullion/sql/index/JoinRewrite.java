@@ -1,6 +1,6 @@
 package dev.mullion.sql.index;
 
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.rel.Plans;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -82,7 +82,7 @@ final class JoinRewrite {
                         join.getJoinType(),
                         join.isSemiJoinDone());
         List<RexNode> outputs = Plans.columns(joined);
-        List<Partial> partials = new ArrayList<>();
+        List<Recipe> partials = new ArrayList<>();
         for (Measure measure : demand.aggregates()) {
             Side owner = left.measures.contains(measure) ? left : right;
             int position = owner.measures.indexOf(measure);
@@ -91,7 +91,7 @@ final class JoinRewrite {
                             ? owner.partials
                                     .get(position)
                                     .map(argument -> owner.place(argument, outputs))
-                            : Partial.unchanged(measure.arguments())
+                            : Recipe.unchanged(measure.arguments())
                                     .map(argument -> translate(argument, outputs)));
         }
         return new Supply(
@@ -150,7 +150,7 @@ final class JoinRewrite {
         final List<RexNode> wanted = new ArrayList<>();
         final List<Measure> measures = new ArrayList<>();
         final List<RexNode> values = new ArrayList<>();
-        final List<Partial> partials = new ArrayList<>();
+        final List<Recipe> partials = new ArrayList<>();
         boolean merges;
         int newWidth;
 

@@ -1,7 +1,7 @@
 package dev.mullion.sql.index;
 
-import dev.mullion.sql.function.LateralViews;
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.rel.Plans;
+import dev.mullion.sql.subquery.LateralViews;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -48,11 +48,11 @@ final class LateralRewrite {
         for (int at = 0; at < kept.size(); at++) {
             columns.set(kept.get(at), inputs.add(below.values().get(at)));
         }
-        List<Partial> partials =
+        List<Recipe> partials =
                 below.partials().stream()
                         .map(
                                 partial ->
-                                        new Partial(
+                                        new Recipe(
                                                 partial.step(),
                                                 partial.arguments().stream()
                                                         .<RexNode>map(inputs::keep)

@@ -2,7 +2,7 @@ package dev.mullion.sql.index;
 
 import dev.mullion.columnar.aggregate.AggregateKind;
 import dev.mullion.columnar.aggregate.Aggregation;
-import dev.mullion.sql.function.OwnAggregate;
+import dev.mullion.sql.aggregate.OwnAggregate;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexNode;

@@ -3,7 +3,7 @@ package dev.mullion.sql.index;
 import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.aggregate.AggregateKind;
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.rel.Plans;
 import dev.mullion.store.definition.AggregateWord;
 import dev.mullion.store.scan.ColumnStatistics;
 import dev.mullion.store.table.TableScan;
@@ -40,11 +40,11 @@ final class Measures {
     /**
      * @throws Mismatch if the measure cannot be computed from the index
      */
-    Partial partial(Measure measure) {
+    Recipe partial(Measure measure) {
         List<RexNode> arguments = measure.arguments();
         if (measure.ignoresRepeats()
                 && arguments.stream().allMatch(argument -> columns.find(argument).isPresent())) {
-            return Partial.unchanged(arguments).map(columns::translate);
+            return Recipe.unchanged(arguments).map(columns::translate);
         }
         AggregateKind kind = measure.kind();
         String name =
@@ -53,43 +53,42 @@ final class Measures {
             throw new Mismatch("cannot give " + name);
         }
         if (arguments.isEmpty()) {
-            return new Partial(Partial.Step.ADD_COUNTS, List.of(rowCount()));
+            return new Recipe(Recipe.Step.ADD_COUNTS, List.of(rowCount()));
         }
         RexNode argument = arguments.get(0);
         if (measure.call().isDistinct() && !kind.ignoresRepeats()) {
             if (kind != AggregateKind.COUNT) {
                 throw new Mismatch("cannot give " + name + " of distinct values");
             }
-            return new Partial(Partial.Step.COUNT_MEMBERS, List.of(everyValue(argument)));
+            return new Recipe(Recipe.Step.COUNT_MEMBERS, List.of(everyValue(argument)));
         }
         return switch (kind) {
             case COUNT ->
-                    new Partial(
-                            Partial.Step.ADD_COUNTS,
-                            List.of(stored(AggregateWord.COUNT, argument)));
-            case SUM -> Partial.unchanged(List.of(stored(AggregateWord.SUM, argument)));
+                    new Recipe(
+                            Recipe.Step.ADD_COUNTS, List.of(stored(AggregateWord.COUNT, argument)));
+            case SUM -> Recipe.unchanged(List.of(stored(AggregateWord.SUM, argument)));
             case AVG ->
-                    new Partial(
-                            Partial.Step.AVERAGE,
+                    new Recipe(
+                            Recipe.Step.AVERAGE,
                             List.of(
                                     stored(AggregateWord.SUM, argument),
                                     stored(AggregateWord.COUNT, argument)));
             case MIN, MAX, BITMAP_UNION, HLL_UNION ->
-                    Partial.unchanged(
+                    Recipe.unchanged(
                             List.of(
                                     Plans.declared(
                                             builder,
                                             stored(AggregateWord.valueOf(kind.name()), argument),
                                             nullable(argument.getType()))));
             case BITMAP_OF ->
-                    new Partial(
-                            Partial.Step.UNITE_BITMAPS,
+                    new Recipe(
+                            Recipe.Step.UNITE_BITMAPS,
                             List.of(stored(AggregateWord.BITMAP_OF, argument)));
             case BITMAP_OF_BITS ->
-                    new Partial(Partial.Step.UNITE_BITMAPS, List.of(everyValue(argument)));
+                    new Recipe(Recipe.Step.UNITE_BITMAPS, List.of(everyValue(argument)));
             case HLL_OF ->
-                    new Partial(
-                            Partial.Step.UNITE_SKETCHES,
+                    new Recipe(
+                            Recipe.Step.UNITE_SKETCHES,
                             List.of(stored(AggregateWord.HLL_OF, argument)));
             default -> throw new Mismatch("cannot give " + name);
         };

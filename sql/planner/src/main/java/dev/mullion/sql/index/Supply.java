@@ -11,14 +11,13 @@ import org.apache.calcite.rex.RexNode;
  * @param values the demand's values, over the columns of {@code node}
  * @param partials how to get each of the demand's measures
  */
-record Supply(RelNode node, List<RexNode> values, List<Partial> partials) {
+record Supply(RelNode node, List<RexNode> values, List<Recipe> partials) {
     /** A node that has the demand's {@link Demand#expressions}, as {@code values}. */
     static Supply ofExpressions(RelNode node, Demand demand, List<RexNode> values) {
         int next = demand.values().size();
-        List<Partial> partials = new ArrayList<>();
+        List<Recipe> partials = new ArrayList<>();
         for (Measure measure : demand.aggregates()) {
-            partials.add(
-                    Partial.unchanged(values.subList(next, next + measure.arguments().size())));
+            partials.add(Recipe.unchanged(values.subList(next, next + measure.arguments().size())));
             next += measure.arguments().size();
         }
         return new Supply(node, values.subList(0, demand.values().size()), partials);
@@ -30,7 +29,7 @@ record Supply(RelNode node, List<RexNode> values, List<Partial> partials) {
                 node,
                 demand.values(),
                 demand.aggregates().stream()
-                        .map(measure -> Partial.unchanged(measure.arguments()))
+                        .map(measure -> Recipe.unchanged(measure.arguments()))
                         .toList());
     }
 }

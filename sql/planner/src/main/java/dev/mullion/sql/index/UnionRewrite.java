@@ -1,6 +1,6 @@
 package dev.mullion.sql.index;
 
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.rel.Plans;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

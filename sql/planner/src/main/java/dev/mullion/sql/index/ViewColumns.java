@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.FlinkTypes;
-import dev.mullion.sql.function.Plans;
 import dev.mullion.sql.grammar.MullionParser.AllColumnsContext;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
@@ -15,6 +14,7 @@ import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.sql.rel.Plans;
 import dev.mullion.store.definition.AggregateWord;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.IndexColumn;

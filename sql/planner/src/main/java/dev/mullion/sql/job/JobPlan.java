@@ -2,7 +2,7 @@ package dev.mullion.sql.job;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.runtime.result.GatherRows;
-import dev.mullion.sql.function.ShownObjects;
+import dev.mullion.sql.dialect.ShownObjects;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

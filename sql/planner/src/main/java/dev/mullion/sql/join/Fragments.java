@@ -132,7 +132,9 @@ public final class Fragments {
                             CalcCompiler.compile(calc, config, loader()),
                             Estimates.rows(calc) / Estimates.rows(calc.getInput()));
         } else {
-            fragment = ScanFragment.of(Scans.tableOf(rel).orElseThrow().division(), flow.workers());
+            fragment =
+                    ScanFragment.of(
+                            PlannedScans.tableOf(rel).orElseThrow().division(), flow.workers());
         }
         return MappedFragment.counted(fragment, step(rel));
     }

@@ -45,7 +45,7 @@ public final class Fusion {
             return calc.getProgram().getExprList().stream().allMatch(RexUtil::isDeterministic)
                     && isScan(calc.getInput());
         }
-        return Scans.tableOf(node).isPresent();
+        return PlannedScans.tableOf(node).isPresent();
     }
 
     /**

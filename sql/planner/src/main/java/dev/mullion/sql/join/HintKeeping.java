@@ -1,6 +1,6 @@
 package dev.mullion.sql.join;
 
-import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.rel.Rules;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelHintsPropagator;

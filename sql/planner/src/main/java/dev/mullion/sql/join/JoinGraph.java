@@ -1,7 +1,7 @@
 package dev.mullion.sql.join;
 
-import dev.mullion.sql.function.Plans;
 import dev.mullion.sql.index.Rexes;
+import dev.mullion.sql.rel.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -104,7 +104,7 @@ public final class JoinNode extends Join implements FlinkLogicalRel, BlockRel, P
                         .map(
                                 side ->
                                         chosen.stays(side)
-                                                ? Scans.inPlace(
+                                                ? PlannedScans.inPlace(
                                                         input(side), chosen.bucketing() != null)
                                                 : input(side))
                         .toList();

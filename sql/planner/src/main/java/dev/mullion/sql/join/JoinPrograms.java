@@ -1,6 +1,6 @@
 package dev.mullion.sql.join;
 
-import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.rel.Rules;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
@@ -30,7 +30,8 @@ public final class JoinPrograms {
         program.addBefore(
                 FlinkBatchProgram.PHYSICAL(),
                 "own_joins",
-                (root, context) -> fromLeaves(root, node -> takeOver(Scans.withPrunedSize(node))));
+                (root, context) ->
+                        fromLeaves(root, node -> takeOver(PlannedScans.withPrunedSize(node))));
         Rules.add(program, FlinkBatchProgram.PHYSICAL(), TO_PHYSICAL);
         program.addLast(
                 "placement",

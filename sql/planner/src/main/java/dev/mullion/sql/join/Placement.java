@@ -74,7 +74,7 @@ public record Placement(Bucketing bucketing, List<Holders> key, double skew) {
         if (node instanceof Calc calc) {
             return of(calc.getInput()).map(input -> input.through(sources(calc.getProgram())));
         }
-        return Scans.placement(node);
+        return PlannedScans.placement(node);
     }
 
     /**
@@ -92,7 +92,7 @@ public record Placement(Bucketing bucketing, List<Holders> key, double skew) {
                         placement ->
                                 placement.key.stream()
                                         .allMatch(part -> part.always.intersects(wanted)))
-                .map(placement -> Scans.inPlace(input, true));
+                .map(placement -> PlannedScans.inPlace(input, true));
     }
 
     /**

@@ -5,7 +5,7 @@ import dev.mullion.columnar.join.Side;
 import dev.mullion.runtime.block.BlockOptions;
 import dev.mullion.sql.block.BlockRel;
 import dev.mullion.sql.block.CalcCompiler;
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.rel.Plans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

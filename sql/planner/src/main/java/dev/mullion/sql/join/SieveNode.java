@@ -4,7 +4,7 @@ import dev.mullion.columnar.block.Block;
 import dev.mullion.sql.block.BlockExecNode;
 import dev.mullion.sql.block.BlockRel;
 import dev.mullion.sql.explain.SelfExplaining;
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.rel.Plans;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

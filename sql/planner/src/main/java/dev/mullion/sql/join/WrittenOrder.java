@@ -1,8 +1,8 @@
 package dev.mullion.sql.join;
 
-import dev.mullion.sql.block.Rules;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.rel.Rules;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;

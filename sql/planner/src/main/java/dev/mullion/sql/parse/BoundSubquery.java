@@ -1,7 +1,7 @@
 package dev.mullion.sql.parse;
 
-import dev.mullion.sql.function.Subquery;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
+import dev.mullion.sql.subquery.Subquery;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlNode;
 

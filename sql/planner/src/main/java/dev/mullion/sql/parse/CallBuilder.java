@@ -1,6 +1,5 @@
 package dev.mullion.sql.parse;
 
-import dev.mullion.sql.function.Subquery;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;
 import dev.mullion.sql.grammar.MullionParser.IntervalContext;
@@ -9,6 +8,7 @@ import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.QueryTermContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
+import dev.mullion.sql.subquery.Subquery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.mullion.sql.parse;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.dialect.DialectFunctions;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.FunctionCallContext;

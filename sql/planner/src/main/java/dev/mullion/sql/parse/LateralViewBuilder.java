@@ -1,7 +1,7 @@
 package dev.mullion.sql.parse;
 
-import dev.mullion.sql.function.Generator;
 import dev.mullion.sql.grammar.MullionParser.LateralViewContext;
+import dev.mullion.sql.subquery.Generator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package dev.mullion.sql.parse;
 
-import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.dialect.DialectFunctions;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;

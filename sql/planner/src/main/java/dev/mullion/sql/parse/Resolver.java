@@ -1,8 +1,8 @@
 package dev.mullion.sql.parse;
 
 import dev.mullion.columnar.text.Collation;
-import dev.mullion.sql.function.DialectFunctions;
-import dev.mullion.sql.function.Subquery;
+import dev.mullion.sql.dialect.DialectFunctions;
+import dev.mullion.sql.subquery.Subquery;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rex.RexLiteral;

@@ -1,7 +1,7 @@
 package dev.mullion.sql.parse;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.sql.function.Subquery;
+import dev.mullion.sql.subquery.Subquery;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

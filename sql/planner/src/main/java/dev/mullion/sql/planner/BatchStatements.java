@@ -1,7 +1,7 @@
 package dev.mullion.sql.planner;
 
 import dev.mullion.connector.schema.InformationSchema;
-import dev.mullion.sql.function.ShownObjects;
+import dev.mullion.sql.dialect.ShownObjects;
 import dev.mullion.sql.grammar.MullionParser.CreateViewContext;
 import dev.mullion.sql.grammar.MullionParser.ExplainContext;
 import dev.mullion.sql.grammar.MullionParser.InsertContext;

@@ -1,6 +1,6 @@
 package dev.mullion.sql.planner;
 
-import dev.mullion.sql.function.Constants;
+import dev.mullion.sql.function.RexConstants;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
@@ -85,7 +85,7 @@ public final class ConstantRows extends AbstractTable implements TranslatableTab
                                         row ->
                                                 GenericRowData.of(
                                                         row.stream()
-                                                                .map(Constants::value)
+                                                                .map(RexConstants::value)
                                                                 .toArray()))
                                 .toList());
         return LogicalTableScan.create(

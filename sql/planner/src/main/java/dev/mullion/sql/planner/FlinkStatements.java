@@ -4,7 +4,7 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.sql.access.Access;
 import dev.mullion.sql.grammar.MullionLexer;
 import dev.mullion.sql.parse.Tokens;
-import dev.mullion.sql.statement.StatementSets;
+import dev.mullion.sql.statement.write.StatementSets;
 import dev.mullion.sql.window.FlinkWindowCalls;
 import dev.mullion.store.account.Login;
 import java.util.List;

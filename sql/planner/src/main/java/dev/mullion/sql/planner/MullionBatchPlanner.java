@@ -1,8 +1,8 @@
 package dev.mullion.sql.planner;
 
+import dev.mullion.sql.aggregate.AggregatePrograms;
 import dev.mullion.sql.block.BlockPaths;
-import dev.mullion.sql.function.AggregatePrograms;
-import dev.mullion.sql.function.ObjectReads;
+import dev.mullion.sql.dialect.ObjectReads;
 import dev.mullion.sql.group.GroupPrograms;
 import dev.mullion.sql.index.IndexRewrite;
 import dev.mullion.sql.join.Fusion;

@@ -1,6 +1,6 @@
 package dev.mullion.sql.planner;
 
-import dev.mullion.sql.function.OwnAggregate;
+import dev.mullion.sql.aggregate.OwnAggregate;
 import dev.mullion.sql.window.WindowPrograms;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;

@@ -2,10 +2,10 @@ package dev.mullion.sql.planner;
 
 import dev.mullion.connector.SnapshotPins;
 import dev.mullion.sql.access.Access;
+import dev.mullion.sql.dialect.DialectFunctions;
+import dev.mullion.sql.dialect.LongExpressions;
+import dev.mullion.sql.dialect.StackedExpressions;
 import dev.mullion.sql.function.ConstantFolder;
-import dev.mullion.sql.function.DialectFunctions;
-import dev.mullion.sql.function.LongExpressions;
-import dev.mullion.sql.function.StackedExpressions;
 import dev.mullion.sql.grammar.MullionParser.ExpressionContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.index.IndexHints;

@@ -1,6 +1,6 @@
 package dev.mullion.sql.planner;
 
-import dev.mullion.sql.function.Plans;
+import dev.mullion.sql.rel.Plans;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;

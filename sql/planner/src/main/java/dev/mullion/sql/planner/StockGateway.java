@@ -1,7 +1,7 @@
 package dev.mullion.sql.planner;
 
+import dev.mullion.sql.dialect.ShownObjects;
 import dev.mullion.sql.explain.Explain;
-import dev.mullion.sql.function.ShownObjects;
 import dev.mullion.sql.statement.Command;
 import java.util.List;
 import org.apache.flink.table.api.internal.TableResultInternal;

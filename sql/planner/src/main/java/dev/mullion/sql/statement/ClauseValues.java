@@ -2,6 +2,7 @@ package dev.mullion.sql.statement;
 
 import dev.mullion.sql.grammar.MullionParser.LoadPartitionsContext;
 import dev.mullion.sql.grammar.MullionParser.LoadSeparatorContext;
+import dev.mullion.sql.statement.file.TextClauses;
 import java.util.List;
 
 /** Reads the clauses that a Routine Load shares with other statements. */

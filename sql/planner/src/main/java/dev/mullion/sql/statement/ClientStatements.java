@@ -9,6 +9,8 @@ import dev.mullion.sql.grammar.MullionParserBaseVisitor;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.sql.statement.file.LoadData;
+import dev.mullion.sql.statement.report.Listing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -40,7 +42,7 @@ final class ClientStatements extends MullionParserBaseVisitor<Command> {
     @Override
     public Command visitKill(KillContext statement) {
         Client client = client(statement);
-        String id = String.valueOf(Constants.value(statement.expression(), context));
+        String id = String.valueOf(LoneExpressions.value(statement.expression(), context));
         if (!id.matches("\\d{1,18}")) {
             throw Positions.error(
                     statement.expression(), "Give an Id of SHOW PROCESSLIST, not '" + id + "'.");

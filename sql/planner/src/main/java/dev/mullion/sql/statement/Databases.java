@@ -32,7 +32,7 @@ import org.apache.flink.table.operations.ddl.CreateDatabaseOperation;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE DATABASE, DROP DATABASE and USE, in any catalog. */
-final class Databases {
+public final class Databases {
     private Databases() {}
 
     /** The database's own spelling of its name. */
@@ -43,7 +43,7 @@ final class Databases {
                 : names.stream().filter(name::equalsIgnoreCase).findFirst();
     }
 
-    static String require(CatalogManager catalogs, String catalog, String name) {
+    public static String require(CatalogManager catalogs, String catalog, String name) {
         return find(catalogs, catalog, name)
                 .orElseThrow(
                         () ->
@@ -57,7 +57,7 @@ final class Databases {
                                                                 .listDatabases())));
     }
 
-    static Catalog catalog(CatalogManager catalogs, String name) {
+    public static Catalog catalog(CatalogManager catalogs, String name) {
         return catalogs.getCatalog(name)
                 .orElseThrow(
                         () ->
@@ -70,7 +70,7 @@ final class Databases {
     }
 
     /** The warehouse of the current catalog. */
-    static Warehouse warehouse(CatalogManager catalogs) {
+    public static Warehouse warehouse(CatalogManager catalogs) {
         if (catalog(catalogs, catalogs.getCurrentCatalog()) instanceof MullionCatalog ours) {
             return ours.warehouse();
         }
@@ -79,7 +79,7 @@ final class Databases {
                         .formatted(catalogs.getCurrentCatalog()));
     }
 
-    static String catalogName(CatalogManager catalogs, @Nullable WordContext written) {
+    public static String catalogName(CatalogManager catalogs, @Nullable WordContext written) {
         return written == null ? catalogs.getCurrentCatalog() : Names.of(written);
     }
 

@@ -61,7 +61,7 @@ public final class Loads {
         return load.result();
     }
 
-    static LoadResult fill(Load load, QueryOperation query, PlanningContext context) {
+    public static LoadResult fill(Load load, QueryOperation query, PlanningContext context) {
         LoadPlan plan = load.plan();
         ModifyOperation write =
                 write(plan.name(), plan.table().definition(), () -> load, query, context);
@@ -69,7 +69,7 @@ public final class Loads {
     }
 
     /** The query's rows into a load, for whoever runs the job. */
-    static ModifyOperation write(
+    public static ModifyOperation write(
             TableName name,
             TableDefinition table,
             Supplier<Load> load,

@@ -9,11 +9,11 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions that a statement names with PARTITION (...). */
-final class PartitionChoice {
+public final class PartitionChoice {
     private PartitionChoice() {}
 
     /** None if there is no such clause. */
-    static List<String> names(@Nullable PartitionChoiceContext choice) {
+    public static List<String> names(@Nullable PartitionChoiceContext choice) {
         if (choice == null) {
             return List.of();
         }
@@ -21,7 +21,7 @@ final class PartitionChoice {
         return names(choice.partitionNames());
     }
 
-    static List<String> names(@Nullable PartitionNamesContext listed) {
+    public static List<String> names(@Nullable PartitionNamesContext listed) {
         if (listed == null) {
             return List.of();
         }
@@ -30,7 +30,7 @@ final class PartitionChoice {
                 : Names.list(listed.identifierList());
     }
 
-    static void refuseTemporary(@Nullable TerminalNode temporary) {
+    public static void refuseTemporary(@Nullable TerminalNode temporary) {
         if (temporary != null) {
             throw Positions.error(
                     temporary.getSymbol(),

@@ -22,7 +22,7 @@ public final class Rebuilds {
 
     private Rebuilds() {}
 
-    static void run(Rebuild rebuild, Warehouse warehouse, PlanningContext context) {
+    public static void run(Rebuild rebuild, Warehouse warehouse, PlanningContext context) {
         try (rebuild) {
             if (rebuild.rows() <= context.config().get(ROWS_IN_PLACE)) {
                 rebuild.run();

@@ -19,6 +19,7 @@ import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.routine.JobControl;
 import dev.mullion.sql.routine.JobDefiner;
 import dev.mullion.sql.routine.JobStatus;
+import dev.mullion.sql.statement.report.Listing;
 import dev.mullion.store.account.Login;
 import dev.mullion.store.account.Privilege;
 import dev.mullion.store.definition.TableName;

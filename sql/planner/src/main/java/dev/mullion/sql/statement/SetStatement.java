@@ -8,9 +8,9 @@ import dev.mullion.runtime.calc.CalcOptions;
 import dev.mullion.runtime.group.GroupOptions;
 import dev.mullion.runtime.window.WindowOptions;
 import dev.mullion.sql.access.Secrets;
-import dev.mullion.sql.function.DialectFunctions;
+import dev.mullion.sql.dialect.DialectFunctions;
+import dev.mullion.sql.dialect.LongExpressions;
 import dev.mullion.sql.function.InLists;
-import dev.mullion.sql.function.LongExpressions;
 import dev.mullion.sql.grammar.MullionParser.AssignmentContext;
 import dev.mullion.sql.grammar.MullionParser.ColumnContext;
 import dev.mullion.sql.grammar.MullionParser.DefaultValueContext;
@@ -61,7 +61,7 @@ import org.apache.flink.table.operations.command.SetOperation;
 import org.jspecify.annotations.Nullable;
 
 /** SET, of system variables, user variables and Flink's settings. All succeed or none does. */
-final class SetStatement {
+public final class SetStatement {
     /** The classes that declare the settings which SQL users change, and which we can check. */
     private static final List<Class<?>> DECLARING_CLASSES =
             List.of(
@@ -114,7 +114,7 @@ final class SetStatement {
         if (assignment instanceof SetUserVariableContext user) {
             settings.put(
                     UserVariables.key(Names.text(user.USER_VARIABLE().getSymbol())),
-                    UserVariables.encode(Constants.value(user.expression(), context)));
+                    UserVariables.encode(LoneExpressions.value(user.expression(), context)));
         } else if (assignment instanceof SetNamesContext names) {
             assign(
                     names,
@@ -130,12 +130,12 @@ final class SetStatement {
         }
     }
 
-    static String name(SettingNameContext target) {
+    public static String name(SettingNameContext target) {
         return target.getChildCount() == 1 ? Names.of(target) : target.getText();
     }
 
     /** Whether it names a system variable, and not one of Flink's settings. */
-    static boolean isVariable(SettingNameContext target) {
+    public static boolean isVariable(SettingNameContext target) {
         return target.SYSTEM_VARIABLE() != null || !name(target).contains(".");
     }
 
@@ -224,7 +224,7 @@ final class SetStatement {
         if (value instanceof PlainContext plain && plain.value() instanceof ColumnContext word) {
             return String.join(".", Names.parts(word.qualifiedName()));
         }
-        Object constant = Constants.value(value, context);
+        Object constant = LoneExpressions.value(value, context);
         return constant instanceof BigDecimal number
                 ? number.toPlainString()
                 : String.valueOf(constant);

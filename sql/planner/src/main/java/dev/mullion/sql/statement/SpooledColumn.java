@@ -17,12 +17,12 @@ import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.types.logical.RowType;
 
 /** Reads a query of one binary column, whose rows may outgrow a worker's last message. */
-final class SpooledColumn {
+public final class SpooledColumn {
     private static final RowType TYPE = RowType.of(DataTypes.BYTES().getLogicalType());
 
     private SpooledColumn() {}
 
-    static <T> List<T> read(
+    public static <T> List<T> read(
             Planner planner, QueryOperation query, Scratch scratch, Function<byte[], T> decoder) {
         JobPlan plan =
                 JobPlan.of(

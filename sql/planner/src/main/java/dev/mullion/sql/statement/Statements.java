@@ -41,6 +41,21 @@ import dev.mullion.sql.parse.Parameters;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
 import dev.mullion.sql.planner.PlanningContext;
+import dev.mullion.sql.statement.account.AccountStatements;
+import dev.mullion.sql.statement.account.Guard;
+import dev.mullion.sql.statement.file.Export;
+import dev.mullion.sql.statement.report.Describe;
+import dev.mullion.sql.statement.report.SchemaReports;
+import dev.mullion.sql.statement.report.Show;
+import dev.mullion.sql.statement.report.TableReports;
+import dev.mullion.sql.statement.schema.PartitionChanges;
+import dev.mullion.sql.statement.schema.TableChanges;
+import dev.mullion.sql.statement.schema.Tables;
+import dev.mullion.sql.statement.schema.ViewStatements;
+import dev.mullion.sql.statement.write.Delete;
+import dev.mullion.sql.statement.write.Insert;
+import dev.mullion.sql.statement.write.RowChange;
+import dev.mullion.sql.statement.write.Update;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -289,7 +304,7 @@ public final class Statements extends MullionParserBaseVisitor<Operation> {
                         + " is not supported.");
     }
 
-    static Operation leaveToFlink(ParserRuleContext statement, PlanningContext context) {
+    public static Operation leaveToFlink(ParserRuleContext statement, PlanningContext context) {
         return context.flinkParser().parse(SqlText.of(statement)).get(0);
     }
 }

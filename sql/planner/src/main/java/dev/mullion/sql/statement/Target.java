@@ -29,20 +29,20 @@ import org.apache.flink.table.catalog.exceptions.TableNotExistException;
 import org.jspecify.annotations.Nullable;
 
 /** The table or view that a statement names, which may or may not exist. */
-record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext place) {
-    static Target of(QualifiedNameContext name, CatalogManager catalogs) {
+public record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext place) {
+    public static Target of(QualifiedNameContext name, CatalogManager catalogs) {
         return of(Names.parts(name), name, catalogs);
     }
 
     /** For SHOW ... FROM table FROM database. */
-    static Target of(
+    public static Target of(
             QualifiedNameContext name, @Nullable WordContext database, CatalogManager catalogs) {
         return database == null
                 ? of(name, catalogs)
                 : of(List.of(Names.of(database), Names.text(name.getStop())), name, catalogs);
     }
 
-    static Target of(List<String> parts, ParserRuleContext place, CatalogManager catalogs) {
+    public static Target of(List<String> parts, ParserRuleContext place, CatalogManager catalogs) {
         if (parts.size() > 3 || parts.stream().anyMatch(String::isBlank)) {
             throw Positions.error(
                     place,
@@ -65,14 +65,14 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
     }
 
     /** The stored tables of a database, or else of the current one. */
-    static List<Target> storedIn(
+    public static List<Target> storedIn(
             @Nullable WordContext database, ParserRuleContext place, CatalogManager catalogs) {
         String name = database == null ? catalogs.getCurrentDatabase() : Names.of(database);
         return of(List.of(name, "*"), place, catalogs).storedSiblings();
     }
 
     /** The stored tables in the database of this name. */
-    List<Target> storedSiblings() {
+    public List<Target> storedSiblings() {
         return warehouse().entries(id.getDatabaseName()).entrySet().stream()
                 .filter(entry -> entry.getValue() instanceof CatalogEntry.StoredTable)
                 .map(
@@ -95,28 +95,28 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
                 .orElse(true);
     }
 
-    TableName name() {
+    public TableName name() {
         return new TableName(id.getDatabaseName(), id.getObjectName());
     }
 
-    boolean exists() {
+    public boolean exists() {
         return isTemporary() || catalog().tableExists(id.toObjectPath());
     }
 
-    boolean sameCatalog(Target other) {
+    public boolean sameCatalog(Target other) {
         return id.getCatalogName().equals(other.id.getCatalogName());
     }
 
-    boolean isTemporary() {
+    public boolean isTemporary() {
         return catalogs.isTemporaryTable(id);
     }
 
-    boolean isView() {
+    public boolean isView() {
         return declared().getTableKind() == CatalogBaseTable.TableKind.VIEW;
     }
 
     /** The catalog's entry as it is. Resolving a view fails once its tables are gone. */
-    CatalogBaseTable declared() {
+    public CatalogBaseTable declared() {
         try {
             return isTemporary() ? resolved().getTable() : catalog().getTable(id.toObjectPath());
         } catch (TableNotExistException e) {
@@ -125,7 +125,7 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
     }
 
     /** The table, if its rows are in a warehouse. */
-    Optional<Table> stored() {
+    public Optional<Table> stored() {
         if (catalog() instanceof MullionCatalog ours && !isTemporary() && exists()) {
             return ours.warehouse()
                     .find(name())
@@ -136,7 +136,7 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
     }
 
     /** The table, for a statement that works on no other kind. */
-    Table table() {
+    public Table table() {
         return stored().orElseThrow(
                         () ->
                                 error(
@@ -148,16 +148,16 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
                                                                 : "another connector's table")));
     }
 
-    ContextResolvedTable resolved() {
+    public ContextResolvedTable resolved() {
         return catalogs.getTable(id).orElseThrow(this::unknown);
     }
 
-    Catalog catalog() {
+    public Catalog catalog() {
         return catalogs.getCatalogOrThrowException(id.getCatalogName());
     }
 
     /** The warehouse that holds this name, for a statement that works in no other catalog. */
-    Warehouse warehouse() {
+    public Warehouse warehouse() {
         checkDatabase();
         if (catalog() instanceof MullionCatalog ours) {
             InformationSchema.refuseChange(id.getDatabaseName());
@@ -168,7 +168,7 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
                         .formatted(id.getCatalogName()));
     }
 
-    void checkDatabase() {
+    public void checkDatabase() {
         var unused =
                 At.node(
                         place,
@@ -177,7 +177,7 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
                                         catalogs, id.getCatalogName(), id.getDatabaseName()));
     }
 
-    UserError unknown() {
+    public UserError unknown() {
         checkDatabase();
         Set<String> known = catalogs.listTables(id.getCatalogName(), id.getDatabaseName());
         return error(
@@ -187,12 +187,12 @@ record Target(CatalogManager catalogs, ObjectIdentifier id, ParserRuleContext pl
                         + Suggestions.didYouMean(id.getObjectName(), known));
     }
 
-    UserError error(String message) {
+    public UserError error(String message) {
         return Positions.error(place, message);
     }
 
     /** The answer of a CREATE that found the name in use. */
-    Answer taken(boolean ifNotExists) {
+    public Answer taken(boolean ifNotExists) {
         if (!ifNotExists) {
             throw Warehouse.taken(name());
         }

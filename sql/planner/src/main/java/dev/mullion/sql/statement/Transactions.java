@@ -19,7 +19,7 @@ import org.apache.flink.table.api.TableConfig;
  * The statements about a client's {@link Transaction}. A script has none, so that it stops at
  * BEGIN.
  */
-final class Transactions {
+public final class Transactions {
     private static final Set<Integer> WRITING =
             Set.of(
                     MullionLexer.INSERT,
@@ -36,7 +36,7 @@ final class Transactions {
 
     private Transactions() {}
 
-    static void checkWritable(StatementContext statement, TableConfig config) {
+    public static void checkWritable(StatementContext statement, TableConfig config) {
         boolean readOnly =
                 config.get(ClientVariables.READ_ONLY)
                         || Client.current()

@@ -14,7 +14,7 @@ import org.apache.flink.configuration.ReadableConfig;
  * @param write checks what the user wrote and gives the setting's text, or throws an {@link
  *     IllegalArgumentException} that says what is allowed
  */
-record Variable(
+public record Variable(
         String name,
         ConfigOption<?> option,
         Function<ReadableConfig, Object> read,
@@ -75,7 +75,7 @@ record Variable(
         };
     }
 
-    static boolean truth(String text) {
+    public static boolean truth(String text) {
         return require(text, text.matches("(?i)on|off|true|false|0|1"), "Give ON or OFF.")
                 .matches("(?i)on|true|1");
     }

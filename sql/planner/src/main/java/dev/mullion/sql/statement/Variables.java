@@ -4,8 +4,8 @@ import static dev.mullion.sql.statement.Variable.require;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.source.StreamOptions;
-import dev.mullion.sql.function.DialectFunctions;
-import dev.mullion.sql.function.ShownObjects;
+import dev.mullion.sql.dialect.DialectFunctions;
+import dev.mullion.sql.dialect.ShownObjects;
 import dev.mullion.sql.index.IndexRewrite;
 import dev.mullion.sql.join.JoinOptions;
 import dev.mullion.sql.parse.Names;
@@ -44,7 +44,7 @@ public final class Variables {
     static final ConfigOption<Double> INSERT_MAX_FILTER_RATIO =
             Variable.key("insert_max_filter_ratio").doubleType().defaultValue(1.0);
 
-    static final ConfigOption<Boolean> PARTIAL_UPDATE =
+    public static final ConfigOption<Boolean> PARTIAL_UPDATE =
             Variable.key("enable_unique_key_partial_update").booleanType().defaultValue(false);
 
     /** The most workers that a session may ask for. */
@@ -82,15 +82,15 @@ public final class Variables {
                 : UserVariables.value(config, name.substring(1));
     }
 
-    static Constraints constraints(TableConfig config) {
+    public static Constraints constraints(TableConfig config) {
         return new Constraints(config.get(UNIQUE_CHECKS), config.get(FOREIGN_KEY_CHECKS));
     }
 
-    static Collection<Variable> all() {
+    public static Collection<Variable> all() {
         return ALL.values();
     }
 
-    static Variable named(String written) {
+    public static Variable named(String written) {
         String name = Names.fold(written).replaceFirst("^(session|global|local)\\.", "");
         Variable variable = ALL.get(name);
         if (variable == null) {

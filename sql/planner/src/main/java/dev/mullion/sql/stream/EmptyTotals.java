@@ -1,6 +1,6 @@
 package dev.mullion.sql.stream;
 
-import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.rel.Rules;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;

@@ -1,7 +1,7 @@
 package dev.mullion.sql.stream;
 
 import dev.mullion.columnar.UserError;
-import dev.mullion.sql.function.AggregatePrograms;
+import dev.mullion.sql.aggregate.AggregatePrograms;
 import dev.mullion.sql.rel.FinalPlans;
 import dev.mullion.udf.aggregates.RetractableFunction;
 import java.util.List;

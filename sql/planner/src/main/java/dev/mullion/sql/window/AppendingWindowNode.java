@@ -1,8 +1,8 @@
 package dev.mullion.sql.window;
 
 import dev.mullion.columnar.stream.StreamPlan.Mode;
-import dev.mullion.sql.block.Rules;
 import dev.mullion.sql.explain.SelfExplaining;
+import dev.mullion.sql.rel.Rules;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;

@@ -1,7 +1,7 @@
 package dev.mullion.sql.window;
 
 import dev.mullion.columnar.window.Frame;
-import dev.mullion.sql.function.OwnAggregate;
+import dev.mullion.sql.aggregate.OwnAggregate;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -2,7 +2,7 @@ package dev.mullion.sql.window;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.window.Frame;
-import dev.mullion.sql.function.WindowBridge;
+import dev.mullion.sql.aggregate.WindowBridge;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.window.WrittenFrame.Bound;
 import dev.mullion.sql.window.WrittenFrame.Measure;

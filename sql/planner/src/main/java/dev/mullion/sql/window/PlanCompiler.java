@@ -14,7 +14,7 @@ import dev.mullion.columnar.window.Ranking;
 import dev.mullion.columnar.window.Shift;
 import dev.mullion.columnar.window.WindowCall;
 import dev.mullion.columnar.window.WindowPlan;
-import dev.mullion.sql.function.OwnAggregate;
+import dev.mullion.sql.aggregate.OwnAggregate;
 import dev.mullion.udf.rows.ColumnTypes;
 import dev.mullion.udf.rows.RowCollector;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.mullion.sql.window;
 
-import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.rel.Rules;
 import java.util.IdentityHashMap;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Values;

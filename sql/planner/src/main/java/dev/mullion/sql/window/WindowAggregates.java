@@ -1,10 +1,10 @@
 package dev.mullion.sql.window;
 
 import dev.mullion.runtime.block.BlockOptions;
-import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.aggregate.WindowBridge;
 import dev.mullion.sql.function.ObjectRules;
-import dev.mullion.sql.function.Plans;
-import dev.mullion.sql.function.WindowBridge;
+import dev.mullion.sql.rel.Plans;
+import dev.mullion.sql.rel.Rules;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptCluster;

@@ -2,7 +2,7 @@ package dev.mullion.sql.window;
 
 import dev.mullion.columnar.exchange.TopRows;
 import dev.mullion.runtime.window.WindowOptions;
-import dev.mullion.sql.block.Rules;
+import dev.mullion.sql.rel.Rules;
 import java.util.List;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;

@@ -1,9 +1,9 @@
 package dev.mullion.sql.window;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.sql.aggregate.WindowBridge;
 import dev.mullion.sql.function.ObjectRules;
 import dev.mullion.sql.function.Types;
-import dev.mullion.sql.function.WindowBridge;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;

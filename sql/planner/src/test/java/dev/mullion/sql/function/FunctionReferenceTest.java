@@ -3,6 +3,8 @@ package dev.mullion.sql.function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.sql.aggregate.Aggregates;
+import dev.mullion.sql.subquery.Generator;
 import dev.mullion.sql.window.WindowCalls;
 import dev.mullion.udf.functions.Overload;
 import dev.mullion.udf.functions.ValueType;
@@ -99,7 +101,7 @@ class FunctionReferenceTest {
      * A kernel's types hold unless the planner has put an entry of its own in the kernel's place.
      */
     private static Optional<String> signatures(FunctionTable.Entry entry) {
-        return entry.expansion() instanceof Scalars.KernelCall call
+        return entry.expansion() instanceof ScalarCalls.KernelCall call
                 ? Optional.of(
                         call.kernel().overloads().stream()
                                 .map(FunctionReferenceTest::signature)
