@@ -21,7 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The counts that stay at zero while all goes well. */
+/** The counts that stay at zero while all goes well: retries, conflicts and failures. */
 class TroubleCountsTest {
     private Session session;
     private Table table;
@@ -49,9 +49,11 @@ class TroubleCountsTest {
                 () ->
                         table.commit(
                                 head -> {
-                                    new Rivals(read.id()).checkStillAfter(read.metadata(), head, buckets);
+                                    new Rivals(read.id())
+                                            .checkStillAfter(read.metadata(), head, buckets);
                                     table.truncate();
-                                    return Optional.of(Table.Change.of(head.metadata(), head.ledger()));
+                                    return Optional.of(
+                                            Table.Change.of(head.metadata(), head.ledger()));
                                 });
 
         Activity task = asTask(() -> assertThatThrownBy(loser::run).isInstanceOf(Conflict.class));
