@@ -6,15 +6,12 @@ import dev.mullion.store.definition.TableDefinition;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.io.Location;
 import dev.mullion.store.partition.DynamicPass;
-import dev.mullion.store.s3.S3Files;
 import dev.mullion.store.table.DataFile;
 import dev.mullion.store.table.Table;
 import dev.mullion.store.table.TableMetadata;
 import dev.mullion.store.upkeep.Settings;
 import dev.mullion.store.upkeep.Upkeep;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Collections;
@@ -64,14 +61,15 @@ public final class Warehouse {
      * @param options how to reach S3, where the environment does not tell
      */
     public static Warehouse open(String address, Map<String, String> options) {
-        return open(locate(address, options), Clock.system(ZoneId.systemDefault()));
+        return open(
+                WarehouseAddress.locate(address, options), Clock.system(ZoneId.systemDefault()));
     }
 
     /**
      * @param clock tells the time, and the zone of a dynamic table that names none
      */
     public static Warehouse open(String address, Clock clock) {
-        return open(locate(address, Map.of()), clock);
+        return open(WarehouseAddress.locate(address, Map.of()), clock);
     }
 
     private static Warehouse open(Location root, Clock clock) {
@@ -79,20 +77,6 @@ public final class Warehouse {
         warehouse.catalog.read();
         warehouse.settings.list();
         return warehouse;
-    }
-
-    /** Where a warehouse is. Nothing of it is read. */
-    public static Location locate(String address, Map<String, String> options) {
-        if (address.matches("(?is)s3a?:.*")) {
-            return S3Files.locate(address, options);
-        }
-        String local = address.replaceFirst("^file:(//)?", "");
-        if (local.matches("[A-Za-z][A-Za-z0-9+.-]*://.*") || Files.isRegularFile(Path.of(local))) {
-            throw new UserError(
-                    "The warehouse '%s' must be a directory on a local or mounted disk, or s3://bucket/prefix."
-                            .formatted(address));
-        }
-        return Location.local(Path.of(local));
     }
 
     public Location root() {
@@ -260,7 +244,7 @@ public final class Warehouse {
 
     public Table table(String id) {
         return tables.computeIfAbsent(
-                id, key -> new Table(key, directory(key), clock, new Changes()));
+                id, key -> new Table(key, directory(key), clock, new TableListener()));
     }
 
     /** Drops a view or a table, a stored one to the recycle bin. Returns false if there is none. */
@@ -275,31 +259,7 @@ public final class Warehouse {
 
     /** Takes the steps in order, and publishes all of them at once. Returns warnings. */
     public List<String> rename(List<Renaming> steps) {
-        steps.forEach(step -> checkName(step.to().name()));
-        catalog.update(
-                state -> {
-                    for (Renaming step : steps) {
-                        CatalogEntry entry = state.siblings(step.from()).remove(step.from().name());
-                        if (entry == null) {
-                            throw unknown(step.from());
-                        }
-                        if (!state.add(step.to(), entry)) {
-                            throw taken(step.to());
-                        }
-                    }
-                    return steps;
-                });
-        return colocation()
-                .rejoin(
-                        steps.stream()
-                                .filter(
-                                        step ->
-                                                !step.from()
-                                                        .database()
-                                                        .equalsIgnoreCase(step.to().database()))
-                                .map(Renaming::to)
-                                .filter(name -> find(name).orElse(null) instanceof StoredTable)
-                                .toList());
+        return new Renames(this, catalog).apply(steps);
     }
 
     public SortedMap<String, StoredFunction> functions(String database) {
@@ -316,7 +276,7 @@ public final class Warehouse {
                 "Table '%s' already exists. Drop it, or choose another name.".formatted(name));
     }
 
-    private static UserError unknown(TableName name) {
+    static UserError unknown(TableName name) {
         return new UserError(
                 "Unknown table '%s'. SHOW TABLES lists those that exist.".formatted(name));
     }
@@ -345,7 +305,7 @@ public final class Warehouse {
         }
     }
 
-    private final class Changes implements Table.Listener {
+    private final class TableListener implements Table.Listener {
         @Override
         public void changing(Table table) {
             if (isDropped(table)) {

@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import dev.mullion.store.WarehouseAddress;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.WarehouseCheck;
 import dev.mullion.store.io.Findings;
@@ -39,7 +40,7 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         WarehouseCheck check =
                 new WarehouseCheck(
-                        Warehouse.locate(warehouse.directory, Map.of()),
+                        WarehouseAddress.locate(warehouse.directory, Map.of()),
                         Clock.systemUTC(),
                         this::print);
         if (tables.isEmpty()) {

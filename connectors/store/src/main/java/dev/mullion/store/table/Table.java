@@ -18,7 +18,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import org.apache.paimon.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -220,32 +219,7 @@ public final class Table {
      * written meanwhile is compacted when the hold ends.
      */
     public Lease holdCompaction() {
-        Claim start;
-        Lease history;
-        LeaseScope scope = LeaseScope.open();
-        try (scope) {
-            start = snapshot().claim();
-            history = start.hold();
-        }
-        Lease held = leases.holdCompaction();
-        return () -> {
-            held.close();
-            listener.changed(
-                    this,
-                    () -> {
-                        try (history) {
-                            return addedSince(start.snapshot());
-                        }
-                    });
-        };
-    }
-
-    private List<DataFile> addedSince(long start) {
-        return LongStream.rangeClosed(start + 1, versions.newest(start))
-                .mapToObj(this::snapshot)
-                .filter(commit -> !commit.isCompaction())
-                .flatMap(commit -> commit.added().stream())
-                .toList();
+        return CompactionHold.take(this, listener);
     }
 
     /**
@@ -254,24 +228,7 @@ public final class Table {
      * @param since a snapshot from before the load began, where the search may stop
      */
     public Optional<LoadRecord> findLoad(TableSnapshot head, String loadId, long since) {
-        List<LoadRecord> loads = head.metadata().loads();
-        while (true) {
-            Optional<LoadRecord> found =
-                    loads.stream().filter(load -> load.id().equals(loadId)).findFirst();
-            if (found.isPresent() || loads.size() < TableMetadata.LOADS_KEPT) {
-                return found;
-            }
-            long earlier = loads.get(loads.size() - 1).snapshot() - 1;
-            if (earlier <= since) {
-                return Optional.empty();
-            }
-            if (!versions.has(earlier)) {
-                throw new UserError(
-                        "The load was stopped for so long that the table no longer records whether it"
-                                + " committed. Look for its rows before you run it again.");
-            }
-            loads = snapshot(earlier).metadata().loads();
-        }
+        return LoadSearch.find(this, head, loadId, since);
     }
 
     String name() {
