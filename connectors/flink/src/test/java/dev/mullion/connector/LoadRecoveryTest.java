@@ -3,7 +3,7 @@ package dev.mullion.connector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.columnar.block.Block;
-import dev.mullion.connector.sink.Feed;
+import dev.mullion.connector.sink.LoadFeed;
 import dev.mullion.connector.sink.LoadSink;
 import dev.mullion.connector.source.Numbers;
 import dev.mullion.connector.source.ScanTable;
@@ -113,7 +113,7 @@ class LoadRecoveryTest {
         return config;
     }
 
-    private record Blocks() implements Feed<Block> {
+    private record Blocks() implements LoadFeed<Block> {
         @Override
         public List<SqlType> types() {
             return List.of(SqlType.BIGINT);

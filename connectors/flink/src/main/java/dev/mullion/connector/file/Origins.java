@@ -7,7 +7,7 @@ import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnType;
 import dev.mullion.columnar.block.Columns;
 import dev.mullion.columnar.block.LongColumn;
-import dev.mullion.connector.sink.Feed;
+import dev.mullion.connector.sink.LoadFeed;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.load.LoadPlan;
 import dev.mullion.store.load.LoadWriter;
@@ -21,7 +21,7 @@ import java.util.List;
  * Feeds a load with blocks whose last three columns say where each row came from: its number, the
  * words before the number ("a.csv, line"), and what its reader found wrong with it.
  */
-record Origins(List<SqlType> types) implements Feed<Block> {
+record Origins(List<SqlType> types) implements LoadFeed<Block> {
     /** Adds the last two columns to a block that ends with the rows' numbers. */
     static Block append(Block block, String place, RowProblems problems) {
         Column[] columns = Arrays.copyOf(block.columns(), block.width() + 2);

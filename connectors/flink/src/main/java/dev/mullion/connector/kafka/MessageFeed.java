@@ -1,7 +1,7 @@
 package dev.mullion.connector.kafka;
 
 import dev.mullion.connector.message.MessageFormat;
-import dev.mullion.connector.sink.Feed;
+import dev.mullion.connector.sink.LoadFeed;
 import dev.mullion.store.definition.ColumnDefinition;
 import dev.mullion.store.definition.SqlType;
 import dev.mullion.store.load.LoadPlan;
@@ -15,7 +15,7 @@ import java.util.List;
  * @param batching the limits of one worker
  */
 record MessageFeed(MessageFormat format, Mapping mapping, Batching batching, Run run)
-        implements Feed<Fetched> {
+        implements LoadFeed<Fetched> {
 
     @Override
     public List<SqlType> types() {

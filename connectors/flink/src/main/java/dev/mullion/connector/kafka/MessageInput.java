@@ -2,7 +2,7 @@ package dev.mullion.connector.kafka;
 
 import dev.mullion.columnar.block.Block;
 import dev.mullion.connector.message.MessageReader;
-import dev.mullion.connector.sink.Feed;
+import dev.mullion.connector.sink.LoadFeed;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.lease.LeaseScope;
 import dev.mullion.store.load.LoadPlan;
@@ -25,7 +25,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's way from messages to rows, and its account of what became of each. */
-final class MessageInput implements Feed.Input<Fetched>, MessageReader.Listener {
+final class MessageInput implements LoadFeed.Input<Fetched>, MessageReader.Listener {
     private static final int BLOCK_ROWS = BlockReader.BLOCK_ROWS;
     private static final int BLOCK_BYTES = 4 << 20;
     private static final int IDLE_TICKS_BETWEEN_LOOKS = 10;

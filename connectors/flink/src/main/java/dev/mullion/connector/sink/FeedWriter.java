@@ -19,9 +19,9 @@ final class FeedWriter<T> implements CommittingSinkWriter<T, Delivery> {
 
     private final LoadPlan plan;
     private final LoadWriter writer;
-    private final Feed.Input<T> input;
+    private final LoadFeed.Input<T> input;
 
-    FeedWriter(LoadPlan plan, Feed<T> feed, TaskInfo task) {
+    FeedWriter(LoadPlan plan, LoadFeed<T> feed, TaskInfo task) {
         this.plan = plan;
         int writers = Math.min(task.getNumberOfParallelSubtasks(), MAX_WRITERS_HERE);
         writer =

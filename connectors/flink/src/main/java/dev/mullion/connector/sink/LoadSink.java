@@ -32,14 +32,14 @@ public final class LoadSink<T>
                             "Whether a stream may start from a savepoint that is older than rows which it has loaded, and so load them again.");
 
     private final LoadPlan plan;
-    private final Feed<T> feed;
+    private final LoadFeed<T> feed;
     private final Start start;
 
-    public LoadSink(LoadPlan plan, Feed<T> feed) {
+    public LoadSink(LoadPlan plan, LoadFeed<T> feed) {
         this(plan, feed, Start.ANEW_OR_AT_NEWEST_STATE);
     }
 
-    LoadSink(LoadPlan plan, Feed<T> feed, Start start) {
+    LoadSink(LoadPlan plan, LoadFeed<T> feed, Start start) {
         this.plan = plan;
         this.feed = feed;
         this.start = start;

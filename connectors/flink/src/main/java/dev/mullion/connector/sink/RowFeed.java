@@ -27,7 +27,7 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.RowKind;
 
 /** Feeds a load with some of the fields of Flink's rows. */
-final class RowFeed implements Feed<RowData> {
+final class RowFeed implements LoadFeed<RowData> {
     private final RowType type;
     private final List<Integer> fields;
     private final boolean signed;

@@ -29,7 +29,7 @@ public final class LoadCommit {
     private final long checkpoint;
     private final List<LoadPart> parts;
     private final List<Advance> advances;
-    private final List<Placement> placements;
+    private final List<PartFitter> placements;
     private final Rivals rivals;
 
     /** The files of the latest attempt, or null if that found nothing to do. */
@@ -41,7 +41,7 @@ public final class LoadCommit {
         this.checkpoint = checkpoint;
         this.advances = advances;
         this.parts = parts.stream().sorted(Comparator.comparingInt(LoadPart::worker)).toList();
-        placements = this.parts.stream().map(Placement::new).toList();
+        placements = this.parts.stream().map(PartFitter::new).toList();
         rivals = new Rivals(plan.snapshot());
     }
 
@@ -194,7 +194,7 @@ public final class LoadCommit {
         Set<String> kept = files.stream().map(DataFile::name).collect(Collectors.toSet());
         List<DataFile> unused =
                 placements.stream()
-                        .flatMap(Placement::written)
+                        .flatMap(PartFitter::written)
                         .filter(file -> !kept.contains(file.name()))
                         .toList();
         if (!unused.isEmpty()) {

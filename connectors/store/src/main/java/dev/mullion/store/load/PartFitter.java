@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * were written. A statement is refused if their partitions no longer hold. A stream cannot be run
  * again, so its rows are moved.
  */
-final class Placement {
+final class PartFitter {
     private final LoadPart part;
     private final LoadPlan plan;
 
@@ -35,7 +35,7 @@ final class Placement {
     /** Every file that was written for the part, whether or not a commit lists it. */
     private final List<DataFile> written;
 
-    Placement(LoadPart part) {
+    PartFitter(LoadPart part) {
         this.part = part;
         plan = part.plan();
         files = new ArrayList<>(part.files());

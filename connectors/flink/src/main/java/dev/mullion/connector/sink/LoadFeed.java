@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How the records of a stream become the blocks of a load. */
-public interface Feed<T> extends Serializable {
+public interface LoadFeed<T> extends Serializable {
     /** Passes the records of one worker on. */
     interface Input<T> {
         void add(T record) throws IOException;
