@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mullion.cli.cluster.Cluster;
 import dev.mullion.cli.server.MySqlOptions;
+import dev.mullion.cli.terminal.Streams;
 import dev.mullion.k8s.Manifests;
 import dev.mullion.k8s.Pod;
 import dev.mullion.store.account.Accounts;

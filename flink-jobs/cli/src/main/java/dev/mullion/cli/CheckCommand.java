@@ -1,7 +1,7 @@
 package dev.mullion.cli;
 
+import dev.mullion.cli.terminal.Streams;
 import dev.mullion.store.WarehouseAddress;
-import dev.mullion.store.Warehouse;
 import dev.mullion.store.WarehouseCheck;
 import dev.mullion.store.io.Findings;
 import java.io.PrintWriter;

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mullion.cli.cluster.Cluster;
 import dev.mullion.cli.output.Format;
 import dev.mullion.cli.remote.HostCluster;
+import dev.mullion.cli.script.Statement;
+import dev.mullion.cli.script.StatementReader;
+import dev.mullion.cli.terminal.Streams;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.parse.ScriptParameters;
 import dev.mullion.sql.planner.FlinkRelease;
@@ -147,7 +150,7 @@ public final class JobCommand {
             }
             return statements;
         } catch (CharacterCodingException e) {
-            throw new UserError("The script is not valid UTF-8. Save it in that encoding.", e);
+            throw StatementReader.notUtf8(e);
         } catch (IOException e) {
             throw new UserError(
                     "Cannot read the script '%s' (%s).".formatted(file, FileErrors.reason(e)), e);

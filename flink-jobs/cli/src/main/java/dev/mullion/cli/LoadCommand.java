@@ -2,6 +2,7 @@ package dev.mullion.cli;
 
 import dev.mullion.cli.cluster.Cluster;
 import dev.mullion.cli.cluster.SessionEnvironment;
+import dev.mullion.cli.terminal.Streams;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.file.FileLoad;
 import dev.mullion.sql.statement.Answer;

@@ -2,6 +2,9 @@ package dev.mullion.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.cli.terminal.LogLevel;
+import dev.mullion.cli.terminal.ProgressLine;
+import dev.mullion.cli.terminal.Streams;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,5 +1,7 @@
 package dev.mullion.cli;
 
+import dev.mullion.cli.script.Statement;
+import dev.mullion.cli.terminal.Streams;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.parse.ScriptParameters;
 import dev.mullion.sql.planner.DialectOptions;

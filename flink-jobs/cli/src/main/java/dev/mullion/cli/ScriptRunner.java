@@ -2,6 +2,10 @@ package dev.mullion.cli;
 
 import dev.mullion.cli.output.Format;
 import dev.mullion.cli.output.Printer;
+import dev.mullion.cli.script.Statement;
+import dev.mullion.cli.script.StatementReader;
+import dev.mullion.cli.terminal.ExitGuard;
+import dev.mullion.cli.terminal.Streams;
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.lease.Lease;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.mullion.cli;
 import dev.mullion.cli.cluster.Cluster;
 import dev.mullion.cli.server.MySqlEndpoint;
 import dev.mullion.cli.server.MySqlOptions;
+import dev.mullion.cli.terminal.Streams;
 import dev.mullion.columnar.Heap;
 import dev.mullion.columnar.UserError;
 import dev.mullion.store.Warehouse;

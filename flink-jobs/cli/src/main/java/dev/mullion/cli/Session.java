@@ -3,6 +3,7 @@ package dev.mullion.cli;
 import dev.mullion.cli.cluster.Cluster;
 import dev.mullion.cli.cluster.Results;
 import dev.mullion.cli.cluster.SessionEnvironment;
+import dev.mullion.cli.script.Statement;
 import dev.mullion.columnar.UserError;
 import dev.mullion.connector.MullionCatalog;
 import dev.mullion.sql.Mullion;
@@ -86,12 +87,12 @@ public final class Session implements AutoCloseable {
 
     /** Starts one statement. Until its cursor is read or closed, other sessions' jobs may wait. */
     public Cursor stream(String sql) {
-        return stream(new Statement(sql, 1, 1, false));
+        return stream(Statement.of(sql));
     }
 
     /** Like {@link #stream(String)}, for a statement that reads files of this machine. */
     public Cursor streamEmbedded(String sql) {
-        return stream(new Statement(sql, 1, 1, false), Cluster.EMBEDDED);
+        return stream(Statement.of(sql), Cluster.EMBEDDED);
     }
 
     /** The columns that a query would return; none for another statement. Nothing is run. */
@@ -99,7 +100,7 @@ public final class Session implements AutoCloseable {
         jobs.beginStatement(cluster);
         Operation operation =
                 explaining(
-                        new Statement(sql, 1, 1, false),
+                        Statement.of(sql),
                         () -> LeaseScope.call(() -> tables.getParser().parse(sql).get(0)));
         return operation instanceof QueryOperation query ? columns(query) : List.of();
     }

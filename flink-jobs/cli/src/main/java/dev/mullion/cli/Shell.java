@@ -2,6 +2,7 @@ package dev.mullion.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.cli.script.StatementReader;
 import dev.mullion.sql.access.Secrets;
 import java.io.IOException;
 import java.io.StringReader;

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mullion.cli.cluster.Cluster;
 import dev.mullion.cli.cluster.SessionEnvironment;
 import dev.mullion.cli.output.Format;
+import dev.mullion.cli.script.StatementReader;
+import dev.mullion.cli.terminal.Streams;
 import dev.mullion.columnar.UserError;
 import dev.mullion.sql.routine.RoutineRunner;
 import dev.mullion.store.Warehouse;
@@ -35,7 +37,7 @@ final class SqlCommand implements Callable<Integer> {
 
     @Mixin ClusterOption cluster = new ClusterOption();
 
-    @ArgGroup Script script = new Script();
+    @ArgGroup ScriptSource script = new ScriptSource();
 
     @Option(
             names = "--format",
@@ -46,7 +48,7 @@ final class SqlCommand implements Callable<Integer> {
     @Option(names = "--force", description = "Go on after an error.")
     boolean force;
 
-    static final class Script {
+    static final class ScriptSource {
         @Option(
                 names = {"-e", "--execute"},
                 paramLabel = "SQL",
@@ -69,7 +71,7 @@ final class SqlCommand implements Callable<Integer> {
         try (Reader input = input()) {
             return run(input, Warehouse.open(warehouse.directory), cluster.connect());
         } catch (CharacterCodingException e) {
-            throw new UserError("The script is not valid UTF-8. Save it in that encoding.", e);
+            throw StatementReader.notUtf8(e);
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.cli.cluster.Cluster;
+import dev.mullion.cli.terminal.Streams;
 import dev.mullion.store.Warehouse;
 import dev.mullion.store.definition.TableName;
 import dev.mullion.store.load.Load;

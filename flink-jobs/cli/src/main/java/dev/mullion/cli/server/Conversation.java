@@ -2,7 +2,7 @@ package dev.mullion.cli.server;
 
 import dev.mullion.cli.Cursor;
 import dev.mullion.cli.Session;
-import dev.mullion.cli.StatementReader;
+import dev.mullion.cli.script.StatementReader;
 import dev.mullion.cli.server.wire.ErrorCode;
 import dev.mullion.cli.server.wire.Field;
 import dev.mullion.cli.server.wire.Packet;

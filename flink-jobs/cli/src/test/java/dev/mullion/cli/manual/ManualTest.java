@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.cli.Minio;
-import dev.mullion.cli.StatementReader;
 import dev.mullion.cli.manual.Page.Example;
+import dev.mullion.cli.script.StatementReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

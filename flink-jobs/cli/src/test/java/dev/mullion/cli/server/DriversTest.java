@@ -5,7 +5,7 @@ import static dev.mullion.cli.server.Jdbc.rows;
 import static dev.mullion.cli.server.Jdbc.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.cli.StatementReader;
+import dev.mullion.cli.script.StatementReader;
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
 import java.math.BigDecimal;

@@ -1,4 +1,4 @@
-package dev.mullion.cli;
+package dev.mullion.cli.terminal;
 
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -9,13 +9,13 @@ import java.io.Writer;
  *
  * @param terminal whether a person is at both input and output
  */
-record Streams(
+public record Streams(
         InputStream in, Writer out, PrintWriter err, boolean terminal, ProgressLine progress) {
-    Streams(InputStream in, Writer out, PrintWriter err, boolean terminal) {
+    public Streams(InputStream in, Writer out, PrintWriter err, boolean terminal) {
         this(in, out, err, terminal, ProgressLine.NONE);
     }
 
-    void warn(String message) {
+    public void warn(String message) {
         err.println("Warning: " + message);
     }
 }

@@ -1,7 +1,7 @@
-package dev.mullion.cli;
+package dev.mullion.cli.terminal;
 
 /** How much goes to the log. Libraries never log below info, where they would show secrets. */
-enum LogLevel {
+public enum LogLevel {
     OFF("off", "off"),
     ERROR("error", "off"),
     WARN("warn", "off"),
@@ -20,7 +20,7 @@ enum LogLevel {
     }
 
     /** Overrides simplelogger.properties. A logger that exists already keeps its level. */
-    void apply() {
+    public void apply() {
         System.setProperty(PREFIX + "log.dev.mullion", ours);
         System.setProperty(PREFIX + "defaultLogLevel", libraries);
     }

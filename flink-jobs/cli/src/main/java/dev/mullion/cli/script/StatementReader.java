@@ -1,11 +1,13 @@
-package dev.mullion.cli;
+package dev.mullion.cli.script;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.sql.parse.Tokens;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -42,11 +44,11 @@ public final class StatementReader {
     private int column = 1;
     private boolean unfinished;
 
-    StatementReader(Reader script) {
+    public StatementReader(Reader script) {
         this(script, warning -> {});
     }
 
-    StatementReader(Reader script, Consumer<String> warn) {
+    public StatementReader(Reader script, Consumer<String> warn) {
         this.warn = warn;
         this.in = new PushbackReader(script, 2);
     }
@@ -66,7 +68,7 @@ public final class StatementReader {
     }
 
     /** The next statement, or null at the end. Comments before a statement are left out. */
-    @Nullable Statement next() throws IOException {
+    public @Nullable Statement next() throws IOException {
         int firstLine = 0;
         int firstColumn = 0;
         StringBuilder sinceSemicolon = new StringBuilder();
@@ -119,8 +121,12 @@ public final class StatementReader {
     }
 
     /** Whether the script ended in the middle of a statement. */
-    boolean unfinished() {
+    public boolean unfinished() {
         return unfinished;
+    }
+
+    public static UserError notUtf8(CharacterCodingException cause) {
+        return new UserError("The script is not valid UTF-8. Save it in that encoding.", cause);
     }
 
     private boolean insideStatementSet(CharSequence sinceSemicolon) {

@@ -1,4 +1,4 @@
-package dev.mullion.cli;
+package dev.mullion.cli.terminal;
 
 import dev.mullion.columnar.UserError;
 import java.util.concurrent.CountDownLatch;
@@ -8,13 +8,13 @@ import java.util.concurrent.TimeUnit;
  * Ctrl-C is how a stream usually ends. While this is open, it first cancels the statement and gives
  * it a moment to finish its output.
  */
-final class ExitGuard implements AutoCloseable {
+public final class ExitGuard implements AutoCloseable {
     private static final long PATIENCE_SECONDS = 5;
 
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Thread hook;
 
-    ExitGuard(Runnable cancel) {
+    public ExitGuard(Runnable cancel) {
         hook =
                 new Thread(
                         () -> {

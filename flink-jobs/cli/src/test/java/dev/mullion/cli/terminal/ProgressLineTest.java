@@ -1,10 +1,10 @@
-package dev.mullion.cli;
+package dev.mullion.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.cli.ProgressLine.Figures;
-import dev.mullion.cli.ProgressLine.When;
+import dev.mullion.cli.terminal.ProgressLine.Figures;
+import dev.mullion.cli.terminal.ProgressLine.When;
 import dev.mullion.store.lease.Lease;
 import java.io.ByteArrayOutputStream;
 import org.junit.jupiter.api.Test;

@@ -1,4 +1,4 @@
-package dev.mullion.cli;
+package dev.mullion.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
  * rewritten, and a pipe a new line now and then. The figures are those of the whole process, which
  * runs one statement at a time.
  */
-final class ProgressLine {
+public final class ProgressLine {
     /** For a command that never shows progress. */
-    static final ProgressLine NONE = new ProgressLine(OutputStream.nullOutputStream(), false);
+    public static final ProgressLine NONE =
+            new ProgressLine(OutputStream.nullOutputStream(), false);
 
     private static final String ERASE = "\r\033[K";
     private static final Duration DELAY = Duration.ofSeconds(1);
@@ -38,7 +39,7 @@ final class ProgressLine {
     private boolean visible;
     private @Nullable Figures start;
 
-    enum When {
+    public enum When {
         AUTO,
         ALWAYS,
         NEVER
@@ -75,17 +76,17 @@ final class ProgressLine {
     /**
      * @param terminal whether {@code err} is one
      */
-    ProgressLine(OutputStream err, boolean terminal) {
+    public ProgressLine(OutputStream err, boolean terminal) {
         this.err = new PrintStream(err, true, UTF_8);
         this.terminal = terminal;
     }
 
-    void show(When when) {
+    public void show(When when) {
         wanted = when == When.ALWAYS || (when == When.AUTO && terminal);
     }
 
     /** Follows a statement until the lease is closed. */
-    synchronized Lease follow() {
+    public synchronized Lease follow() {
         if (!wanted) {
             return Lease.NONE;
         }
@@ -103,7 +104,7 @@ final class ProgressLine {
     }
 
     /** Standard output, whose first byte ends the line: a pager may be showing it too. */
-    OutputStream beforeResults(OutputStream out) {
+    public OutputStream beforeResults(OutputStream out) {
         return new FilterOutputStream(out) {
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
@@ -116,7 +117,7 @@ final class ProgressLine {
     }
 
     /** Standard error, whose messages take the line's place until it is next drawn. */
-    OutputStream betweenMessages() {
+    public OutputStream betweenMessages() {
         return new FilterOutputStream(err) {
             @Override
             public void write(byte[] bytes, int offset, int length) {

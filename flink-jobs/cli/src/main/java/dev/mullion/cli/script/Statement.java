@@ -1,4 +1,4 @@
-package dev.mullion.cli;
+package dev.mullion.cli.script;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,17 +10,22 @@ import java.util.regex.Pattern;
  * @param column likewise
  * @param vertical whether it ended in {@code \G}
  */
-record Statement(String sql, int line, int column, boolean vertical) {
+public record Statement(String sql, int line, int column, boolean vertical) {
     /** How our parser and Flink's name a place in a statement. */
     private static final Pattern POSITION =
             Pattern.compile("(At|SQL parse failed.*? at) line (\\d+), column (\\d+)");
 
-    static boolean hasPosition(String message) {
+    /** A statement that stands alone. */
+    public static Statement of(String sql) {
+        return new Statement(sql, 1, 1, false);
+    }
+
+    public static boolean hasPosition(String message) {
         return POSITION.matcher(message).lookingAt();
     }
 
     /** Turns a message's place in this statement into its place in the script. */
-    String relocate(String message) {
+    public String relocate(String message) {
         Matcher place = POSITION.matcher(message);
         if (!place.lookingAt()) {
             return message;
