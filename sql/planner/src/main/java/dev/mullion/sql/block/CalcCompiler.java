@@ -65,7 +65,7 @@ public record CalcCompiler(
         List<RangeFilter> tests = new ArrayList<>();
         List<RexNode> others = new ArrayList<>();
         for (RexNode part : RelOptUtil.conjunctions(condition)) {
-            RangeTests.of(RexUtil.expandSearch(builder, null, part))
+            RangeFilters.of(RexUtil.expandSearch(builder, null, part))
                     .ifPresentOrElse(tests::add, () -> others.add(part));
         }
         List<RexNode> outputs = projection.stream().map(CalcCompiler::withoutIdleCasts).toList();
@@ -176,7 +176,7 @@ public record CalcCompiler(
         Long number =
                 ((RexLiteral) value).isNull() ? null : ((RexLiteral) value).getValueAs(Long.class);
         return number == null
-                ? Columns.allNull(RangeTests.encoding(value.getType()), 1)
+                ? Columns.allNull(RangeFilters.encoding(value.getType()), 1)
                 : new LongColumn(new long[] {number}, null);
     }
 }

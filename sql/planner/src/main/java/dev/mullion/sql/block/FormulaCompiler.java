@@ -109,7 +109,7 @@ final class FormulaCompiler {
     }
 
     static boolean isWide(RelDataType type) {
-        return RangeTests.encoding(type).kind() == ColumnType.Kind.WIDE_DECIMAL;
+        return RangeFilters.encoding(type).kind() == ColumnType.Kind.WIDE_DECIMAL;
     }
 
     private int result(RexNode node) {
@@ -179,7 +179,7 @@ final class FormulaCompiler {
     private static boolean isPlain(RexNode node) {
         return node instanceof RexInputRef
                 || (!(node instanceof RexLiteral)
-                        && RangeTests.encoding(node.getType()).kind() != ColumnType.Kind.BYTES);
+                        && RangeFilters.encoding(node.getType()).kind() != ColumnType.Kind.BYTES);
     }
 
     private IntSupplier then(IntSupplier start, Logic... operations) {

@@ -73,7 +73,7 @@ record NumberSteps(FormulaCompiler formula) {
             encoded =
                     (isExact(type)
                                     ? Optional.of(number(literal).movePointRight(scale(type)))
-                                    : RangeTests.encoded(literal, type))
+                                    : RangeFilters.encoded(literal, type))
                             .filter(value -> value.stripTrailingZeros().scale() <= 0)
                             .filter(value -> value.toBigInteger().bitLength() < Long.SIZE)
                             .map(BigDecimal::longValue);
@@ -284,7 +284,7 @@ record NumberSteps(FormulaCompiler formula) {
 
     /** Whether a formula holds it in a long. */
     private static boolean isLong(RelDataType type) {
-        return isExact(type) || RangeTests.encoding(type).isLong();
+        return isExact(type) || RangeFilters.encoding(type).isLong();
     }
 
     private static boolean isExact(RelDataType type) {

@@ -25,14 +25,14 @@ import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.utils.TimestampStringUtils;
 
 /** Reads comparisons of one exact number, date or time with constants as ranges of its encoding. */
-final class RangeTests {
+final class RangeFilters {
     /** Beyond this, Flink's hash set is faster. */
     private static final int MAX_RANGES = 8;
 
     private static final BigDecimal LEAST = BigDecimal.valueOf(Long.MIN_VALUE);
     private static final BigDecimal GREATEST = BigDecimal.valueOf(Long.MAX_VALUE);
 
-    private RangeTests() {}
+    private RangeFilters() {}
 
     /**
      * @param condition has no SEARCH
@@ -45,7 +45,7 @@ final class RangeTests {
         return switch (call.getKind()) {
             case AND, OR ->
                     operands.stream()
-                            .map(RangeTests::of)
+                            .map(RangeFilters::of)
                             .reduce((a, b) -> a.flatMap(x -> b.flatMap(y -> combine(call, x, y))))
                             .orElseThrow();
             case IS_NOT_NULL ->
