@@ -1,6 +1,11 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.kernel.InternalArgument;
+import dev.mullion.udf.kernel.Overload;
+import dev.mullion.udf.kernel.ValueType;
 import dev.mullion.udf.rows.Slice;
+import dev.mullion.udf.values.JsonText;
+import dev.mullion.udf.values.SqlValue;
 import java.time.ZoneId;
 import java.util.List;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
@@ -27,7 +32,7 @@ public final class ArrayCast extends ScalarFunction {
     private static final long serialVersionUID = 1;
 
     private static final ObjectReader LISTS =
-            Json.MAPPER
+            JsonText.MAPPER
                     .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .with(JsonReadFeature.ALLOW_SINGLE_QUOTES);
 

@@ -1,5 +1,8 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.kernel.Elements;
+import dev.mullion.udf.kernel.Synonyms;
+import dev.mullion.udf.kernel.TakesNull;
 import dev.mullion.udf.rows.Slice;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,8 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.kernel.Elements;
 import dev.mullion.udf.rows.Slice;
+import dev.mullion.udf.values.JsonText;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
@@ -28,7 +30,7 @@ public final class ArrayParts {
     }
 
     public static @Nullable List<Slice> jsonElements(Slice json) {
-        JsonNode array = Json.parse(json);
+        JsonNode array = JsonText.parse(json);
         return array == null || !array.isArray()
                 ? null
                 : array.valueStream().map(node -> Slice.of(node.toString())).toList();

@@ -3,6 +3,8 @@ package dev.mullion.udf.functions;
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.columnar.bitmap.BitmapBuilder;
+import dev.mullion.udf.kernel.Elements;
+import dev.mullion.udf.kernel.TakesNull;
 import dev.mullion.udf.rows.Slice;
 import java.math.BigDecimal;
 import java.util.Base64;

@@ -1,7 +1,10 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.bitmap.Bitmap64;
+import dev.mullion.udf.kernel.Synonyms;
+import dev.mullion.udf.kernel.TakesNull;
 import dev.mullion.udf.rows.Slice;
+import dev.mullion.udf.values.BitmapData;
 import java.util.OptionalLong;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,15 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.udf.kernel.BoundAs;
+import dev.mullion.udf.kernel.BoundKernel;
+import dev.mullion.udf.kernel.Kernel;
 import java.util.List;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
 /** Arithmetic that fails where a BIGINT would wrap, and gives NULL for a zero divisor. */
+@BoundAs(CheckedArithmetic.Direct.class)
 public final class CheckedArithmetic {
     private CheckedArithmetic() {}
 
@@ -55,13 +59,12 @@ public final class CheckedArithmetic {
                         + " is out of range. CAST an operand to DECIMAL(38, 0) or DOUBLE.");
     }
 
-    /** Calls the methods above directly, so that the JIT can inline them into a query. */
-    public static final class Fast extends BoundKernel {
+    public static final class Direct extends BoundKernel {
         private static final long serialVersionUID = 1;
 
         private final int operation;
 
-        Fast(Kernel kernel, LogicalType result, List<LogicalType> arguments) {
+        public Direct(Kernel kernel, LogicalType result, List<LogicalType> arguments) {
             super(kernel, result, arguments);
             this.operation =
                     List.of("add", "subtract", "multiply", "quotient").indexOf(kernel.name());

@@ -6,6 +6,7 @@ import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.text.NumberText;
 import dev.mullion.columnar.text.TimeText;
 import dev.mullion.udf.rows.Slice;
+import dev.mullion.udf.values.SqlValue;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;

@@ -1,5 +1,7 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.values.CompoundUnit;
+import dev.mullion.udf.values.DateUnit;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

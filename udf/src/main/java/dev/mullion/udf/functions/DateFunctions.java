@@ -1,6 +1,7 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.text.TimeText;
+import dev.mullion.udf.kernel.Synonyms;
 import dev.mullion.udf.rows.Slice;
 import java.time.DayOfWeek;
 import java.time.LocalDate;

@@ -1,5 +1,7 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.kernel.Synonyms;
+import dev.mullion.udf.kernel.TakesNull;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;

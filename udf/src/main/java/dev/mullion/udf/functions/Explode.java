@@ -1,5 +1,7 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.kernel.InternalArgument;
+import dev.mullion.udf.kernel.ValueType;
 import dev.mullion.udf.rows.ObjectTypes;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,9 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.block.Doubles;
+import dev.mullion.udf.kernel.BoundAs;
+import dev.mullion.udf.kernel.BoundKernel;
+import dev.mullion.udf.kernel.Kernel;
 import java.util.List;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Makes the two zeros equal, and NaN equal to itself and greatest. Flink groups and joins DOUBLEs
  * by their bits, and sorts them with Java's operators, by which NaN has no place.
  */
+@BoundAs(FloatOrder.Direct.class)
 public final class FloatOrder {
     private FloatOrder() {}
 
@@ -21,11 +25,10 @@ public final class FloatOrder {
         return Double.longBitsToDouble(Doubles.fromOrdered(key));
     }
 
-    /** Calls the methods above directly, so that the JIT can inline them into a query. */
-    public static final class Fast extends BoundKernel {
+    public static final class Direct extends BoundKernel {
         private static final long serialVersionUID = 1;
 
-        Fast(Kernel kernel, LogicalType result, List<LogicalType> arguments) {
+        public Direct(Kernel kernel, LogicalType result, List<LogicalType> arguments) {
             super(kernel, result, arguments);
         }
 

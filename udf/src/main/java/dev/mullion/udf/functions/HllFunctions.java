@@ -2,6 +2,7 @@ package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.columnar.bitmap.HllHash;
+import dev.mullion.udf.kernel.TakesNull;
 import dev.mullion.udf.rows.Slice;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,11 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.udf.kernel.TakesNull;
 import dev.mullion.udf.rows.Slice;
+import dev.mullion.udf.values.JsonPath;
+import dev.mullion.udf.values.JsonText;
+import dev.mullion.udf.values.SqlValue;
 import java.util.StringJoiner;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
@@ -9,34 +13,36 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.Null
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
-/** Makes and changes JSON. The planner passes a {@link Json} parameter through {@code to_json}. */
+/**
+ * Makes and changes JSON. The planner passes a {@link JsonText} parameter through {@code to_json}.
+ */
 public final class JsonBuilders {
     private JsonBuilders() {}
 
-    public static Json toJson(SqlValue value) {
-        return new Json(value.json());
+    public static JsonText toJson(SqlValue value) {
+        return new JsonText(value.json());
     }
 
-    public static Json jsonArray() {
-        return new Json("[]");
+    public static JsonText jsonArray() {
+        return new JsonText("[]");
     }
 
     @TakesNull
-    public static Json jsonArray(@Nullable Json... values) {
+    public static JsonText jsonArray(@Nullable JsonText... values) {
         StringJoiner array = new StringJoiner(",", "[", "]");
-        for (Json value : values) {
+        for (JsonText value : values) {
             array.add(value == null ? "null" : value.text());
         }
-        return new Json(array.toString());
+        return new JsonText(array.toString());
     }
 
-    public static Json jsonObject() {
-        return new Json("{}");
+    public static JsonText jsonObject() {
+        return new JsonText("{}");
     }
 
     @TakesNull
-    public static Json jsonObject(@Nullable Json... pairs) {
-        ObjectNode object = Json.MAPPER.createObjectNode();
+    public static JsonText jsonObject(@Nullable JsonText... pairs) {
+        ObjectNode object = JsonText.MAPPER.createObjectNode();
         for (int i = 0; i < evenLength(pairs, "key"); i += 2) {
             String key = JsonFunctions.text(tree(pairs[i]));
             if (key == null) {
@@ -45,25 +51,26 @@ public final class JsonBuilders {
             }
             object.set(key, tree(pairs[i + 1]));
         }
-        return new Json(object.toString());
+        return new JsonText(object.toString());
     }
 
     @TakesNull
-    public static @Nullable Json jsonSet(@Nullable Slice json, @Nullable Json... pairs) {
+    public static @Nullable JsonText jsonSet(@Nullable Slice json, @Nullable JsonText... pairs) {
         return change(json, pairs, true, true);
     }
 
     @TakesNull
-    public static @Nullable Json jsonInsert(@Nullable Slice json, @Nullable Json... pairs) {
+    public static @Nullable JsonText jsonInsert(@Nullable Slice json, @Nullable JsonText... pairs) {
         return change(json, pairs, true, false);
     }
 
     @TakesNull
-    public static @Nullable Json jsonReplace(@Nullable Slice json, @Nullable Json... pairs) {
+    public static @Nullable JsonText jsonReplace(
+            @Nullable Slice json, @Nullable JsonText... pairs) {
         return change(json, pairs, false, true);
     }
 
-    public static @Nullable Json jsonRemove(Slice json, JsonPath... paths) {
+    public static @Nullable JsonText jsonRemove(Slice json, JsonPath... paths) {
         ArrayNode holder = hold(json);
         for (int i = 0; holder != null && i < paths.length; i++) {
             Place place = place(holder, paths[i]);
@@ -73,11 +80,11 @@ public final class JsonBuilders {
                 array.remove(place.step.position(array));
             }
         }
-        return holder == null ? null : Json.of(holder.get(0));
+        return holder == null ? null : JsonText.of(holder.get(0));
     }
 
-    private static @Nullable Json change(
-            @Nullable Slice json, @Nullable Json[] pairs, boolean adds, boolean replaces) {
+    private static @Nullable JsonText change(
+            @Nullable Slice json, @Nullable JsonText[] pairs, boolean adds, boolean replaces) {
         ArrayNode holder = json == null ? null : hold(json);
         for (int i = 0; i < evenLength(pairs, "path"); i += 2) {
             String path = JsonFunctions.text(tree(pairs[i]));
@@ -100,7 +107,7 @@ public final class JsonBuilders {
                 }
             }
         }
-        return holder == null ? null : Json.of(holder.get(0));
+        return holder == null ? null : JsonText.of(holder.get(0));
     }
 
     /** The last step of a path, and the value that the steps before it lead to. */
@@ -108,8 +115,8 @@ public final class JsonBuilders {
 
     /** In an array, so that the whole document has a parent too. */
     private static @Nullable ArrayNode hold(Slice json) {
-        JsonNode document = Json.parse(json);
-        return document == null ? null : Json.MAPPER.createArrayNode().add(document);
+        JsonNode document = JsonText.parse(json);
+        return document == null ? null : JsonText.MAPPER.createArrayNode().add(document);
     }
 
     private static Place place(ArrayNode holder, JsonPath path) {
@@ -123,11 +130,11 @@ public final class JsonBuilders {
         return place;
     }
 
-    private static JsonNode tree(@Nullable Json value) {
+    private static JsonNode tree(@Nullable JsonText value) {
         return value == null ? NullNode.instance : value.tree();
     }
 
-    private static int evenLength(@Nullable Json[] pairs, String first) {
+    private static int evenLength(@Nullable JsonText[] pairs, String first) {
         if (pairs.length % 2 != 0) {
             throw new UserError("The last " + first + " has no value after it.");
         }

@@ -1,7 +1,10 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.udf.kernel.Synonyms;
 import dev.mullion.udf.rows.Slice;
+import dev.mullion.udf.values.JsonPath;
+import dev.mullion.udf.values.JsonText;
 import java.util.List;
 import java.util.Locale;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
@@ -14,15 +17,15 @@ public final class JsonFunctions {
 
     /** Several paths give an array, with null for each that finds nothing. */
     @Synonyms("jsonb_extract")
-    public static @Nullable Json jsonExtract(Slice json, JsonPath... paths) {
+    public static @Nullable JsonText jsonExtract(Slice json, JsonPath... paths) {
         if (paths.length == 1) {
-            return Json.of(paths[0].find(json));
+            return JsonText.of(paths[0].find(json));
         }
-        ArrayNode all = Json.MAPPER.createArrayNode();
+        ArrayNode all = JsonText.MAPPER.createArrayNode();
         for (JsonPath path : paths) {
             all.add(path.find(json));
         }
-        return jsonValid(json) ? Json.of(all) : null;
+        return jsonValid(json) ? JsonText.of(all) : null;
     }
 
     @Synonyms({"json_extract_string", "jsonb_extract_string"})
@@ -70,12 +73,12 @@ public final class JsonFunctions {
 
     @Synonyms("jsonb_valid")
     public static boolean jsonValid(Slice json) {
-        return Json.parse(json) != null;
+        return JsonText.parse(json) != null;
     }
 
     @Synonyms("jsonb_parse")
-    public static Json jsonParse(Slice text) {
-        Json json = jsonParseErrorToNull(text);
+    public static JsonText jsonParse(Slice text) {
+        JsonText json = jsonParseErrorToNull(text);
         if (json == null) {
             throw new UserError(
                     "'%s' is not JSON. json_parse_error_to_null() gives NULL for such text."
@@ -85,8 +88,8 @@ public final class JsonFunctions {
     }
 
     @Synonyms("jsonb_parse_error_to_null")
-    public static @Nullable Json jsonParseErrorToNull(Slice text) {
-        return Json.of(Json.parse(text));
+    public static @Nullable JsonText jsonParseErrorToNull(Slice text) {
+        return JsonText.of(JsonText.parse(text));
     }
 
     public static @Nullable String jsonType(Slice json) {
@@ -137,17 +140,17 @@ public final class JsonFunctions {
 
     public static @Nullable Boolean jsonContains(Slice json, Slice part, JsonPath path) {
         JsonNode whole = path.find(json);
-        JsonNode wanted = Json.parse(part);
+        JsonNode wanted = JsonText.parse(part);
         return (whole == null || wanted == null) ? null : contains(whole, wanted);
     }
 
     public static String jsonQuote(String text) {
-        return Json.quote(text);
+        return JsonText.quote(text);
     }
 
     /** Anything but a JSON string stays as it is. */
     public static Slice jsonUnquote(Slice text) {
-        JsonNode node = StringFunctions.ascii(text) == '"' ? Json.parse(text) : null;
+        JsonNode node = StringFunctions.ascii(text) == '"' ? JsonText.parse(text) : null;
         return node == null ? text : Slice.of(node.asText());
     }
 

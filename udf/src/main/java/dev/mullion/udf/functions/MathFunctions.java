@@ -1,5 +1,6 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.kernel.Synonyms;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of numbers. An argument outside a function's domain gives NULL. */

@@ -1,5 +1,7 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.kernel.InternalArgument;
+import dev.mullion.udf.kernel.ValueType;
 import java.util.List;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.functions.ScalarFunction;

@@ -1,22 +1,16 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.udf.kernel.Synonyms;
 import dev.mullion.udf.rows.Slice;
-import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
-import org.apache.flink.table.utils.ThreadLocalCache;
 import org.jspecify.annotations.Nullable;
 
 /** LIKE and regular expressions. */
 public final class PatternFunctions {
-    private static final ThreadLocalCache<String, Pattern> PATTERNS =
-            ThreadLocalCache.of(PatternFunctions::compile);
-
     private PatternFunctions() {}
 
     /** Matches UTF-8 bytes, going back only to the last %, so the worst case is quadratic. */
@@ -135,42 +129,10 @@ public final class PatternFunctions {
         return Objects.requireNonNullElse(match.group(group), "");
     }
 
-    static Pattern pattern(String text) {
-        return PATTERNS.get(text);
-    }
-
     static int escapeByte(Slice escape) {
         if (escape.length() > 1) {
             throw new UserError("ESCAPE '" + escape + "' must be one ASCII character, or empty.");
         }
         return escape.length() == 0 ? Integer.MIN_VALUE : escape.data()[escape.start()];
-    }
-
-    private static Pattern compile(String pattern) {
-        try {
-            return Pattern.compile(withPosixClasses(pattern), Pattern.DOTALL);
-        } catch (PatternSyntaxException invalid) {
-            throw new UserError(
-                    "The regular expression '"
-                            + pattern
-                            + "' is invalid: "
-                            + invalid.getDescription()
-                            + ".",
-                    invalid);
-        }
-    }
-
-    /** Java would read {@code [[:digit:]]} as a set of letters. */
-    private static String withPosixClasses(String pattern) {
-        String translated = pattern.replace("[:word:]", "\\w").replace("\\p{Han}", "\\p{IsHan}");
-        for (String name :
-                List.of(
-                        "Alnum", "Alpha", "ASCII", "Blank", "Cntrl", "Digit", "Graph", "Lower",
-                        "Print", "Punct", "Space", "Upper", "XDigit")) {
-            translated =
-                    translated.replace(
-                            "[:" + name.toLowerCase(Locale.ROOT) + ":]", "\\p{" + name + "}");
-        }
-        return translated;
     }
 }

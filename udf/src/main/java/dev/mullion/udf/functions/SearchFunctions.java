@@ -1,5 +1,6 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.udf.kernel.Synonyms;
 import dev.mullion.udf.rows.Slice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,8 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.udf.kernel.Synonyms;
+import dev.mullion.udf.kernel.TakesNull;
 import dev.mullion.udf.rows.Slice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

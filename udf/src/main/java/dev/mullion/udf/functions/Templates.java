@@ -1,6 +1,7 @@
 package dev.mullion.udf.functions;
 
 import dev.mullion.columnar.UserError;
+import dev.mullion.udf.values.SqlValue;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -1,6 +1,6 @@
 package dev.mullion.connector.message;
 
-import dev.mullion.udf.functions.JsonPath;
+import dev.mullion.udf.values.JsonPath;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

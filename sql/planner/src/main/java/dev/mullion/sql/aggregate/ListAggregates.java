@@ -10,7 +10,7 @@ import dev.mullion.sql.function.FunctionTable;
 import dev.mullion.sql.function.Kernels;
 import dev.mullion.sql.function.ObjectRules;
 import dev.mullion.udf.aggregates.ListArray;
-import dev.mullion.udf.functions.ValueType;
+import dev.mullion.udf.kernel.ValueType;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;

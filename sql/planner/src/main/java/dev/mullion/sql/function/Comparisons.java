@@ -2,7 +2,7 @@ package dev.mullion.sql.function;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.NumberText;
-import dev.mullion.udf.functions.ValueType;
+import dev.mullion.udf.kernel.ValueType;
 import dev.mullion.udf.rows.SortableBytes;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

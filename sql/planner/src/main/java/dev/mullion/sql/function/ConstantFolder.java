@@ -1,8 +1,8 @@
 package dev.mullion.sql.function;
 
 import dev.mullion.sql.job.RowValues;
-import dev.mullion.udf.functions.BoundKernel;
-import dev.mullion.udf.functions.ConstantKernel;
+import dev.mullion.udf.kernel.BoundKernel;
+import dev.mullion.udf.kernel.ConstantKernel;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.mullion.sql.function;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.TimeText;
-import dev.mullion.udf.functions.CompoundUnit;
-import dev.mullion.udf.functions.DateUnit;
+import dev.mullion.udf.values.CompoundUnit;
+import dev.mullion.udf.values.DateUnit;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;

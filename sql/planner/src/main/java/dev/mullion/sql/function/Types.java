@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.text.TimeText;
-import dev.mullion.udf.functions.ValueType;
+import dev.mullion.udf.kernel.ValueType;
 import dev.mullion.udf.rows.ObjectTypes;
 import java.util.EnumSet;
 import java.util.List;

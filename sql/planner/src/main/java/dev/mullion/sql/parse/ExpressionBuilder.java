@@ -12,7 +12,7 @@ import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
 import dev.mullion.sql.grammar.MullionParser.ValueContext;
 import dev.mullion.sql.window.WindowCalls;
-import dev.mullion.udf.functions.CompoundUnit;
+import dev.mullion.udf.values.CompoundUnit;
 import java.math.BigDecimal;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;

@@ -6,7 +6,7 @@ import dev.mullion.sql.function.DialectOperator;
 import dev.mullion.sql.function.FunctionTable;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.udf.functions.Explode;
-import dev.mullion.udf.functions.ValueType;
+import dev.mullion.udf.kernel.ValueType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

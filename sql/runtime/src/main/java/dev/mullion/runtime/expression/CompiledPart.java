@@ -1,7 +1,7 @@
 package dev.mullion.runtime.expression;
 
 import dev.mullion.runtime.calc.BlockCalc;
-import dev.mullion.udf.functions.InternalArgument;
+import dev.mullion.udf.kernel.InternalArgument;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.functions.DefaultOpenContext;

@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.values;
 
 import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.udf.rows.Slice;
@@ -6,7 +6,7 @@ import org.apache.flink.table.data.binary.BinaryRawValueData;
 
 /** A bitmap as Flink holds it, which answers small questions without being copied or decoded. */
 public record BitmapData(BinaryRawValueData<?> raw) {
-    long cardinality() {
+    public long cardinality() {
         if (raw.getJavaObject() instanceof Bitmap64 bitmap) {
             return bitmap.cardinality();
         }
@@ -14,7 +14,7 @@ public record BitmapData(BinaryRawValueData<?> raw) {
         return Bitmap64.cardinality(bytes.data(), bytes.start(), bytes.length());
     }
 
-    boolean contains(long member) {
+    public boolean contains(long member) {
         if (raw.getJavaObject() instanceof Bitmap64 bitmap) {
             return bitmap.contains(member);
         }

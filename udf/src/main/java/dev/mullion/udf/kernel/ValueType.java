@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.kernel;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.bitmap.Bitmap64;
@@ -6,6 +6,12 @@ import dev.mullion.columnar.bitmap.Hll;
 import dev.mullion.udf.collation.TextOrder;
 import dev.mullion.udf.rows.ObjectTypes;
 import dev.mullion.udf.rows.Slice;
+import dev.mullion.udf.values.BitmapData;
+import dev.mullion.udf.values.DateUnit;
+import dev.mullion.udf.values.JsonPath;
+import dev.mullion.udf.values.JsonText;
+import dev.mullion.udf.values.Patterns;
+import dev.mullion.udf.values.SqlValue;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
@@ -42,7 +48,7 @@ public enum ValueType {
 
     /** A string that need not be decoded. */
     UTF8(Slice.class, DataTypes.STRING()),
-    JSON(Json.class, DataTypes.STRING()),
+    JSON(JsonText.class, DataTypes.STRING()),
     BYTES(byte[].class, DataTypes.BYTES()),
     DATE(LocalDate.class, DataTypes.DATE()),
     TIME(LocalTime.class, DataTypes.TIME(3)),
@@ -76,7 +82,7 @@ public enum ValueType {
     private static final long NANOS_PER_MILLI = 1_000_000;
 
     /** Converts a value that is not NULL. */
-    interface Converter {
+    public interface Converter {
         @Nullable Object convert(Object value);
     }
 
@@ -136,25 +142,25 @@ public enum ValueType {
             case BITMAP -> new LastBitmap();
             case BITMAP_DATA -> value -> new BitmapData((BinaryRawValueData<?>) value);
             case HLL -> value -> ObjectTypes.hll((RawValueData<?>) value);
-            case JSON -> value -> new Json(value.toString());
+            case JSON -> value -> new JsonText(value.toString());
             case ANY -> value -> new SqlValue(value, type);
             case JSON_PATH -> new LastParsed(JsonPath::parse);
             case COLLATION -> new LastParsed(TextOrder::named);
             case UNIT -> new LastParsed(DateUnit::named);
             case ZONE -> new LastParsed(ZoneId::of);
             case ROUNDING -> new LastParsed(RoundingMode::valueOf);
-            case PATTERN -> new LastParsed(PatternFunctions::pattern);
+            case PATTERN -> new LastParsed(Patterns::of);
             case BIGINT_ARRAY, STRING_ARRAY, ARRAY, ELEMENT -> Elements.reader(type);
             default -> value -> value;
         };
     }
 
     /** To Flink's form. As in Doris, a date outside the years 0 to 9999 is NULL. */
-    Converter writer(LogicalType type) {
+    public Converter writer(LogicalType type) {
         return switch (this) {
             case DECIMAL -> value -> decimal((BigDecimal) value, (DecimalType) type);
             case STRING -> value -> Slice.of((String) value).toStringData();
-            case JSON -> value -> Slice.of(((Json) value).text()).toStringData();
+            case JSON -> value -> Slice.of(((JsonText) value).text()).toStringData();
             case UTF8 -> value -> ((Slice) value).toStringData();
             case DATE -> value -> date((LocalDate) value);
             case TIME -> value -> (int) (((LocalTime) value).toNanoOfDay() / NANOS_PER_MILLI);

@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.kernel;
 
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

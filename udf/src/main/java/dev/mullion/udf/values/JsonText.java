@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.values;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * Text that is known to be JSON. To SQL it is a string, but given straight to a function that
  * builds JSON it is nested, where any other string would be quoted.
  */
-public record Json(String text) {
+public record JsonText(String text) {
     /** Numbers keep their digits. */
-    static final JsonMapper MAPPER =
+    public static final JsonMapper MAPPER =
             JsonMapper.builder(
                             JsonFactory.builder()
                                     .streamReadConstraints(
@@ -30,22 +30,22 @@ public record Json(String text) {
                     .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                     .build();
 
-    static @Nullable Json of(@Nullable JsonNode node) {
-        return node == null ? null : new Json(node.toString());
+    public static @Nullable JsonText of(@Nullable JsonNode node) {
+        return node == null ? null : new JsonText(node.toString());
     }
 
     /** Null unless the text is one JSON value. */
-    static @Nullable JsonNode parse(Slice text) {
+    public static @Nullable JsonNode parse(Slice text) {
         return JsonPath.ROOT.find(text);
     }
 
-    static String quote(String text) {
+    public static String quote(String text) {
         StringBuilder quoted = new StringBuilder().append('"');
         JsonStringEncoder.getInstance().quoteAsString(text, quoted);
         return quoted.append('"').toString();
     }
 
-    JsonNode tree() {
+    public JsonNode tree() {
         return requireNonNull(parse(Slice.of(text)));
     }
 }

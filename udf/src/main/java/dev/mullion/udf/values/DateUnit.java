@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.values;
 
 import dev.mullion.columnar.UserError;
 import java.time.DayOfWeek;
@@ -50,15 +50,15 @@ public enum DateUnit {
         return unit.isDateBased();
     }
 
-    LocalDateTime add(LocalDateTime time, long count) {
+    public LocalDateTime add(LocalDateTime time, long count) {
         return time.plus(Math.multiplyExact(count, multiple), unit);
     }
 
-    long between(LocalDateTime from, LocalDateTime to) {
+    public long between(LocalDateTime from, LocalDateTime to) {
         return unit.between(from, to) / multiple;
     }
 
-    LocalDateTime truncate(LocalDateTime time) {
+    public LocalDateTime truncate(LocalDateTime time) {
         LocalDate date = time.toLocalDate();
         return switch (this) {
             case YEAR -> date.withDayOfYear(1).atStartOfDay();

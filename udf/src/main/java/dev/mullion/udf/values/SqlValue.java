@@ -1,6 +1,8 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.values;
 
+import dev.mullion.columnar.text.NumberText;
 import dev.mullion.columnar.text.TimeText;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -19,33 +21,32 @@ import org.jspecify.annotations.Nullable;
 /** A value in Flink's form with its type, for a kernel that takes any. */
 public record SqlValue(@Nullable Object value, LogicalType type) {
     /** As CAST spells it. An array is {@code ["a", "b"]}, as Doris prints one. */
-    String text() {
+    public String text() {
         if (value == null) {
             return "null";
         }
         return switch (type.getTypeRoot()) {
             case BOOLEAN -> (Boolean) value ? "1" : "0";
-            case FLOAT -> Conversions.floatToText((Float) value);
-            case DOUBLE -> Conversions.doubleToText((Double) value);
-            case DECIMAL -> Conversions.decimalToText(((DecimalData) value).toBigDecimal());
-            case BINARY, VARBINARY -> Conversions.bytesToText((byte[]) value);
+            case FLOAT -> NumberText.format((Float) value);
+            case DOUBLE -> NumberText.format((Double) value);
+            case DECIMAL -> ((DecimalData) value).toBigDecimal().toPlainString();
+            case BINARY, VARBINARY -> new String((byte[]) value, StandardCharsets.UTF_8);
             case DATE -> TimeText.formatDate((Integer) value);
             case TIME_WITHOUT_TIME_ZONE ->
                     TimeText.formatTime((Integer) value * 1000L, precision());
             case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
-                    Conversions.datetimeToText(
-                            ((TimestampData) value).toLocalDateTime(), precision());
+                    TimeText.formatDateTime(micros((TimestampData) value), precision());
             case ARRAY, MAP, MULTISET, ROW -> nested(false);
             default -> value.toString();
         };
     }
 
-    String json() {
+    public String json() {
         return spelled(true);
     }
 
     /** The elements of an array. */
-    List<SqlValue> elements() {
+    public List<SqlValue> elements() {
         return elements((ArrayData) value, ((ArrayType) type).getElementType());
     }
 
@@ -57,9 +58,11 @@ public record SqlValue(@Nullable Object value, LogicalType type) {
             case BOOLEAN -> strictJson ? value.toString() : text();
             case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> text();
             case FLOAT, DOUBLE ->
-                    Double.isFinite(((Number) value).doubleValue()) ? text() : Json.quote(text());
+                    Double.isFinite(((Number) value).doubleValue())
+                            ? text()
+                            : JsonText.quote(text());
             case ARRAY, MAP, MULTISET, ROW -> nested(strictJson);
-            default -> Json.quote(text());
+            default -> JsonText.quote(text());
         };
     }
 
@@ -93,7 +96,7 @@ public record SqlValue(@Nullable Object value, LogicalType type) {
         }
         StringJoiner object = new StringJoiner(comma, "{", "}");
         for (int i = 0; i < names.size(); i++) {
-            object.add(Json.quote(names.get(i)) + ":" + values.get(i).spelled(strictJson));
+            object.add(JsonText.quote(names.get(i)) + ":" + values.get(i).spelled(strictJson));
         }
         return object.toString();
     }
@@ -103,6 +106,10 @@ public record SqlValue(@Nullable Object value, LogicalType type) {
         return IntStream.range(0, array == null ? 0 : array.size())
                 .mapToObj(i -> new SqlValue(getter.getElementOrNull(array, i), type))
                 .toList();
+    }
+
+    private static long micros(TimestampData time) {
+        return time.getMillisecond() * 1000 + time.getNanoOfMillisecond() / 1000;
     }
 
     private int precision() {

@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.kernel;
 
 import static java.lang.invoke.MethodType.genericMethodType;
 
@@ -77,7 +77,7 @@ public record Overload(Method method, List<ValueType> parameters, ValueType resu
                 CONVERT.bindTo(result.writer(resultType)));
     }
 
-    static @Nullable Object convert(ValueType.Converter converter, @Nullable Object value) {
+    public static @Nullable Object convert(ValueType.Converter converter, @Nullable Object value) {
         return value == null ? null : converter.convert(value);
     }
 

@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.values;
 
 import dev.mullion.columnar.UserError;
 import java.math.BigInteger;
@@ -65,7 +65,7 @@ public final class CompoundUnit {
     }
 
     /** The numbers of the text fill the fields from the right. Too many give NULL. */
-    @Nullable Long count(String text) {
+    public @Nullable Long count(String text) {
         List<String> numbers = NUMBER.matcher(text).results().map(MatchResult::group).toList();
         int missing = fields.size() - numbers.size();
         if (numbers.isEmpty() || missing < 0) {

@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.kernel;
 
 import dev.mullion.columnar.bitmap.Bitmap64;
 import dev.mullion.udf.rows.ObjectTypes;

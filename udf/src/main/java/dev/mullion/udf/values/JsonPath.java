@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.values;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.udf.rows.Slice;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A path such as {@code $.a."b.c"[0][last-1][*].*}. */
 public record JsonPath(List<Step> steps) {
-    static final JsonPath ROOT = new JsonPath(List.of());
+    public static final JsonPath ROOT = new JsonPath(List.of());
 
     private static final Pattern STEP =
             Pattern.compile(
@@ -25,14 +25,14 @@ public record JsonPath(List<Step> steps) {
     /** A member if it has a key, else an element, which counts from the end if negative. */
     public record Step(@Nullable String key, int index, boolean wildcard) {
         /** As in MySQL, a value that is no array is its own only element. */
-        @Nullable JsonNode in(JsonNode node) {
+        public @Nullable JsonNode in(JsonNode node) {
             if (key != null) {
                 return node.get(key);
             }
             return node.isArray() ? node.get(position(node)) : index == 0 ? node : null;
         }
 
-        int position(JsonNode array) {
+        public int position(JsonNode array) {
             return index < 0 ? array.size() + index : index;
         }
     }
@@ -52,7 +52,7 @@ public record JsonPath(List<Step> steps) {
         return new JsonPath(steps);
     }
 
-    boolean hasWildcard() {
+    public boolean hasWildcard() {
         return steps.stream().anyMatch(Step::wildcard);
     }
 
@@ -60,9 +60,9 @@ public record JsonPath(List<Step> steps) {
      * Null if there is no such value or the text is not JSON. A wildcard gives an array of all that
      * it finds. Only the part that the first plain steps lead to is built as a tree.
      */
-    @Nullable JsonNode find(Slice text) {
+    public @Nullable JsonNode find(Slice text) {
         try (JsonParser parser =
-                Json.MAPPER.createParser(text.data(), text.start(), text.length())) {
+                JsonText.MAPPER.createParser(text.data(), text.start(), text.length())) {
             List<JsonNode> found = new ArrayList<>(1);
             if (parser.nextToken() != null) {
                 search(parser, 0, found);
@@ -70,7 +70,7 @@ public record JsonPath(List<Step> steps) {
             if (found.isEmpty() || parser.nextToken() != null) {
                 return null;
             }
-            return hasWildcard() ? Json.MAPPER.createArrayNode().addAll(found) : found.get(0);
+            return hasWildcard() ? JsonText.MAPPER.createArrayNode().addAll(found) : found.get(0);
         } catch (IOException | NumberFormatException notJson) {
             return null;
         }
@@ -84,7 +84,7 @@ public record JsonPath(List<Step> steps) {
                 || !plain
                 || !parser.hasToken(
                         step.key == null ? JsonToken.START_ARRAY : JsonToken.START_OBJECT)) {
-            collect(Json.MAPPER.readTree(parser), depth, found);
+            collect(JsonText.MAPPER.readTree(parser), depth, found);
             return;
         }
         for (int index = 0; !parser.nextToken().isStructEnd(); index++) {
@@ -121,7 +121,7 @@ public record JsonPath(List<Step> steps) {
         } else if (step.group("key") != null) {
             return new Step(step.group("key"), 0, false);
         } else if (step.group("quoted") != null) {
-            JsonNode key = Json.parse(Slice.of(step.group("quoted")));
+            JsonNode key = JsonText.parse(Slice.of(step.group("quoted")));
             if (key == null) {
                 throw invalid(path);
             }

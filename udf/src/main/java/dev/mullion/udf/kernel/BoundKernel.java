@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.kernel;
 
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
@@ -25,7 +25,7 @@ public class BoundKernel extends ScalarFunction {
     private final List<LogicalType> argumentTypes;
     private transient @Nullable Linked linked;
 
-    BoundKernel(Kernel kernel, LogicalType resultType, List<LogicalType> argumentTypes) {
+    protected BoundKernel(Kernel kernel, LogicalType resultType, List<LogicalType> argumentTypes) {
         this.owner = kernel.owner();
         this.name = kernel.name();
         this.resultType = resultType.copy(true);

@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.kernel;
 
 import dev.mullion.columnar.UserError;
 import dev.mullion.udf.rows.Slice;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * How kernels see an array: as a list that reads it in place. A string in it is a {@link Slice}, an
  * array is another list, and anything else is in Flink's form.
  */
-final class Elements {
+public final class Elements {
     /** The most elements that a function will make from a short input. */
     private static final long MAX_MADE = Math.min(1 << 24, Runtime.getRuntime().maxMemory() / 64);
 
@@ -59,7 +59,7 @@ final class Elements {
 
     /** SQL's order of two elements of one type, with NULL lowest. */
     @SuppressWarnings("unchecked")
-    static int compare(@Nullable Object left, @Nullable Object right) {
+    public static int compare(@Nullable Object left, @Nullable Object right) {
         if (left == null || right == null) {
             return Boolean.compare(left != null, right != null);
         } else if (left instanceof Slice text) {
@@ -78,7 +78,7 @@ final class Elements {
                 "The elements of this array cannot be compared. Use an array of numbers, strings or dates.");
     }
 
-    static int checkedSize(long size) {
+    public static int checkedSize(long size) {
         if (size > MAX_MADE) {
             throw new UserError(
                     "A list of %d elements is too long for one value. The most is %d; LATERAL VIEW gives any number of rows."

@@ -1,4 +1,4 @@
-package dev.mullion.udf.functions;
+package dev.mullion.udf.kernel;
 
 import static java.util.Objects.requireNonNull;
 
@@ -63,12 +63,17 @@ public record Kernel(Class<?> owner, String name) implements SpecializedFunction
 
     /** The function for exactly these types, such as decimals of a given precision. */
     public BoundKernel bind(LogicalType result, List<LogicalType> arguments) {
-        if (owner == FloatOrder.class) {
-            return new FloatOrder.Fast(this, result, arguments);
+        BoundAs direct = owner.getAnnotation(BoundAs.class);
+        if (direct == null) {
+            return new BoundKernel(this, result, arguments);
         }
-        return owner == CheckedArithmetic.class
-                ? new CheckedArithmetic.Fast(this, result, arguments)
-                : new BoundKernel(this, result, arguments);
+        try {
+            return direct.value()
+                    .getConstructor(Kernel.class, LogicalType.class, List.class)
+                    .newInstance(this, result, arguments);
+        } catch (ReflectiveOperationException failure) {
+            throw new LinkageError(direct.toString(), failure);
+        }
     }
 
     /** The result's type, unless the planner binds the kernel to another. */
@@ -120,7 +125,7 @@ public record Kernel(Class<?> owner, String name) implements SpecializedFunction
     }
 
     /** Whether it can do without our planner. */
-    boolean hasFixedTypes() {
+    public boolean hasFixedTypes() {
         return overloads().stream()
                 .flatMap(each -> each.parameters().stream())
                 .noneMatch(
