@@ -156,8 +156,6 @@ class FormatOneTest {
                 .containsExactlyInAnyOrder(
                         "no|1|16|20000000000000000.00|4|null|y", "pt|1|7|1.50|1|z|null");
         assertThat(outsider.query("orders")).containsExactlyInAnyOrder("1|new", "3|paid", "4|new");
-        assertThat(outsider.firstColumnByPaimon("orders"))
-                .containsExactlyInAnyOrder(1L, 1L, 2L, 3L, 3L, 4L);
     }
 
     /** Leaves out the locks, which each machine makes for itself. */

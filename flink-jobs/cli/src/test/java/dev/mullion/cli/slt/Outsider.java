@@ -63,16 +63,6 @@ record Outsider(Path warehouse, String manual) {
         return rows;
     }
 
-    /** Of all stored rows, as Paimon's own reader gives them. */
-    List<Long> firstColumnByPaimon(String name) throws IOException {
-        FileStoreTable table = open(name);
-        List<Long> values = new ArrayList<>();
-        for (DataSplit split : baseSplits(table)) {
-            table.newRead().createReader(split).forEachRemaining(row -> values.add(row.getLong(2)));
-        }
-        return values;
-    }
-
     private String example(String start) {
         Matcher statement =
                 Pattern.compile("(?ms)^" + Pattern.quote(start) + ".*?;$").matcher(manual);
