@@ -72,6 +72,7 @@ final class MullionBatchPlanner extends BatchPlanner {
 
     private static FlinkChainedProgram<BatchOptimizeContext> program(TableConfig config) {
         FlinkChainedProgram<BatchOptimizeContext> program = FlinkBatchProgram.buildProgram(config);
+        UnsoundRules.remove(program);
         ThetaOnlyNestedLoopRule.install(program, config);
         AggregatePrograms.install(program);
         WindowPrograms.install(program, config);

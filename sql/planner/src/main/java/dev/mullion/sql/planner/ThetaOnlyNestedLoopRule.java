@@ -24,7 +24,6 @@ public final class ThetaOnlyNestedLoopRule extends BatchPhysicalNestedLoopJoinRu
                     .withDescription("Whether a join with an equality is always hashed or merged.");
 
     static void install(FlinkChainedProgram<BatchOptimizeContext> program, ReadableConfig config) {
-        UnsoundRules.remove(program);
         if (config.get(ALWAYS_HASH)) {
             FlinkRuleSetProgram<BatchOptimizeContext> physical =
                     program.getFlinkRuleSetProgram(FlinkBatchProgram.PHYSICAL()).get();
