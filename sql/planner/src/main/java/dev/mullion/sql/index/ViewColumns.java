@@ -13,6 +13,7 @@ import dev.mullion.sql.grammar.MullionParser.SelectItemContext;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.parse.Subtrees;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.rel.Plans;
 import dev.mullion.store.definition.AggregateWord;
@@ -31,7 +32,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.tree.ParseTree;
-import org.antlr.v4.runtime.tree.Trees;
 import org.apache.calcite.rex.RexNode;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -281,7 +281,7 @@ final class ViewColumns {
     }
 
     private RexNode planned(ExpressionContext expression) {
-        for (ParseTree node : Trees.getDescendants(expression)) {
+        for (ParseTree node : Subtrees.of(expression)) {
             if (node instanceof FunctionCallContext call
                     && context.isAggregate(ViewText.name(call))) {
                 throw unstorable(call);

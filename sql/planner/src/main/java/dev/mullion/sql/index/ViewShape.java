@@ -11,10 +11,10 @@ import dev.mullion.sql.grammar.MullionParser.RelationContext;
 import dev.mullion.sql.grammar.MullionParser.SelectContext;
 import dev.mullion.sql.grammar.MullionParser.SelectTermContext;
 import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.parse.Subtrees;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
-import org.antlr.v4.runtime.tree.Trees;
 import org.jspecify.annotations.Nullable;
 
 /** The clauses that the query of a materialized view may have. */
@@ -34,7 +34,7 @@ final class ViewShape {
             throw refusal(select.groupBy(), "WITH ROLLUP");
         }
         table(select);
-        for (ParseTree node : Trees.getDescendants(select)) {
+        for (ParseTree node : Subtrees.of(select)) {
             if (node instanceof QueryContext subquery) {
                 throw refusal(subquery, "a subquery");
             }

@@ -15,7 +15,6 @@ import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
-import org.antlr.v4.runtime.tree.Trees;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +58,7 @@ public final class SplicedQuery {
     }
 
     public static Stream<Token> tokens(ParserRuleContext part) {
-        return Trees.getDescendants(part).stream()
+        return Subtrees.of(part).stream()
                 .filter(TerminalNode.class::isInstance)
                 .map(node -> ((TerminalNode) node).getSymbol());
     }

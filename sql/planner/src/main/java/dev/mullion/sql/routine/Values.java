@@ -16,6 +16,7 @@ import dev.mullion.sql.parse.At;
 import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SplicedQuery;
+import dev.mullion.sql.parse.Subtrees;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.rel.Plans;
 import dev.mullion.store.definition.ColumnDefinition;
@@ -29,7 +30,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.antlr.v4.runtime.tree.Trees;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
@@ -176,7 +176,7 @@ final class Values {
                         MullionLexer.USER_VARIABLE,
                         MullionLexer.SYSTEM_VARIABLE,
                         MullionLexer.PARAMETER);
-        if (!Trees.findAllRuleNodes(written, MullionParser.RULE_query).isEmpty()
+        if (!Subtrees.ofRule(written, MullionParser.RULE_query).isEmpty()
                 || SplicedQuery.tokens(written)
                         .anyMatch(token -> ofSession.contains(token.getType()))) {
             throw notOfOneRow(written);

@@ -29,7 +29,7 @@ class MullionEnvironmentTest {
                 .map(Object::toString)
                 .startsWith("INT", "INT", "DOUBLE", "BIGINT");
         assertThat(table.explain())
-                .contains(mode == RuntimeExecutionMode.BATCH ? "Group(keys=" : "GroupAggregate");
+                .contains(mode == RuntimeExecutionMode.BATCH ? "Group(keys=" : "BundledAggregate");
     }
 
     @Test

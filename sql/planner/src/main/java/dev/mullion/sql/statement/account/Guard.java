@@ -73,6 +73,7 @@ import dev.mullion.sql.grammar.MullionParser.UseContext;
 import dev.mullion.sql.grammar.MullionParser.UserNameContext;
 import dev.mullion.sql.grammar.MullionParser.WordContext;
 import dev.mullion.sql.parse.Names;
+import dev.mullion.sql.parse.Subtrees;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.statement.Client;
 import dev.mullion.sql.statement.Databases;
@@ -88,7 +89,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.tree.Trees;
 import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -237,7 +237,7 @@ public final class Guard {
         allow(
                 CreateMaterializedViewContext.class,
                 create ->
-                        Trees.findAllRuleNodes(create, MullionParser.RULE_relationPrimary).stream()
+                        Subtrees.ofRule(create, MullionParser.RULE_relationPrimary).stream()
                                 .allMatch(
                                         from ->
                                                 from instanceof NamedRelationContext table

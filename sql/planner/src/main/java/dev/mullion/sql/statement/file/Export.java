@@ -12,6 +12,7 @@ import dev.mullion.sql.grammar.MullionParser.StatementContext;
 import dev.mullion.sql.job.JobPlan;
 import dev.mullion.sql.job.ResultColumn;
 import dev.mullion.sql.parse.Positions;
+import dev.mullion.sql.parse.Subtrees;
 import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.sql.statement.Answer;
@@ -20,7 +21,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.antlr.v4.runtime.tree.ParseTree;
-import org.antlr.v4.runtime.tree.Trees;
 import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.operations.SinkModifyOperation;
@@ -60,7 +60,7 @@ public final class Export implements Command {
     /** Nothing, if the statement has no INTO OUTFILE. */
     public static Optional<Export> of(StatementContext statement, PlanningContext context) {
         OutfileContext into = statement instanceof QueryStatementContext query ? own(query) : null;
-        for (ParseTree found : Trees.findAllRuleNodes(statement, MullionParser.RULE_outfile)) {
+        for (ParseTree found : Subtrees.ofRule(statement, MullionParser.RULE_outfile)) {
             if (!found.equals(into)) {
                 throw Positions.error(
                         (OutfileContext) found,

@@ -21,6 +21,7 @@ import dev.mullion.sql.parse.Names;
 import dev.mullion.sql.parse.Positions;
 import dev.mullion.sql.parse.SplicedQuery;
 import dev.mullion.sql.parse.SqlText;
+import dev.mullion.sql.parse.Subtrees;
 import dev.mullion.sql.planner.DialectQuery;
 import dev.mullion.sql.planner.PlanningContext;
 import dev.mullion.store.load.Load;
@@ -35,7 +36,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.antlr.v4.runtime.tree.Trees;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -161,8 +161,7 @@ final class InsertValues {
     /** A subquery would be run once for all the rows. */
     private static boolean isOftenRepeated(List<Cell> cells) {
         return cells.size() > EXPRESSIONS_PER_PLAN
-                && Trees.findAllRuleNodes(cells.get(0).expression(), MullionParser.RULE_query)
-                        .isEmpty();
+                && Subtrees.ofRule(cells.get(0).expression(), MullionParser.RULE_query).isEmpty();
     }
 
     private void drawForEach(List<Cell> cells) {
