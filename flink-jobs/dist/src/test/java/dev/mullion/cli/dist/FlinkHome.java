@@ -140,6 +140,7 @@ final class FlinkHome implements AutoCloseable {
                                 "--add-opens=java.base/java.lang=ALL-UNNAMED",
                                 "-Dfile.encoding=UTF-8",
                                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + level,
+                                "-Dorg.slf4j.simpleLogger.log.dev.mullion=" + level,
                                 "-Duser.home=" + home,
                                 "-Djava.io.tmpdir=" + home.resolve("tmp"),
                                 "-cp",

@@ -113,7 +113,7 @@ class TarballIT {
                 .allMatch(
                         name ->
                                 name.matches(
-                                        "(dev/mullion|org/apache/(flink|calcite)|org/locationtech|scala)/.*"));
+                                        "(dev/mullion|org/apache/(flink|calcite|kafka)|org/locationtech|scala)/.*"));
         for (Path connector : FlinkHome.connectors()) {
             assertThat(entries(connector))
                     .filteredOn(ours::contains)
