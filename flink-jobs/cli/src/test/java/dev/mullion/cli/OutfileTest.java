@@ -107,6 +107,29 @@ class OutfileTest {
     }
 
     @Test
+    void aLargeExportCanBeRepeated() {
+        for (String name : List.of("first.parquet", "second.parquet")) {
+            Path file = export("SELECT number FROM numbers('number' = '900000')", name, "");
+
+            assertThat(
+                            rows("SELECT count(DISTINCT number), max(number) FROM local('file_path' = '%s', 'format' = 'parquet')"
+                                            .formatted(file))
+                                    .toString())
+                    .isEqualTo("[[900000, 899999]]");
+        }
+    }
+
+    @Test
+    void aSeparatorMustBeText() {
+        assertThatThrownBy(
+                        () ->
+                                session.execute(
+                                        "SELECT 1 INTO OUTFILE '%s' FIELDS TERMINATED BY 0xFE"
+                                                .formatted(folder.resolve("a.txt"))))
+                .hasMessageContaining("0xFE is not text in UTF-8");
+    }
+
+    @Test
     void rowsOfEmptyStringsAreRows() {
         session.execute("CREATE TABLE blanks (a STRING, b STRING)");
         session.execute("INSERT INTO blanks VALUES ('', ''), (' ', ' '), (NULL, NULL)");

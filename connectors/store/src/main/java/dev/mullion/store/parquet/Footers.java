@@ -31,7 +31,10 @@ final class Footers {
         FileMetaData parsed = RECENT.getIfPresent(key);
         if (parsed == null) {
             parsed = Util.readFileMetaData(new ByteArrayInputStream(footer));
-            RECENT.put(key, parsed);
+            // A file of one row group is one range, and a stream writes such files without end.
+            if (parsed.getRow_groupsSize() > 1) {
+                RECENT.put(key, parsed);
+            }
         }
         return parsed;
     }

@@ -88,7 +88,8 @@ public final class ParquetWriter implements Closeable {
                 InputStream in = file.open(bytes)) {
             in.skipNBytes(ParquetFile.MAGIC.length);
             long shift = pages.position() - ParquetFile.MAGIC.length;
-            for (RowGroup group : part.groups()) {
+            for (RowGroup shared : part.groups()) {
+                RowGroup group = shared.deepCopy();
                 for (ColumnChunk chunk : group.getColumns()) {
                     pages.copy(
                             in.readNBytes(

@@ -1,11 +1,13 @@
 package dev.mullion.cli.remote;
 
+import dev.mullion.columnar.UserError;
 import dev.mullion.store.load.RunLog;
 import java.time.Duration;
 import java.util.OptionalInt;
 import java.util.UUID;
 import org.apache.flink.client.cli.ClientOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -17,6 +19,9 @@ public final class HostCluster extends OutsideCluster {
     private static final Duration POLL = Duration.ofMillis(50);
 
     private final String attempt = UUID.randomUUID().toString().substring(0, 8);
+
+    /** A setting of the submitter can be changed, but not removed. */
+    private boolean keepsSavepoint;
 
     public HostCluster() {
         super(
@@ -32,6 +37,12 @@ public final class HostCluster extends OutsideCluster {
     @Override
     public JobClient submit(StreamGraph job, Configuration settings, ClassLoader loader)
             throws Exception {
+        if (keepsSavepoint
+                && job.getJobType() == JobType.STREAMING
+                && !job.getSavepointRestoreSettings().restoreSavepoint()) {
+            throw new UserError(
+                    "Flink would start this stream from the savepoint of an earlier statement. Run it in a script of its own, or before that statement.");
+        }
         OptionalInt statement = RunLog.statementUnderWay();
         String mark =
                 job.getJobType() == JobType.STREAMING && statement.isPresent()
@@ -44,6 +55,11 @@ public final class HostCluster extends OutsideCluster {
     /** Only the one submitter knows the jobs of earlier attempts. */
     @Override
     StreamExecutionEnvironment restoring(Configuration restore) {
+        keepsSavepoint |=
+                submitter
+                        .getConfiguration()
+                        .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                        .isEmpty();
         submitter.configure(restore);
         return submitter;
     }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.type.RelDataType;
@@ -47,6 +48,13 @@ public record CalcCompiler(
     /** The time to split a class into methods grows faster than its size. */
     private static final int MOST_IN_CLASS = 50;
 
+    /** Equal outputs are computed once. Each that draws a random value has a number of its own. */
+    private record Output(RexNode value, int draw) {
+        static Output of(RexNode value, int position) {
+            return new Output(value, RexUtil.isDeterministic(value) ? -1 : position);
+        }
+    }
+
     public static BlockCalc compile(Calc calc, ReadableConfig config, ClassLoader loader) {
         RexProgram program = calc.getProgram();
         return new CalcCompiler(
@@ -68,25 +76,35 @@ public record CalcCompiler(
             RangeFilters.of(RexUtil.expandSearch(builder, null, part))
                     .ifPresentOrElse(tests::add, () -> others.add(part));
         }
-        List<RexNode> outputs = projection.stream().map(CalcCompiler::withoutIdleCasts).toList();
-        List<RexNode> made =
+        List<Output> outputs =
+                Ord.zip(projection).stream()
+                        .map(each -> Output.of(withoutIdleCasts(each.e), each.i))
+                        .toList();
+        List<Output> made =
                 outputs.stream()
-                        .filter(output -> !(output instanceof RexInputRef))
+                        .filter(output -> !(output.value instanceof RexInputRef))
                         .distinct()
                         .toList();
-        List<RexNode> ordered =
-                new ArrayList<>(made.stream().filter(CalcCompiler::isPlainConstant).toList());
+        List<Output> ordered =
+                new ArrayList<>(
+                        made.stream().filter(output -> isPlainConstant(output.value)).toList());
         Block constants =
-                new Block(1, ordered.stream().map(CalcCompiler::constant).toArray(Column[]::new));
-        Map<Integer, List<RexNode>> parts =
+                new Block(
+                        1,
+                        ordered.stream()
+                                .map(output -> constant(output.value))
+                                .toArray(Column[]::new));
+        Map<Integer, List<Output>> parts =
                 made.stream()
-                        .filter(output -> !isPlainConstant(output))
+                        .filter(output -> !isPlainConstant(output.value))
                         .sorted(
                                 Comparator.comparing(
-                                        output -> !ExpressionCompiler.isPrimitive(output)))
+                                        output -> !ExpressionCompiler.isPrimitive(output.value)))
                         .collect(
                                 Collectors.groupingBy(
-                                        this::way, LinkedHashMap::new, Collectors.toList()));
+                                        output -> way(output.value),
+                                        LinkedHashMap::new,
+                                        Collectors.toList()));
         parts.values().forEach(ordered::addAll);
         return new BlockCalc(
                 tests,
@@ -95,13 +113,18 @@ public record CalcCompiler(
                 parts.entrySet().stream()
                         .flatMap(
                                 part ->
-                                        Lists.partition(part.getValue(), MOST_IN_CLASS).stream()
+                                        Lists.partition(
+                                                        part.getValue().stream()
+                                                                .map(Output::value)
+                                                                .toList(),
+                                                        MOST_IN_CLASS)
+                                                .stream()
                                                 .map(some -> generate(part.getKey(), some)))
                         .toList(),
                 outputs.stream()
                         .mapToInt(
                                 output ->
-                                        output instanceof RexInputRef column
+                                        output.value instanceof RexInputRef column
                                                 ? column.getIndex()
                                                 : input.getFieldCount() + ordered.indexOf(output))
                         .toArray());

@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.apache.flink.shaded.guava33.com.google.common.base.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /** The FIELDS, LINES and CHARACTER SET clauses of LOAD DATA and INTO OUTFILE. */
@@ -69,8 +70,14 @@ public final class TextClauses {
             return Names.text(literal);
         }
         String digits = written.replaceAll("(?i)^0x|[\\\\x'\"]", "");
-        return new String(
-                HexFormat.of().parseHex(digits.length() % 2 == 0 ? digits : "0" + digits), UTF_8);
+        byte[] bytes = HexFormat.of().parseHex(digits.length() % 2 == 0 ? digits : "0" + digits);
+        if (!Utf8.isWellFormed(bytes)) {
+            throw Positions.error(
+                    literal,
+                    written
+                            + " is not text in UTF-8. Write the character itself in quotes, whatever the file's character set.");
+        }
+        return new String(bytes, UTF_8);
     }
 
     private static String terminator(ParserRuleContext place, String text) {
