@@ -7,6 +7,7 @@ import dev.mullion.sql.grammar.MullionParser.PlainContext;
 import dev.mullion.sql.grammar.MullionParser.QualifiedNameContext;
 import dev.mullion.sql.grammar.MullionParser.QueryContext;
 import dev.mullion.sql.grammar.MullionParser.QueryTermContext;
+import dev.mullion.sql.grammar.MullionParser.SelectTermContext;
 import dev.mullion.sql.grammar.MullionParser.SortItemContext;
 import dev.mullion.sql.subquery.Subquery;
 import java.util.ArrayList;
@@ -121,15 +122,22 @@ final class CallBuilder {
                 : scalar(operator);
     }
 
-    /** Flink computes equal subqueries once, so a random value bears the place of its SELECT. */
+    /**
+     * The optimizer takes equal calls for one value, so a random one bears its place. Where an
+     * expression must match a key of GROUP BY or DISTINCT, it bears the place of its SELECT.
+     */
     private SqlNode drawnHere(SqlNode random) {
         ParserRuleContext query = call;
         while (query.getParent() != null
                 && !(query instanceof QueryTermContext || query instanceof QueryContext)) {
             query = query.getParent();
         }
-        SqlParserPos place =
-                Positions.of(query instanceof QueryContext whole ? whole.queryTerm() : query);
+        ParserRuleContext term = query instanceof QueryContext whole ? whole.queryTerm() : query;
+        boolean hasKeys =
+                term instanceof SelectTermContext plain
+                        && (plain.select().groupBy() != null
+                                || plain.select().quantifier() != null);
+        SqlParserPos place = Positions.of(hasKeys ? term : call);
         return builder.call("$once", call, random, Literals.node(place.toString(), position));
     }
 
