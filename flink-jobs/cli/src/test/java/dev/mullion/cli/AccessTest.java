@@ -478,6 +478,15 @@ class AccessTest {
                         });
         assertThat(Secrets.hide("/*!80000 SET PASSWORD = 'hunter2' */"))
                 .isEqualTo("/*!80000 SET PASSWORD <secret>");
+        for (String sql :
+                List.of(
+                        "SET s3.secret-key = 'hunter2'",
+                        "set `s3.secret-key`='hunter2'",
+                        "SELECT 1; /* next */ SET a = 1, s3.secret-key := 'hunter2'",
+                        "SET 's3.secret-key' := 'hunter2'")) {
+            assertThat(Secrets.occurIn(sql)).as(sql).isTrue();
+            assertThat(Secrets.hide(sql)).endsWith(" <secret>").doesNotContain("hunter2");
+        }
         String harmless = "UPDATE users SET password = 'identified by' WHERE user = 1";
         assertThat(Secrets.hide(harmless)).isEqualTo(harmless);
     }

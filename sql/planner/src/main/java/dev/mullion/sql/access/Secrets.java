@@ -29,16 +29,22 @@ public final class Secrets {
                             + ")[\\w.]{0,80}");
 
     /** The end of the name of a secret option of a connector, a file system or the session. */
-    private static final Pattern OPTION =
-            Pattern.compile(
-                    "(?i)(password|secret|token|credential|jaas|(access|api|private|account)[._-]?key)[\\w.-]{0,80}['\"](?=\\s*=)");
+    private static final String OPTION_NAME =
+            "(?i)(password|secret|token|credential|jaas|(access|api|private|account)[._-]?key)[\\w.-]{0,80}";
+
+    private static final Pattern OPTION = Pattern.compile(OPTION_NAME + "['\"](?=\\s*:?=)");
+
+    /** SET needs no quotes. In other statements such a name is a column's. */
+    private static final Pattern SETTING = Pattern.compile(OPTION_NAME + "['\"`]?(?=\\s*:?=)");
 
     private static final Pattern ROUTINE_LOAD = Pattern.compile("(?i)routine|kafka");
 
     private Secrets() {}
 
     public static boolean occurIn(String sql) {
-        return isAboutAccounts(sql) || PROPERTY.matcher(sql).find() || OPTION.matcher(sql).find();
+        return isAboutAccounts(sql)
+                || PROPERTY.matcher(sql).find()
+                || option(sql).matcher(sql).find();
     }
 
     /** Whether it may hold an account's password. */
@@ -70,7 +76,7 @@ public final class Secrets {
         OptionalInt last = lastSafeCharacter(sql);
         int end =
                 last.isEmpty() ? Integer.MAX_VALUE : sql.offsetByCodePoints(0, last.getAsInt() + 1);
-        for (Pattern name : List.of(PROPERTY, OPTION)) {
+        for (Pattern name : List.of(PROPERTY, option(sql))) {
             Matcher secret = name.matcher(sql);
             end = secret.find() ? Math.min(end, secret.end()) : end;
         }
@@ -85,15 +91,36 @@ public final class Secrets {
                         + " Password hashes, RANDOM PASSWORD and IDENTIFIED BY in GRANT are not supported.");
     }
 
+    private static Pattern option(String sql) {
+        return SETTING.matcher(sql).find() && hasSetStatement(sql) ? SETTING : OPTION;
+    }
+
+    private static boolean hasSetStatement(String sql) {
+        int before = MullionLexer.SEMICOLON;
+        for (Token token : tokens(sql)) {
+            if (token.getChannel() == Token.DEFAULT_CHANNEL) {
+                if (token.getType() == MullionLexer.SET && before == MullionLexer.SEMICOLON) {
+                    return true;
+                }
+                before = token.getType();
+            }
+        }
+        return false;
+    }
+
+    private static Iterable<Token> tokens(String sql) {
+        return Tokens.each(
+                EXECUTABLE.matcher(sql).replaceAll(mark -> " ".repeat(mark.group().length())));
+    }
+
     private static OptionalInt lastSafeCharacter(String sql) {
         if (!SUSPECT.matcher(sql).find()) {
             return OptionalInt.empty();
         }
-        String plain =
-                EXECUTABLE.matcher(sql).replaceAll(mark -> " ".repeat(mark.group().length()));
+
         int before = MullionLexer.SEMICOLON;
         boolean opensStatement = false;
-        for (Token token : Tokens.each(plain)) {
+        for (Token token : tokens(sql)) {
             if (token.getChannel() != Token.DEFAULT_CHANNEL) {
                 continue;
             }
