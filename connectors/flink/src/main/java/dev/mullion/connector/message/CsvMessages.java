@@ -50,7 +50,8 @@ final class CsvMessages extends MessageReader {
                 continue;
             }
             int count = record.count;
-            while (count > fields.length && isEmpty(count - 1)) {
+            // A row between the present and a greater earlier width lacks an unknown column.
+            while (record.count > earlierWidth && count > fields.length && isEmpty(count - 1)) {
                 count--;
             }
             if (record.problem != null) {

@@ -22,6 +22,9 @@ public record Progress(
     public static final Progress NONE = new Progress(null, null, null, Tally.NONE);
 
     private static final int SKIPPED_FILES_LISTED = 20;
+    private static final String BAD_ROWS_ADVICE =
+            ". The good rows are loaded. SHOW ROUTINE LOAD ERRORS lists the bad ones,"
+                    + " and RESUME ROUTINE LOAD goes on after them.";
 
     /**
      * @param process names the process that started the run
@@ -32,7 +35,14 @@ public record Progress(
     /**
      * @param retrying whether the cause may pass, so that the job resumes by itself
      */
-    public record Pause(String reason, long millis, boolean retrying) implements Serializable {}
+    public record Pause(String reason, long millis, boolean retrying) implements Serializable {
+        /** The reason, with a bad row's place but not its problem, which may quote a field. */
+        public String reasonWithoutFields() {
+            return reason.endsWith(BAD_ROWS_ADVICE)
+                    ? reason.replaceFirst("(?s): .*", BAD_ROWS_ADVICE)
+                    : reason;
+        }
+    }
 
     /**
      * @param topicId tells a topic from an earlier one of the same name
@@ -161,9 +171,7 @@ public record Progress(
 
     private Pause badRows(String limit, List<Advance.Skipped> files, long millis) {
         return new Pause(
-                ("%s. %s. The good rows are loaded. SHOW ROUTINE LOAD ERRORS lists the bad ones,"
-                                + " and RESUME ROUTINE LOAD goes on after them.")
-                        .formatted(limit, files.get(tally.skipped().size()).firstProblem()),
+                limit + ". " + files.get(tally.skipped().size()).firstProblem() + BAD_ROWS_ADVICE,
                 millis,
                 false);
     }

@@ -1,6 +1,7 @@
 package dev.mullion.store.routine;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the user last asked a job to read from. It is applied once, when Kafka is next reached.
@@ -8,8 +9,10 @@ import java.util.Map;
  * @param revision rises with each request
  * @param listed by partition
  * @param others for the partitions that are not listed and have no offset yet
+ * @param usual the job's default, which another topic starts from; null if it is {@code others}
  */
-public record Starts(int revision, Map<Integer, Start> listed, Start others) {
+public record Starts(
+        int revision, Map<Integer, Start> listed, Start others, @Nullable Start usual) {
     /** What {@link Start#value} is. */
     public enum Kind {
         OFFSET,

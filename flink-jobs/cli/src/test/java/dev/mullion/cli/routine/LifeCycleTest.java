@@ -120,6 +120,15 @@ class LifeCycleTest {
         loads.awaitRows("chosen", 3);
         assertThat(keys("chosen")).containsExactly("2", "7", "8");
         loads.awaitRows("awaited", 1);
+
+        loads.run("PAUSE ROUTINE LOAD FOR from_end");
+        String alter = "ALTER ROUTINE LOAD FOR from_end FROM KAFKA ";
+        loads.run(alter + "('kafka_partitions' = '0', 'kafka_offsets' = '2')");
+        loads.run(alter + "('kafka_topic' = '" + loads.topic("awaited") + "')");
+        loads.send("awaited", "5");
+        loads.run("RESUME ROUTINE LOAD FOR from_end");
+        loads.awaitRows("from_end", 2);
+        assertThat(keys("from_end")).containsExactly("2", "5");
     }
 
     @Test
@@ -153,6 +162,20 @@ class LifeCycleTest {
 
         loads.run("ALTER TABLE grown RENAME COLUMN n total");
         loads.await("growing", "ReasonOfStateChanged", "Column 'n' was renamed to 'total'");
+    }
+
+    @Test
+    void pausesRatherThanGuessColumns() {
+        loads.prepare("swapped", "(k INT, b INT, c INT) DUPLICATE KEY (k)");
+        loads.create("swapped", "", "");
+        loads.run("ALTER TABLE swapped DROP COLUMN b");
+        loads.run("ALTER TABLE swapped ADD COLUMN d INT");
+        loads.send("swapped", "1\t2\t3");
+        loads.await("swapped", "ReasonOfStateChanged", "were (k, b, c) and are now (k, c, d)");
+        loads.run("ALTER ROUTINE LOAD FOR swapped COLUMNS (k, b, c)");
+        loads.run("RESUME ROUTINE LOAD FOR swapped");
+        loads.awaitRows("swapped", 1);
+        assertThat(loads.rows("SELECT * FROM swapped")).containsExactly("1|3|null");
     }
 
     @Test

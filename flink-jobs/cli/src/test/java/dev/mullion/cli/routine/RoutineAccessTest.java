@@ -166,6 +166,21 @@ class RoutineAccessTest {
         writer.execute("STOP ROUTINE LOAD FOR roots");
     }
 
+    @Test
+    void aPauseQuotesFieldsOnlyToThoseWhoSeeErrors() {
+        loads.prepare("bad", "(k INT)", "private: text");
+        loads.create("bad", "", "");
+        loads.await("bad", "ReasonOfStateChanged", "offset 0: ");
+        assertThat(loads.shown("bad", "ReasonOfStateChanged")).contains("private");
+        for (String privilege : List.of("SELECT", "INSERT")) {
+            try (Session half = user("only_" + privilege, privilege + " ON `default`.bad")) {
+                assertThat(half.execute("SHOW ROUTINE LOAD FOR bad").rows().toString())
+                        .contains("At partition 0, offset 0. The good rows")
+                        .doesNotContain("private");
+            }
+        }
+    }
+
     private static String create(String job, String properties) {
         return """
         CREATE ROUTINE LOAD %s ON t FROM KAFKA ('kafka_broker_list'='%s', 'kafka_topic'='%s',

@@ -96,11 +96,17 @@ public record JobStatus(
         return runner == null ? "NEED_SCHEDULE" : "RUNNING";
     }
 
-    /** The values of {@link #COLUMNS}. It asks Kafka for the lag. */
-    public @Nullable Object[] row() {
+    /**
+     * The values of {@link #COLUMNS}. It asks Kafka for the lag.
+     *
+     * @param seesErrors whether the reason may quote a bad row
+     */
+    public @Nullable Object[] row(boolean seesErrors) {
         Progress.Pause pause = progress.pause();
         RoutineJob.End end = job.end();
-        String reason = end != null ? end.reason() : pause != null ? pause.reason() : "";
+        String whyPaused =
+                pause == null ? "" : seesErrors ? pause.reason() : pause.reasonWithoutFields();
+        String reason = end != null ? end.reason() : whyPaused;
         Map<Integer, Long> lag = new TreeMap<>();
         String remark = "";
         if (end == null && !offsets().isEmpty() && (pause == null || !pause.retrying())) {

@@ -71,7 +71,21 @@ final class MappingCompiler {
                     "jsonpaths has %d paths for the %d fields (%s). Name one field in COLUMNS for each path."
                             .formatted(paths, fields.size(), String.join(", ", fields)));
         }
+        if (format instanceof MessageFormat.Csv
+                && !isWithin(earlierFields, fields)
+                && !isWithin(fields, earlierFields)) {
+            throw new UserError(
+                    "The table's columns were (%s) and are now (%s), so a CSV row's width does not tell which it holds. Name the fields with ALTER ROUTINE LOAD ... COLUMNS, then RESUME."
+                            .formatted(
+                                    String.join(", ", earlierFields), String.join(", ", fields)));
+        }
         values = new Values(fields, properties.zone());
+    }
+
+    /** Whether {@code all} has these names, in their order. */
+    private static boolean isWithin(List<String> names, List<String> all) {
+        List<String> wanted = names.stream().map(Names::fold).toList();
+        return all.stream().map(Names::fold).filter(wanted::contains).toList().equals(wanted);
     }
 
     Mapping compile() {

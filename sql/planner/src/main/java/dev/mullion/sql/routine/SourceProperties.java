@@ -14,6 +14,7 @@ import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -74,7 +75,7 @@ final class SourceProperties {
                 brokers(required(BROKERS)),
                 topic(required(TOPIC)),
                 partitions(),
-                new Starts(0, listed(), others),
+                new Starts(0, listed(), others, null),
                 checkedClient(Map.of()),
                 owner);
     }
@@ -97,13 +98,19 @@ final class SourceProperties {
             Map<Integer, Start> listed =
                     new TreeMap<>(applied || !sameTopic ? Map.of() : starts.listed());
             listed.putAll(listed());
+            Start usual = Objects.requireNonNullElse(starts.usual(), starts.others());
             Start others = starts.others();
-            if (!sameTopic && others.kind() == Kind.END) {
-                others = end;
-            } else if (sameTopic && applied) {
+            if (!sameTopic) {
+                others = usual.kind() == Kind.END ? end : usual;
+            } else if (applied) {
                 others = Start.BEGINNING;
             }
-            starts = new Starts(starts.revision() + 1, listed, defaultStart().orElse(others));
+            starts =
+                    new Starts(
+                            starts.revision() + 1,
+                            listed,
+                            defaultStart().orElse(others),
+                            defaultStart().orElse(usual));
         }
         return new Source(
                 brokers(given.getOrDefault(BROKERS, old.brokers())),

@@ -135,8 +135,7 @@ final class RoutineStatements extends MullionParserBaseVisitor<Command> {
                         (statement.job == null
                                         ? in(statement.word(), all)
                                         : find(statement.job, all).stream())
-                                .map(this::status)
-                                .map(JobStatus::row));
+                                .map(job -> status(job).row(seesErrors(job))));
     }
 
     @Override
@@ -228,6 +227,10 @@ final class RoutineStatements extends MullionParserBaseVisitor<Command> {
                 .filter(job -> job.table().database().equalsIgnoreCase(database))
                 .filter(job -> alsoEnded || job.end() == null)
                 .filter(job -> may(Privilege.READ, job) || may(Privilege.WRITE, job));
+    }
+
+    private boolean seesErrors(RoutineJob job) {
+        return may(Privilege.READ, job) && may(Privilege.WRITE, job);
     }
 
     private boolean may(Privilege privilege, RoutineJob job) {
