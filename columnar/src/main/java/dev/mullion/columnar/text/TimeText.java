@@ -5,7 +5,6 @@ import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 
 /**
  * Reads dates and times from UTF-8 text as Doris does, and prints them as MySQL does. A date is
@@ -31,8 +30,8 @@ public final class TimeText {
     private TimeText() {}
 
     /** Reads a date or a datetime, and keeps the date. */
-    public static long parseDate(byte[] text, int start, int length) {
-        long micros = parseDateTime(text, start, length, ZoneOffset.UTC);
+    public static long parseDate(byte[] text, int start, int length, ZoneId zone) {
+        long micros = parseDateTime(text, start, length, zone);
         return micros == INVALID ? INVALID : Math.floorDiv(micros, MICROS_PER_DAY);
     }
 

@@ -99,11 +99,12 @@ public final class ArrayCast extends ScalarFunction {
                             Conversions.textToDecimal(
                                     text, precision(type), ((DecimalType) type).getScale()));
             case DATE ->
-                    Overload.convert(ValueType.DATE.writer(type), Conversions.textToDate(text));
+                    Overload.convert(
+                            ValueType.DATE.writer(type), Conversions.textToDate(text, zone));
             case TIME_WITHOUT_TIME_ZONE ->
                     Overload.convert(
                             ValueType.TIME.writer(type),
-                            Conversions.textToTime(text, precision(type)));
+                            Conversions.textToTime(text, precision(type), zone));
             case TIMESTAMP_WITHOUT_TIME_ZONE ->
                     Overload.convert(
                             ValueType.DATETIME.writer(type),

@@ -56,8 +56,8 @@ public final class Conversions {
         return number == null ? null : number != 0;
     }
 
-    public static @Nullable LocalDate textToDate(Slice text) {
-        long days = TimeText.parseDate(text.data(), text.start(), text.length());
+    public static @Nullable LocalDate textToDate(Slice text, ZoneId zone) {
+        long days = TimeText.parseDate(text.data(), text.start(), text.length(), zone);
         return days == TimeText.INVALID ? null : LocalDate.ofEpochDay(days);
     }
 
@@ -66,12 +66,10 @@ public final class Conversions {
         return micros == TimeText.INVALID ? null : datetime(TimeText.round(micros, precision));
     }
 
-    public static @Nullable LocalTime textToTime(Slice text, int precision) {
+    public static @Nullable LocalTime textToTime(Slice text, int precision, ZoneId zone) {
         long micros = TimeText.parseTime(text.data(), text.start(), text.length());
         if (micros == TimeText.INVALID) {
-            micros =
-                    TimeText.parseDateTime(
-                            text.data(), text.start(), text.length(), ZoneOffset.UTC);
+            micros = TimeText.parseDateTime(text.data(), text.start(), text.length(), zone);
         }
         return micros == TimeText.INVALID
                 ? null

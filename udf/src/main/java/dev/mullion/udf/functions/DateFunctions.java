@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Year;
+import java.time.ZoneOffset;
 import java.time.format.TextStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAdjusters;
@@ -137,7 +138,7 @@ public final class DateFunctions {
 
     /** The text may be a time of day, or a date with or without one. */
     private static @Nullable Integer field(Slice text, ChronoField field) {
-        LocalTime time = Conversions.textToTime(text, TimeText.MAX_PRECISION);
+        LocalTime time = Conversions.textToTime(text, TimeText.MAX_PRECISION, ZoneOffset.UTC);
         return time == null ? null : time.get(field);
     }
 

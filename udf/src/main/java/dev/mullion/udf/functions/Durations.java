@@ -38,7 +38,7 @@ public final class Durations {
                             + Long.parseLong(span.group(4));
             return span.group(1).isEmpty() ? seconds : -seconds;
         }
-        LocalTime time = Conversions.textToTime(text, 6);
+        LocalTime time = Conversions.textToTime(text, 6, ZoneOffset.UTC);
         return time == null ? null : Long.valueOf(time.toSecondOfDay());
     }
 

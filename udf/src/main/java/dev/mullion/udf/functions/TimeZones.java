@@ -1,8 +1,11 @@
 package dev.mullion.udf.functions;
 
+import dev.mullion.columnar.text.TimeText;
+import dev.mullion.udf.rows.Slice;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import org.apache.flink.table.utils.ThreadLocalCache;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +17,15 @@ public final class TimeZones {
     private static final long MAX_SECONDS = 253_402_300_799L;
 
     private TimeZones() {}
+
+    /** Text that names its offset becomes the zone's wall clock. Other text stays as it is. */
+    public static Slice textInZone(ZoneId zone, Slice text) {
+        long local = TimeText.parseDateTime(text.data(), text.start(), text.length(), zone);
+        long utc = TimeText.parseDateTime(text.data(), text.start(), text.length(), ZoneOffset.UTC);
+        return local == utc
+                ? text
+                : Slice.of(TimeText.formatDateTime(local, TimeText.MAX_PRECISION));
+    }
 
     public static long unixTimestamp(ZoneId zone, LocalDateTime time) {
         return Math.max(0, time.atZone(zone).toEpochSecond());

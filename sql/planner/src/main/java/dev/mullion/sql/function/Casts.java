@@ -51,13 +51,8 @@ public record Casts(Calls calls) {
             case DATE ->
                     Family.of(value) == Family.DATETIME
                             ? calls.kernel("datetime_to_date", value)
-                            : calls.kernel("text_to_date", value);
-            case TIME ->
-                    calls.kernel(
-                            Family.of(value).hasDate() ? "datetime_to_time" : "text_to_time",
-                            type,
-                            value,
-                            calls.integer(type.getPrecision()));
+                            : calls.kernel("text_to_date", value, calls.zone());
+            case TIME -> toTime(value, type);
             case DATETIME -> toDatetime(value, type);
             case NULL, OBJECT, OTHER -> throw impossible(value, type);
         };
@@ -169,6 +164,13 @@ public record Casts(Calls calls) {
         return text.getType().getPrecision() <= type.getPrecision()
                 ? flink(text, type)
                 : calls.kernel("left", type, text, calls.integer(type.getPrecision()));
+    }
+
+    private RexNode toTime(RexNode value, RelDataType type) {
+        RexNode precision = calls.integer(type.getPrecision());
+        return Family.of(value).hasDate()
+                ? calls.kernel("datetime_to_time", type, value, precision)
+                : calls.kernel("text_to_time", type, value, precision, calls.zone());
     }
 
     private RexNode toDatetime(RexNode value, RelDataType type) {

@@ -14,6 +14,7 @@ import dev.mullion.udf.kernel.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the call of a kernel: picks its method, casts its arguments, and folds constants. */
 public record Kernels(Calls calls) {
+    /** These read times from text themselves, and do not know the session's zone. */
+    private static final Set<String> READ_TIMES =
+            Set.of("hour", "minute", "second", "time_to_sec", "timediff");
 
     /** With no type given for the result, it has the method's own. */
     RexNode call(String name, @Nullable RelDataType wanted, List<RexNode> arguments) {
@@ -44,6 +48,7 @@ public record Kernels(Calls calls) {
         List<RexNode> operands =
                 IntStream.range(0, arguments.size())
                         .mapToObj(i -> argument(arguments.get(i), method.parameter(i), element))
+                        .map(value -> READ_TIMES.contains(name) ? inZone(value) : value)
                         .toList();
         RelDataType result = wanted != null ? wanted : type(method.result(), element);
         if (!method.takesNull() && operands.stream().anyMatch(RexUtil::isNull)) {
@@ -70,6 +75,12 @@ public record Kernels(Calls calls) {
         return values.stream()
                 .map(value -> FlinkTypeFactory.toLogicalType(value.getType()))
                 .toList();
+    }
+
+    private RexNode inZone(RexNode value) {
+        return Family.of(value) == Family.STRING
+                ? calls.kernel("text_in_zone", calls.zone(), value)
+                : value;
     }
 
     private Optional<RexNode> fold(
