@@ -88,35 +88,51 @@ final class Backlog {
         return next != null && next.first() <= closed;
     }
 
-    /** Bundles that begin at the same time go together, so that each slice closes some rows. */
+    /**
+     * Bundles that begin at the same time go together, so that each slice closes some rows. If they
+     * overfill it, only their rows of that time stay.
+     */
     private long takeSlice(int bin, long closed, List<byte[]> slice) {
         PriorityQueue<Entry> entries = bins.get(bin);
         long first = entries.element().first();
         long bytes = 0;
-        long rows = 0;
+        int tiedBundles = 0;
+        long tiedRows = 0;
+        long tiedBytes = 0;
         while (isDue(bin, closed) && (bytes < sliceBytes || entries.element().first() == first)) {
+            if (plan.mode() == StreamPlan.Mode.EVENT_TIME && bytes - tiedBytes > sliceBytes) {
+                List<byte[]> mixed = slice.subList(tiedBundles, slice.size());
+                Block rows = upTo(first, codec.decode(mixed));
+                mixed.clear();
+                Bundle tied = Bundle.of(plan, bin, rows, 0, rows.rows(), codec);
+                slice.add(tied.bytes());
+                tiedBundles++;
+                tiedRows += tied.rows();
+                tiedBytes += tied.weight();
+                bytes = tiedBytes;
+                plan.checkSize(tiedRows, tiedBytes);
+            }
             Bundle bundle = state.takeBundle(bin, entries.remove().id());
             slice.add(bundle.bytes());
-            if (bundle.first() == first && slice.size() > 1) {
-                plan.checkSize(rows, bytes);
-            }
             bytes += bundle.weight();
-            rows += bundle.rows();
         }
         return bytes;
     }
 
     private void hand(List<byte[]> bundles, long closed, Taker taker) {
         Block rows = codec.decode(bundles);
-        if (plan.mode() == StreamPlan.Mode.EVENT_TIME) {
-            long[] times = ((LongColumn) rows.column(plan.timeColumn())).values();
-            int[] open = Ints.where(times.length, row -> times[row] > closed);
-            if (open.length > 0) {
-                putBack(rows.gather(open));
-                rows = rows.gather(Ints.where(times.length, row -> times[row] <= closed));
-            }
+        taker.take(plan.mode() == StreamPlan.Mode.EVENT_TIME ? upTo(closed, rows) : rows, closed);
+    }
+
+    /** The rows up to an event time. The later ones are put back. */
+    private Block upTo(long time, Block rows) {
+        long[] times = ((LongColumn) rows.column(plan.timeColumn())).values();
+        int[] later = Ints.where(times.length, row -> times[row] > time);
+        if (later.length == 0) {
+            return rows;
         }
-        taker.take(rows, closed);
+        putBack(rows.gather(later));
+        return rows.gather(Ints.where(times.length, row -> times[row] <= time));
     }
 
     /** In order of time, so that a piece is not read again until its first row is due. */

@@ -117,7 +117,7 @@ final class CallReach {
     /** Keeps the rows that LAG or a value function may pick from before those of its frame. */
     void keepPicked(Timeline line) {
         if (call instanceof Shift shift) {
-            OptionalLong offset = plan.constant(shift.offset());
+            OptionalLong offset = plan.window().constant(shift.offset());
             long back = offset.isEmpty() ? FAR : -steps(shift, offset.getAsLong());
             boolean[] nulls = line.sorted.column(shift.value()).nulls();
             for (int p = 0; p < line.partitions() && back > 0; p++) {
@@ -129,7 +129,7 @@ final class CallReach {
             }
         } else if (call instanceof NthValue value
                 && value.frame().start().equals(Frame.Bound.UNBOUNDED)) {
-            long count = plan.constant(value.nth()).orElse(FAR);
+            long count = plan.window().constant(value.nth()).orElse(FAR);
             boolean[] nulls =
                     value.ignoreNulls() ? line.sorted.column(value.value()).nulls() : null;
             for (int p = 0; p < line.partitions(); p++) {
@@ -153,7 +153,7 @@ final class CallReach {
     }
 
     private void waitForShift(Shift shift, Timeline line) {
-        OptionalLong constant = plan.constant(shift.offset());
+        OptionalLong constant = plan.window().constant(shift.offset());
         if (constant.isPresent() && steps(shift, constant.getAsLong()) <= 0) {
             return;
         }

@@ -15,10 +15,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * An aggregate that is fed its frame's rows anew. With no start it keeps all, or one of each value.
+ * An aggregate that is fed its frame's rows anew. With no start it keeps all that pass its FILTER,
+ * or one of each value.
  */
 final class RepeatedAggregate implements RunningCall {
     private final int call;
+    private final AggregateInput input;
     private final Frame frame;
     private final boolean distinct;
     private final List<Integer> columns = new ArrayList<>();
@@ -26,6 +28,7 @@ final class RepeatedAggregate implements RunningCall {
 
     RepeatedAggregate(
             WindowPlan plan, int call, AggregateInput input, Frame frame, boolean distinct) {
+        this.input = input;
         this.frame = frame;
         this.call = call;
         this.distinct = distinct;
@@ -48,9 +51,10 @@ final class RepeatedAggregate implements RunningCall {
         if (!RunningCall.hasNoStart(frame)) {
             return;
         }
+        boolean[] filteredOut = line.sorted.filteredOut(input);
         long[] partitions = new long[line.times.length];
         for (int p = 0; p < line.partitions(); p++) {
-            line.keepFrom(p, distinct ? line.readyEnds[p] : line.starts[p]);
+            line.keepFrom(p, distinct || filteredOut != null ? line.readyEnds[p] : line.starts[p]);
             Arrays.fill(partitions, line.starts[p], line.end(p), p);
         }
         if (distinct) {
@@ -60,9 +64,13 @@ final class RepeatedAggregate implements RunningCall {
             // Ids count up in order of first appearance.
             for (int position = 0, seen = 0; position < ids.length; position++) {
                 if (ids[position] == seen) {
-                    line.singled[position] = true;
+                    line.singled[position] |= filteredOut == null || !filteredOut[position];
                     seen++;
                 }
+            }
+        } else if (filteredOut != null) {
+            for (int position = 0; position < filteredOut.length; position++) {
+                line.singled[position] |= !filteredOut[position];
             }
         }
     }

@@ -5,11 +5,9 @@ import dev.mullion.columnar.UserError;
 import dev.mullion.columnar.block.Block;
 import dev.mullion.columnar.block.Column;
 import dev.mullion.columnar.block.ColumnBuilder;
-import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.columnar.window.WindowPlan;
 import java.io.Serializable;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,16 +57,6 @@ public record StreamPlan(
     /** The time attribute of a window that is not a changelog. */
     public int timeColumn() {
         return window.order().get(0).column();
-    }
-
-    /** The value of an integer operand, if it is a constant and not NULL. */
-    OptionalLong constant(int column) {
-        int constant = column - window.inputWidth();
-        return constant >= 0
-                        && window.constants().column(constant) instanceof LongColumn value
-                        && !value.isNull(0)
-                ? OptionalLong.of(value.values()[0])
-                : OptionalLong.empty();
     }
 
     /** No rows of the input. */

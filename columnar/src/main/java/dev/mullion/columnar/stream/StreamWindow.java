@@ -5,8 +5,10 @@ import dev.mullion.columnar.block.BlockCodec;
 import dev.mullion.columnar.block.Ints;
 import dev.mullion.columnar.block.LongColumn;
 import dev.mullion.columnar.hash.KeyTable;
+import dev.mullion.columnar.sort.BlockSorter;
 import dev.mullion.columnar.sort.Buckets;
 import dev.mullion.columnar.sort.SortKey;
+import dev.mullion.columnar.window.FrameAggregate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,6 +27,9 @@ public final class StreamWindow {
 
     private static final int BATCH_BYTES = 1 << 20;
 
+    /** The new rows of one evaluation if results are large. So many full sketches take 32 MB. */
+    private static final int STEP_ROWS = 1 << 11;
+
     /** The rows that an {@link #advance} took from the backlog, and those that it left in state. */
     public record Work(long freshRows, long keptRows) {}
 
@@ -34,6 +39,8 @@ public final class StreamWindow {
     private final Backlog backlog;
     private final Batch.Evaluator evaluator;
     private final BlockCodec codec = new BlockCodec();
+    private final BlockSorter sorter = new BlockSorter();
+    private final boolean needsSteps;
 
     /** For each time, the number of partitions whose first waiting row has it. */
     private final @Nullable TreeMap<Long, Integer> waiting;
@@ -61,6 +68,13 @@ public final class StreamWindow {
                 plan.mode() == StreamPlan.Mode.CHANGELOG
                         ? new ChangelogEvaluator(plan)
                         : new OrderedEvaluator(plan);
+        needsSteps =
+                plan.mode() != StreamPlan.Mode.CHANGELOG
+                        && plan.window().calls().stream()
+                                .anyMatch(
+                                        call ->
+                                                call instanceof FrameAggregate own
+                                                        && own.hasLargeResults());
         waiting = tracksWaiting ? new TreeMap<>() : null;
         if (tracksWaiting) {
             state.forEachPartition(held -> countWaiting(held, 1));
@@ -105,7 +119,7 @@ public final class StreamWindow {
     public Work advance(long closed) {
         freshRows = 0;
         keptRows = 0;
-        backlog.drain(closed, this::evaluateRows);
+        backlog.drain(closed, needsSteps ? this::evaluateInSteps : this::evaluateRows);
         PartitionKey[] due = state.fireTimers(closed).toArray(PartitionKey[]::new);
         evaluate(due, plan.noRows(), new int[0], closed);
         return new Work(freshRows, keptRows);
@@ -128,6 +142,23 @@ public final class StreamWindow {
         lastArrival = times[times.length - 1];
         plan.clocks().forEach(clock -> rows.columns()[clock] = new LongColumn(times, null));
         return Bundle.of(plan, bundle.bin(), rows, 0, rows.rows(), codec);
+    }
+
+    /** In order of time. Rows of one time stay together, so that each step closes its last time. */
+    private void evaluateInSteps(Block rows, long closed) {
+        long[] times = ((LongColumn) rows.column(plan.timeColumn())).values();
+        int[] order = sorter.sort(rows, List.of(), plan.window().order().subList(0, 1)).rows();
+        for (int from = 0; from < order.length; ) {
+            int to = Math.min(from + STEP_ROWS, order.length);
+            long last = times[order[to - 1]];
+            while (to < order.length && times[order[to]] == last) {
+                to++;
+            }
+            evaluateRows(
+                    rows.gather(Arrays.copyOfRange(order, from, to)),
+                    to == order.length ? closed : Math.min(last, closed));
+            from = to;
+        }
     }
 
     private void evaluateRows(Block rows, long closed) {

@@ -4,8 +4,11 @@ import dev.mullion.columnar.aggregate.Accumulator;
 import dev.mullion.columnar.aggregate.AggregateKind;
 import dev.mullion.columnar.aggregate.Aggregation;
 import dev.mullion.columnar.aggregate.Cardinality;
+import dev.mullion.columnar.aggregate.Concatenation;
+import dev.mullion.columnar.aggregate.OrderedList;
 import dev.mullion.columnar.aggregate.Percentiles;
 import dev.mullion.columnar.aggregate.TagFormula;
+import dev.mullion.columnar.aggregate.ValueList;
 import dev.mullion.columnar.block.ColumnType;
 import java.util.List;
 import java.util.function.Supplier;
@@ -44,6 +47,15 @@ public record FrameAggregate(Aggregation aggregation, AggregateInput input, Fram
     @Override
     public Reach reach(WindowPlan plan) {
         return merges() ? frame.reach() : Reach.IN_SEQUENCE;
+    }
+
+    /** Whether each result is a sketch, a bitmap or a list, which may dwarf its row. */
+    public boolean hasLargeResults() {
+        return (aggregation instanceof AggregateKind && !hasSmallPartials())
+                || aggregation instanceof TagFormula
+                || aggregation instanceof Concatenation
+                || aggregation instanceof ValueList
+                || aggregation instanceof OrderedList;
     }
 
     private RowAggregator rowAggregator(List<ColumnType> types) {

@@ -29,7 +29,7 @@ public record WindowPlan(
     }
 
     /** The value of an integer column, if it is a constant and not NULL. */
-    OptionalLong constant(int column) {
+    public OptionalLong constant(int column) {
         return column >= inputWidth()
                         && constants.column(column - inputWidth()) instanceof LongColumn value
                         && !value.isNull(0)

@@ -159,7 +159,9 @@ class StreamWindowTest {
         String query =
                 """
                 SELECT sum(v) OVER w, rank() OVER w, lag(v, 3) IGNORE NULLS OVER w, first_value(v) OVER w, lead(v) OVER w,
-                  count(DISTINCT v % 9) OVER w, ndv(v % 9) OVER w, max(v) OVER (w RANGE INTERVAL 30 SECOND PRECEDING), passing
+                  count(DISTINCT v % 9) OVER w, ndv(v % 9) OVER w,
+                  count(DISTINCT v) FILTER (WHERE v < 9) OVER w, percentile(v, 0.5) FILTER (WHERE v < 9) OVER w,
+                  max(v) OVER (w RANGE INTERVAL 30 SECOND PRECEDING), passing
                 FROM (SELECT *, count(*) OVER (PARTITION BY v ORDER BY ts RANGE INTERVAL 9 SECOND PRECEDING) AS passing FROM t) counted
                 WINDOW w AS (PARTITION BY g ORDER BY ts)""";
         assertThat(savedBytes(query, 20_000, 19_995))
@@ -197,6 +199,46 @@ class StreamWindowTest {
             assertThatThrownBy(job::end)
                     .hasStackTraceContaining(
                             "more than the 256 KB that it may take in memory. Add a column to PARTITION BY");
+        }
+    }
+
+    @Test
+    void worksThroughBundlesThatAllBeginAtOneTime() throws Exception {
+        List<Object> events = new ArrayList<>();
+        for (int i = 0; i < 20_000; i++) {
+            events.add(row("a", i % 50, i % 50));
+            if (i % 200 == 0) {
+                events.add(Duration.ofMillis(2));
+            }
+        }
+        String query = "SELECT v, count(*) OVER (ORDER BY ts) - 400 * (v + 1) FROM t";
+        try (ScriptedJob job = start(query, "mullion.window.stream-partition-size", "128 kb")) {
+            job.feed(events);
+            assertThat(job.end()).hasSize(20_000).allMatch(row -> row.<Long>getFieldAs(1) == 0);
+        }
+    }
+
+    @Test
+    void catchesUpWithResultsThatAreLarge() throws Exception {
+        String query =
+                """
+                SELECT length(hll_to_base64(hll_union(hll_hash(v)) OVER w)), v,
+                  count(*) OVER (w RANGE BETWEEN UNBOUNDED PRECEDING AND INTERVAL 1 SECOND FOLLOWING)
+                FROM t WINDOW w AS (ORDER BY ts)""";
+        int rows = 24_000;
+        try (ScriptedJob job = start(query)) {
+            job.feed(
+                    IntStream.range(0, rows)
+                            .map(i -> rows - 1 - i)
+                            .mapToObj(v -> row("a", v, v))
+                            .toList());
+            assertThat(job.end())
+                    .hasSize(rows)
+                    .anyMatch(row -> row.<Number>getFieldAs(0).intValue() > 16_000)
+                    .allMatch(
+                            row ->
+                                    row.<Long>getFieldAs(2)
+                                            == Math.min(rows, row.<Integer>getFieldAs(1) + 2));
         }
     }
 
