@@ -22,6 +22,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a call of a scalar, aggregate or window function. */
 final class CallBuilder {
@@ -135,10 +136,25 @@ final class CallBuilder {
         ParserRuleContext term = query instanceof QueryContext whole ? whole.queryTerm() : query;
         boolean hasKeys =
                 term instanceof SelectTermContext plain
-                        && (plain.select().groupBy() != null
-                                || plain.select().quantifier() != null);
+                        && (draws(plain.select().groupBy())
+                                || (plain.select().quantifier() != null
+                                        && term.getParent() instanceof QueryContext ordered
+                                        && draws(ordered.orderBy())));
         SqlParserPos place = Positions.of(hasKeys ? term : call);
         return builder.call("$once", call, random, Literals.node(place.toString(), position));
+    }
+
+    private static boolean draws(@Nullable ParserRuleContext clause) {
+        return clause != null
+                && Subtrees.of(clause).stream()
+                        .anyMatch(
+                                node ->
+                                        node instanceof FunctionCallContext function
+                                                && SelectNames.RANDOM_FUNCTIONS.contains(
+                                                        Names.fold(
+                                                                function.functionName()
+                                                                        .getText()
+                                                                        .replace("`", ""))));
     }
 
     SqlCall aggregate() {

@@ -85,8 +85,8 @@ final class TieBreaker extends RelHomogeneousShuttle {
         return Plans.columns(node).stream()
                 .filter(
                         column ->
-                                Family.of(column) != Family.OTHER
-                                        && Family.of(column) != Family.NULL)
+                                !Set.of(Family.OTHER, Family.OBJECT, Family.NULL)
+                                        .contains(Family.of(column)))
                 .map(RexInputRef.class::cast);
     }
 }
