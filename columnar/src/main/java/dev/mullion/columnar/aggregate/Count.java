@@ -21,7 +21,7 @@ final class Count extends LongSlots {
 
     @Override
     public void addToFirst(Block arguments) {
-        state[0] += countOf(NullRows.of(arguments), 0, arguments.rows());
+        state[0] += countAll(NullRows.of(arguments), arguments.rows());
     }
 
     @Override

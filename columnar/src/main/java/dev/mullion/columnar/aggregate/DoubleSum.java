@@ -43,7 +43,7 @@ final class DoubleSum extends LongSlots {
         for (int row = 0; row < values.length; row++) {
             sum += longBitsToDouble(values[row] & -countOf(nulls, row));
         }
-        state[0] += countOf(nulls, 0, values.length);
+        state[0] += countAll(nulls, values.length);
         state[1] = doubleToRawLongBits(sum);
     }
 

@@ -78,7 +78,7 @@ final class ExactSum extends LongSlots {
         addTo(
                 state,
                 0,
-                countOf(nulls, 0, values.length),
+                countAll(nulls, values.length),
                 uppers >> Integer.SIZE,
                 uppers << Integer.SIZE);
         addTo(state, 0, 0, 0, lowers);

@@ -58,7 +58,7 @@ final class LongFold extends LongSlots {
                 folded = fold(folded, value);
             }
         }
-        state[0] += countOf(nulls, 0, values.length);
+        state[0] += countAll(nulls, values.length);
         state[1] = folded;
     }
 

@@ -109,13 +109,13 @@ abstract class LongSlots implements Accumulator {
         return longBitsToDouble(((LongColumn) column).values()[row]);
     }
 
-    /** How many of the rows in a range are not NULL. */
-    static long countOf(boolean @Nullable [] nulls, int from, int to) {
+    /** How many of the rows are not NULL. */
+    static long countAll(boolean @Nullable [] nulls, int rows) {
         int missing = 0;
-        for (int row = from; nulls != null && row < to; row++) {
+        for (int row = 0; nulls != null && row < rows; row++) {
             missing += nulls[row] ? 1 : 0;
         }
-        return (long) to - from - missing;
+        return (long) rows - missing;
     }
 
     static long countOf(boolean @Nullable [] nulls, int row) {

@@ -41,12 +41,7 @@ public record Layout(WindowPlan plan, int workers, boolean sharesBins, long maxW
     }
 
     int[] binsOf(long[] hashes) {
-        int bins = bins();
-        int[] binOfRow = new int[hashes.length];
-        for (int row = 0; row < hashes.length; row++) {
-            binOfRow[row] = RowHasher.choose(hashes[row], bins);
-        }
-        return binOfRow;
+        return RowHasher.chooseEach(hashes, bins(), 0);
     }
 
     /** The columns that a sample keeps: the partition keys, then the sort keys. */

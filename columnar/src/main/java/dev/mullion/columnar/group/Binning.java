@@ -54,7 +54,10 @@ record Binning(int bins, int level, long heapBytes) {
     /** Takes blocks by their size in bytes, and cuts enough of them at once to fill every bin. */
     Batcher<Block> cutter(Grouping grouping, int form, Pieces.Receiver out) {
         List<SortKey> keys = grouping.leadingKeys();
-        Pieces pieces = new Pieces(bins, block -> binsOf(RowHasher.hash(block, keys)));
+        Pieces pieces =
+                new Pieces(
+                        bins,
+                        block -> RowHasher.chooseEach(RowHasher.hash(block, keys), bins, level));
         // Each piece repeats the strings that it uses, so those want larger pieces than numbers do.
         boolean numbers = keys.stream().allMatch(key -> key.type().isLong());
         return new Batcher<>(
@@ -63,14 +66,5 @@ record Binning(int bins, int level, long heapBytes) {
                         pieces.cut(
                                 batch,
                                 (bin, rows, bytes) -> out.accept(form * bins + bin, rows, bytes)));
-    }
-
-    private int[] binsOf(long[] hashes) {
-        int[] binOfRow = new int[hashes.length];
-        for (int row = 0; row < hashes.length; row++) {
-            long hash = level == 0 ? hashes[row] : RowHasher.mix(hashes[row] + level);
-            binOfRow[row] = RowHasher.choose(hash, bins);
-        }
-        return binOfRow;
     }
 }

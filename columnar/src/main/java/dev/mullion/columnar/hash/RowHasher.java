@@ -41,6 +41,19 @@ public final class RowHasher {
         return (int) (((hash >>> 32) * choices) >>> 32);
     }
 
+    /**
+     * Maps each hash as {@link #choose} does.
+     *
+     * @param round how often these rows have been divided before; each round divides them anew
+     */
+    public static int[] chooseEach(long[] hashes, int choices, int round) {
+        int[] chosen = new int[hashes.length];
+        for (int row = 0; row < hashes.length; row++) {
+            chosen[row] = choose(round == 0 ? hashes[row] : mix(hashes[row] + round), choices);
+        }
+        return chosen;
+    }
+
     /** Scrambles all bits. Mixing a hash again gives one that is independent of it. */
     public static long mix(long value) {
         long mixed = (value ^ (value >>> 32)) * MULTIPLIER;

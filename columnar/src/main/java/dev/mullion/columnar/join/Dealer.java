@@ -21,15 +21,7 @@ public final class Dealer implements Stage<Block> {
 
     /** Chooses slots by a hash of the keys. Each round's choice is independent of the others'. */
     public static Function<Block, int[]> byHash(List<SortKey> keys, int round, int slots) {
-        return block -> {
-            long[] hashes = RowHasher.hash(block, keys);
-            int[] chosen = new int[hashes.length];
-            for (int row = 0; row < hashes.length; row++) {
-                long hash = round == 0 ? hashes[row] : RowHasher.mix(hashes[row] + round);
-                chosen[row] = RowHasher.choose(hash, slots);
-            }
-            return chosen;
-        };
+        return block -> RowHasher.chooseEach(RowHasher.hash(block, keys), slots, round);
     }
 
     @Override

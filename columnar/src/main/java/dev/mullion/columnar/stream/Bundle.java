@@ -33,12 +33,7 @@ public record Bundle(int bin, long first, int rows, int weight, byte[] bytes) {
     }
 
     static int[] binsOf(Block rows, List<SortKey> keys) {
-        long[] hashes = RowHasher.hash(rows, keys);
-        int[] bins = new int[hashes.length];
-        for (int row = 0; row < bins.length; row++) {
-            bins[row] = RowHasher.choose(hashes[row], BINS);
-        }
-        return bins;
+        return RowHasher.chooseEach(RowHasher.hash(rows, keys), BINS, 0);
     }
 
     static Bundle of(StreamPlan plan, int bin, Block rows, int from, int to, BlockCodec codec) {
