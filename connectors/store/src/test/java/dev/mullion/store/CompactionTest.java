@@ -92,7 +92,7 @@ class CompactionTest {
         store.warehouse.upkeep().compact(T, List.of());
 
         assertThat(store.snapshot().files()).hasSize(1);
-        assertThat(store.snapshot().isCompaction()).isTrue();
+        assertThat(store.snapshot().isUpkeep()).isTrue();
         assertThat(store.snapshot().lastChange()).isEqualTo(lastChange);
         assertThat(store.read()).containsExactly("1|1|40");
     }

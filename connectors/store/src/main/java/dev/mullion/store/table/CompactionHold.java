@@ -33,7 +33,7 @@ final class CompactionHold {
     private static List<DataFile> addedSince(Table table, long start) {
         return LongStream.rangeClosed(start + 1, table.versions().newest(start))
                 .mapToObj(table::snapshot)
-                .filter(commit -> !commit.isCompaction())
+                .filter(commit -> !commit.isUpkeep())
                 .flatMap(commit -> commit.added().stream())
                 .toList();
     }

@@ -68,7 +68,7 @@ public final class Rivals {
     }
 
     private void note(TableSnapshot commit) {
-        if (commit.isCompaction()) {
+        if (commit.isUpkeep()) {
             List<DataFile> merged = commit.removed();
             Set<DataFile.Bucket> older = buckets(merged, file -> file.firstSnapshot() <= since);
             older.retainAll(buckets(merged, file -> file.lastSnapshot() > since));

@@ -109,7 +109,7 @@ public final class TableSnapshot {
     }
 
     /** Whether its commit was mere upkeep, which changes no query's answer. */
-    public boolean isCompaction() {
+    public boolean isUpkeep() {
         return lastChange() != id();
     }
 
